@@ -1,0 +1,1 @@
+"""See and operate a real desktop, and report only what was seen to happen."""

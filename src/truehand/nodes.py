@@ -1,0 +1,50 @@
+"""One thing on the screen, in desktop pixels, whichever sense reported it."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from truehand.geometry import Box
+
+Source = Literal["accessibility", "ocr", "pixels"]
+State = Literal[
+    "focused", "disabled", "checked", "selected", "expanded", "collapsed", "editable", "multiline", "password", "default"
+]  # fmt: skip
+
+FIELD_ROLES = frozenset({"textbox", "searchbox", "spinbutton", "combobox", "terminal"})
+TOGGLE_ROLES = frozenset({"checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"})
+MENU_ROLES = frozenset({"menuitem", "menuitemcheckbox", "menuitemradio"})
+CONTROL_ROLES = (
+    FIELD_ROLES
+    | TOGGLE_ROLES
+    | MENU_ROLES
+    | {"button", "link", "tab", "option", "treeitem", "slider", "columnheader"}
+)
+
+
+class Word(NamedTuple):
+    text: str
+    box: Box
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Node:
+    role: str
+    """A lower-case ARIA role; `text`; `shape`; `terminal`; or `canvas`, an area that its tree does not describe."""
+    name: str
+    box: Box
+    source: Source
+    value: str | None = None
+    """A field's text, a slider's number, a combo box's choice. Always None for a password."""
+    states: frozenset[State] = frozenset()
+    description: str = ""
+    automation_id: str = ""
+    window: int = 0
+    """The id of the window that it is drawn in: for an item of an open menu, the popup."""
+    handle: Hashable | None = None
+    """The accessibility object: equal between reads for the same control, and never reused for another."""
+    words: tuple[Word, ...] = ()
+    """Where each word that OCR read lies."""
+    confidence: float = 1.0
+    id: str = ""
+    """`e12`, given by sight."""

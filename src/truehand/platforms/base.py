@@ -1,0 +1,198 @@
+"""What Truehand needs of an operating system, as narrow protocols.
+
+Rules for every back end:
+
+- Positions are physical desktop pixels, and may be negative.
+- Any thread may call any method. Only `Input` is called by one thread at a time.
+- Every call into another program has a deadline.
+- A fault is a `TruehandError`. A missing ability is `unavailable`, with the remedy.
+- Nothing is printed: stdout may carry MCP.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Protocol
+
+from truehand.geometry import Box, Pixels, Point
+from truehand.keys import Modifier
+from truehand.nodes import Node
+
+Button = Literal["left", "middle", "right", "back", "forward"]
+Direction = Literal["up", "down", "left", "right"]
+NodeAction = Literal["click", "set-value", "focus", "expand", "collapse", "scroll-into-view"]
+System = Literal["linux", "windows", "macos"]
+
+
+@dataclass(frozen=True, slots=True)
+class Monitor:
+    name: str
+    box: Box
+    scale: float = 1.0
+    """Physical pixels per logical pixel."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Window:
+    id: int
+    title: str
+    app: str
+    """The process's name, such as `mousepad`."""
+    pid: int
+    """0 when unknown."""
+    box: Box
+    """What the app draws, without shadows."""
+    frame: Box
+    """`box` and its title bar and borders: what hides the windows below."""
+    kind: Literal["normal", "dialog", "popup", "tooltip", "panel", "desktop"] = "normal"
+    app_id: str = ""
+    """The window class, app id or bundle id."""
+    active: bool = False
+    minimized: bool = False
+    """Also true on another workspace: the window does not show."""
+    modal: bool = False
+    parent: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    """What accessibility says of some windows. A window with no tree simply has no nodes."""
+
+    nodes: tuple[Node, ...] = ()
+    """In reading order, only what shows, each box cut to its scrolled view, without mere layout containers."""
+    notes: tuple[str, ...] = ()
+    """For the caller: an app that did not answer, or how to turn a missing tree on."""
+
+
+@dataclass(frozen=True, slots=True)
+class MenuEntry:
+    path: tuple[str, ...]
+    description: str = ""
+    enabled: bool = True
+    checked: bool | None = None
+    shortcut: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class App:
+    name: str
+    command: tuple[str, ...]
+    aliases: tuple[str, ...] = ()
+    """Its generic name, keywords, launcher id and window class."""
+
+
+class Process(Protocol):
+    @property
+    def pid(self) -> int: ...
+
+    def poll(self) -> int | None:
+        """The exit status, or None while it runs."""
+
+    def terminate(self) -> None: ...
+
+
+class Screen(Protocol):
+    def monitors(self) -> list[Monitor]:
+        """As they are now, the primary first. It is called for every action, so it must be cheap."""
+
+    def capture(self, box: Box) -> Pixels:
+        """A fresh array that the caller owns, without the pointer. Parts on no monitor are black."""
+
+    def locked(self) -> bool: ...
+
+
+class Input(Protocol):
+    def pointer(self) -> Point | None:
+        """Where the pointer is, whoever moved it; None where the system does not tell."""
+
+    def move(self, point: Point) -> None: ...
+
+    def button(self, button: Button, down: bool) -> None: ...
+
+    def scroll(self, direction: Direction, notches: int) -> None: ...
+
+    def key(self, key: str, down: bool) -> None:
+        """`key` is in `keys.NAMED_KEYS` or is one character, which must work under any layout."""
+
+    def type(self, text: str, checkpoint: Callable[[], None]) -> None:
+        """Type exactly `text`, without the clipboard; newline is Enter and tab is Tab.
+
+        `checkpoint` is called at least every 50 ms, with no key down, and may raise to end the typing.
+        The layout and Caps Lock are left as they were.
+        """
+
+    def release_all(self) -> None:
+        """Let go of every key and button that this object holds down."""
+
+
+class Windows(Protocol):
+    def list(self) -> list[Window]:
+        """Topmost first, with open menus and tooltips. It is polled, so it must be cheap."""
+
+    def focus(self, window: Window) -> None:
+        """Ask for the window to be restored, raised and focused. The caller checks that it was."""
+
+    def minimize(self, window: Window) -> None: ...
+
+    def wait_idle(self, window: Window, timeout: float) -> bool:
+        """Wait until the window's app has handled the input sent so far and has no work in hand.
+
+        False if it still had at the deadline. True at once where the system cannot tell.
+        """
+
+
+class Accessibility(Protocol):
+    def read(self, windows: Sequence[Window]) -> Tree:
+        """Answers within 1.5 s however many apps are frozen. A popup comes with the windows of its app."""
+
+    def refresh(self, node: Node) -> Node | None:
+        """The same control now, with its whole value; None if it is gone or no longer shows."""
+
+    def offscreen(self, window: Window) -> list[Node]:
+        """Controls and text that are scrolled out of view, as far as they can be listed safely."""
+
+    def menus(self, window: Window) -> list[MenuEntry]:
+        """Every command of the window's menu bar, without opening a menu."""
+
+    def perform(self, node: Node, action: NodeAction, value: str = "") -> None:
+        """Returns even when the action opens a modal dialog."""
+
+
+class Clipboard(Protocol):
+    def read(self) -> str | None:
+        """None when it holds no text."""
+
+    def write(self, text: str) -> None: ...
+
+
+class Apps(Protocol):
+    def installed(self) -> list[App]: ...
+
+    def find(self, name: str) -> App:
+        """By name, generic name or command. Raises `not_found` with the nearest names."""
+
+    def launch(self, command: Sequence[str]) -> Process:
+        """Start it on this desktop with accessibility on: no shell, and none of our standard streams."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Platform:
+    name: Literal["x11", "wayland", "windows", "macos"]
+    system: System
+    identity: str
+    """The same in every process on this desktop, and safe in a file name. It names the input lock."""
+    screen: Screen
+    input: Input
+    windows: Windows
+    accessibility: Accessibility
+    clipboard: Clipboard
+    apps: Apps
+    close: Callable[[], None]
+    environ: Mapping[str, str]
+    """The environment of a program on this desktop."""
+    scratch: Path | None = None
+    """A virtual desktop's own folder, which goes when it does. None on a person's desktop."""
+
+    @property
+    def mod(self) -> Modifier:
+        return "super" if self.system == "macos" else "ctrl"

@@ -1,0 +1,138 @@
+"""Settings: a flag beats the environment, then `.env`, then `config.toml`."""
+
+import os
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from dotenv import dotenv_values
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+
+from truehand import storage
+from truehand.errors import TruehandError
+
+Approve = Literal["ask", "allow", "deny"]
+Pipeline = Literal["cascade", "vision", "choice"]
+Pointer = Literal["auto", "grid"]
+ToolSet = Literal["all", "core"]
+
+PASSWORD_MANAGERS = (
+    "1password", "bitwarden", "dashlane", "enpass", "gnome-passwordsafe", "keepass", "keepass2", "keepassx",
+    "keepassxc", "keychain access", "kwalletmanager5", "lastpass", "nordpass", "org.gnome.world.secrets",
+    "com.apple.passwords", "proton pass", "seahorse",
+)  # fmt: skip
+
+
+def _split_names(value: Any) -> Any:
+    return [name.strip() for name in value.split(",") if name.strip()] if isinstance(value, str) else value
+
+
+Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_names)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="TRUEHAND_", env_ignore_empty=True, frozen=True, allow_inf_nan=False
+    )
+
+    port: int = Field(3847, ge=1, le=65535)
+    accept: bool = False
+    virtual: bool = False
+    size: str = Field("1280x800", pattern=r"^[1-9]\d{2,3}[xX][1-9]\d{2,3}$")
+    approve: Approve = "ask"
+    allow: Names = ()
+    deny_apps: Names = PASSWORD_MANAGERS
+    tools: ToolSet = "all"
+    token: SecretStr | None = None
+    browser: str | None = None
+    """The browser's program, when it is not the first Chrome, Edge or Chromium found."""
+    browser_port: int = Field(9223, ge=1, le=65535)
+
+    provider: str | None = None
+    model: str | None = None
+    text_model: str | None = None
+    vision_model: str | None = None
+    api_key: SecretStr | None = None
+    base_url: str | None = None
+    pipeline: Pipeline = "cascade"
+    pointer: Pointer = "auto"
+    max_steps: int = Field(30, ge=1)
+    max_seconds: float = Field(300, gt=0)
+    max_cost: float | None = Field(None, ge=0)
+    keep_tabs: bool = False
+
+    @property
+    def screen_size(self) -> tuple[int, int]:
+        width, height = self.size.lower().split("x")
+        return int(width), int(height)
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[Any, ...]:
+        return init_settings, env_settings, _read_config
+
+
+def load(**flags: Any) -> Settings:
+    """The settings in force. A flag of None was not given."""
+    try:
+        return Settings(**{name: value for name, value in flags.items() if value is not None})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = str(fault["loc"][0])
+        reason = "there is no such setting" if fault["type"] == "extra_forbidden" else fault["msg"]
+        reason = "give it as WIDTHxHEIGHT, such as 1920x1080" if name == "size" else reason
+        raise TruehandError(
+            "bad_arguments",
+            f"Setting {name!r}: {reason}. Check the flag, TRUEHAND_{name.upper()} and {config_path()}.",
+        ) from None
+
+
+def provider_key(variables: Iterable[str]) -> SecretStr | None:
+    """The first of these provider keys that is set.
+
+    A `.env` in the working folder may be a stranger's, so this is the only thing ever taken from it.
+    """
+    variables = tuple(variables)
+    key = next(filter(None, map(os.environ.get, variables)), None)
+    if key is None:
+        try:
+            saved = dotenv_values(".env", encoding="utf-8-sig", interpolate=False)
+        except (OSError, UnicodeDecodeError) as error:
+            raise TruehandError("bad_arguments", f"Cannot read .env as UTF-8 text: {error}") from None
+        key = next(filter(None, map(saved.get, variables)), None)
+    return SecretStr(key.strip()) if key else None
+
+
+def config_path() -> Path:
+    return storage.home() / "config.toml"
+
+
+def save(**values: str) -> None:
+    """Put these in `config.toml`, keeping the rest of it and its comments."""
+    import tomlkit
+
+    _read_config()
+    document = tomlkit.parse(_config_text())
+    for name, value in values.items():
+        document[name if name in document else name.replace("_", "-")] = value
+    storage.write_bytes(storage.folder() / config_path().name, tomlkit.dumps(document).encode())
+
+
+def _config_text() -> str:
+    return config_path().read_text(encoding="utf-8-sig") if config_path().is_file() else ""
+
+
+def _read_config() -> dict[str, Any]:
+    try:
+        config = tomllib.loads(_config_text())
+    except (OSError, ValueError) as error:
+        raise TruehandError("bad_arguments", f"Cannot read {config_path()} as UTF-8 TOML: {error}") from None
+    return {name.replace("-", "_"): value for name, value in config.items()}

@@ -1,0 +1,1 @@
+"""One list of elements from accessibility, OCR and pixel shapes."""

@@ -1,0 +1,37 @@
+"""Keeps every test away from the user's desktop, state, keys and servers."""
+
+import os
+import socket
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_environment(tmp_path_factory):
+    # A port that is bound and never listens: default addresses lead to nothing but this.
+    with socket.socket() as closed, pytest.MonkeyPatch.context() as patch:
+        closed.bind(("127.0.0.1", 0))
+        port = closed.getsockname()[1]
+        for name in list(os.environ):
+            if name.startswith(("TRUEHAND_", "TYPESAFE_")) or name.endswith(("_API_KEY", "_BASE_URL")):
+                patch.delenv(name)
+        for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "DBUS_SESSION_BUS_ADDRESS"):
+            patch.delenv(name, raising=False)
+        for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "TRUEHAND_HOME"):
+            patch.setenv(name, str(tmp_path_factory.mktemp(name.lower())))
+        patch.setenv("TRUEHAND_ACCEPT", "1")
+        patch.setenv("TRUEHAND_PORT", str(port))
+        patch.setenv("TRUEHAND_BROWSER_PORT", str(port))
+        patch.setenv("OLLAMA_HOST", f"http://127.0.0.1:{port}")
+        yield
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty Truehand home for one test."""
+    monkeypatch.setenv("TRUEHAND_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
