@@ -66,12 +66,7 @@ class Box(NamedTuple):
         return self.x <= point.x < self.right and self.y <= point.y < self.bottom
 
     def encloses(self, other: Box) -> bool:
-        return (
-            self.x <= other.x
-            and self.y <= other.y
-            and other.right <= self.right
-            and other.bottom <= self.bottom
-        )
+        return self.x <= other.x and self.y <= other.y and other.right <= self.right and other.bottom <= self.bottom
 
     def intersect(self, other: Box) -> Box:
         """The shared part; its area is 0 when there is none."""
@@ -151,9 +146,7 @@ class Viewport:
         """The desktop pixels under `box`, cut off at the image's far edges."""
         x, y, width, height = box
         if not (width > 0 and height > 0):
-            raise TruehandError(
-                "bad_arguments", f"width and height must be over 0, not {width:g} and {height:g}."
-            )
+            raise TruehandError("bad_arguments", f"width and height must be over 0, not {width:g} and {height:g}.")
         left, top = self.to_desktop(x, y)
         right, bottom = self._unscaled(min(x + width, self.width), min(y + height, self.height))
         return Box.from_edges(left, top, max(right, left + 1), max(bottom, top + 1))

@@ -99,9 +99,7 @@ def parse_chord(text: str, mod: Modifier = "ctrl") -> Chord:
 def parse_modifiers(names: list[str] | tuple[str, ...], mod: Modifier = "ctrl") -> tuple[Modifier, ...]:
     found = [name for text in names for name in _names(text, mod)]
     if wrong := [name for name in found if name not in MODIFIERS]:
-        raise TruehandError(
-            "bad_arguments", f"{wrong[0]!r} is not a modifier. Use ctrl, alt, shift, super or mod."
-        )
+        raise TruehandError("bad_arguments", f"{wrong[0]!r} is not a modifier. Use ctrl, alt, shift, super or mod.")
     return tuple(modifier for modifier in MODIFIERS if modifier in found)
 
 
@@ -137,9 +135,5 @@ def _name(spelling: str, mod: Modifier) -> str:
     if len(spelling) == 1 and spelling.isprintable():
         return spelling
     near = difflib.get_close_matches(spelling, _CANONICAL, n=1, cutoff=0.75)
-    hint = (
-        f"Did you mean {_CANONICAL[near[0]]}?"
-        if near
-        else "Use a character or a name such as enter, tab or f5."
-    )
+    hint = f"Did you mean {_CANONICAL[near[0]]}?" if near else "Use a character or a name such as enter, tab or f5."
     raise TruehandError("bad_arguments", f"{spelling!r} is not a key. {hint}")

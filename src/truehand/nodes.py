@@ -8,17 +8,15 @@ from truehand.geometry import Box
 
 Source = Literal["accessibility", "ocr", "pixels"]
 State = Literal[
-    "focused", "disabled", "checked", "selected", "expanded", "collapsed", "editable", "multiline", "password", "default"
+    "focused", "disabled", "checked", "selected", "expanded", "collapsed",
+    "editable", "multiline", "password", "default",
 ]  # fmt: skip
 
 FIELD_ROLES = frozenset({"textbox", "searchbox", "spinbutton", "combobox", "terminal"})
 TOGGLE_ROLES = frozenset({"checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"})
 MENU_ROLES = frozenset({"menuitem", "menuitemcheckbox", "menuitemradio"})
 CONTROL_ROLES = (
-    FIELD_ROLES
-    | TOGGLE_ROLES
-    | MENU_ROLES
-    | {"button", "link", "tab", "option", "treeitem", "slider", "columnheader"}
+    FIELD_ROLES | TOGGLE_ROLES | MENU_ROLES | {"button", "link", "tab", "option", "treeitem", "slider", "columnheader"}
 )
 
 

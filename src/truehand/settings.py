@@ -33,9 +33,7 @@ Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_names)]
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="TRUEHAND_", env_ignore_empty=True, frozen=True, allow_inf_nan=False
-    )
+    model_config = SettingsConfigDict(env_prefix="TRUEHAND_", env_ignore_empty=True, frozen=True, allow_inf_nan=False)
 
     port: int = Field(3847, ge=1, le=65535)
     accept: bool = False

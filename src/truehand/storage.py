@@ -25,9 +25,7 @@ def folder(*parts: str) -> Path:
             path /= part
             path.mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
-        raise TruehandError(
-            "failed", f"Cannot make {path}: {error.strerror}. Check TRUEHAND_HOME."
-        ) from error
+        raise TruehandError("failed", f"Cannot make {path}: {error.strerror}. Check TRUEHAND_HOME.") from error
     return path
 
 

@@ -44,6 +44,4 @@ def start_virtual(width: int, height: int) -> Platform:
 
         return virtual.start(width, height)
     else:  # noqa: RET505
-        raise TruehandError(
-            "unavailable", "Virtual desktops need Linux. Leave out --virtual to use this desktop."
-        )
+        raise TruehandError("unavailable", "Virtual desktops need Linux. Leave out --virtual to use this desktop.")
