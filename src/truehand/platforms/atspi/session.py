@@ -1,0 +1,75 @@
+"""The accessibility bus and the programs on it. A frozen program is waited for once, not at every read."""
+
+import asyncio
+import contextlib
+from collections.abc import Mapping
+
+from dbus_fast import Variant
+
+from truehand.errors import TruehandError
+from truehand.platforms.atspi.remote import ROOT_PATH, Application
+from truehand.platforms.dbus import DAEMON, PROPERTIES, Connection, session_address
+
+_LAUNCHER = ("org.a11y.Bus", "/org/a11y/bus")
+_REGISTRY = ("org.a11y.atspi.Registry", ROOT_PATH, "org.a11y.atspi.Accessible")
+_PATIENCE = 0.9
+_PATIENCE_WHEN_FROZEN = 0.02
+
+
+class Session:
+    def __init__(self, environ: Mapping[str, str]) -> None:
+        self._environ = environ
+        self._connecting = asyncio.Lock()
+        self._connection: Connection | None = None
+        self._applications: dict[str, Application] = {}
+
+    async def enable(self) -> None:
+        # Never ScreenReaderEnabled: that starts Orca, and the computer begins to speak.
+        with contextlib.closing(await Connection.open(session_address(self._environ))) as session:
+            setting = ["org.a11y.Status", "IsEnabled", Variant("b", True)]
+            await session.call(*_LAUNCHER, PROPERTIES, "Set", "ssv", setting)
+
+    async def applications(self) -> list[Application]:
+        """Asks only the registry and the bus, so no frozen program can hold it up."""
+        connection = await self._connect()
+        (roots,) = await connection.call(*_REGISTRY, "GetChildren")
+        names = [name for name, _ in roots]
+        for name in names:
+            if name not in self._applications:
+                with contextlib.suppress(TruehandError):  # It has just quit.
+                    (pid,) = await connection.call(*DAEMON, "GetConnectionUnixProcessID", "s", [name])
+                    self._applications.setdefault(name, Application(connection, name, pid))
+        self._applications = {name: self._applications[name] for name in names if name in self._applications}
+        return list(self._applications.values())
+
+    async def _connect(self) -> Connection:
+        async with self._connecting:
+            if self._connection is None or not self._connection.connected:
+                self._applications = {}
+                self._connection = await Connection.open(await self._address())
+            return self._connection
+
+    async def _address(self) -> str:
+        if address := self._environ.get("AT_SPI_BUS_ADDRESS"):
+            return address
+        with contextlib.closing(await Connection.open(session_address(self._environ))) as session:
+            (found,) = await session.call(*_LAUNCHER, "org.a11y.Bus", "GetAddress")
+            return str(found)
+
+
+async def responds(app: Application) -> bool:
+    """Whether the program's main loop is turning. Ask before anything else: this also learns its toolkit."""
+    if app.greeting is None or app.greeting.done():
+        app.greeting = asyncio.ensure_future(_greet(app))
+        app.asked_at = asyncio.get_running_loop().time()
+    waited = asyncio.get_running_loop().time() - app.asked_at
+    answered, _ = await asyncio.wait([app.greeting], timeout=max(_PATIENCE_WHEN_FROZEN, _PATIENCE - waited))
+    return bool(answered)
+
+
+async def _greet(app: Application) -> None:
+    name, version = app.root.get("Application.ToolkitName", ""), app.root.get("Application.Version", "")
+    toolkit = (await name).lower()
+    if toolkit == "gtk":
+        toolkit = "gtk3" if (await version).startswith("3.") else "gtk4"
+    app.toolkit = toolkit
