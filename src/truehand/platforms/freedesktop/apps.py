@@ -1,0 +1,119 @@
+"""Finds and starts apps on a Linux desktop, with accessibility on."""
+
+import os
+import re
+import shutil
+import subprocess
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from truehand.errors import TruehandError
+from truehand.platforms.appnames import best_app
+from truehand.platforms.base import App, Process
+from truehand.platforms.freedesktop.entries import installed_apps
+
+ACCESSIBLE = {"ACCESSIBILITY_ENABLED": "1", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1", "GNOME_ACCESSIBILITY": "1"}
+_INACCESSIBLE = ("NO_AT_BRIDGE", "GTK_A11Y")
+
+_PROGRAM_NAME = re.compile(r"\w[\w.+-]*")
+# Programs that end the session, lock it, stop the machine or raise privileges just by being run.
+_SYSTEM_PROGRAM = re.compile(
+    r"(.*[-_.])?(reboot|shutdown|poweroff|halt|suspend|hibernate|sleep|logout|logoff|quit|exit|lock)([-_.].*)?"
+    r"|(system|login)ctl|systemd.*|(tel)?init|kexec|zzz|su|sudo.*|doas|pkexec|run0|.*kill(all5?)?|x(org|wayland)?"
+    r"|start(x|plasma.*|xfce4|lxde|lxqt)|xinit|.*-session|(i3|sway|hypr|xsecure|[sxv])lock",
+    re.IGNORECASE,
+)
+_CHROMIUM = re.compile(
+    r"(ungoogled-)?chromium(-browser)?|chrome|(google-chrome|microsoft-edge|brave(-browser)?|vivaldi|opera)"
+    r"(-(stable|beta|dev|unstable|canary|nightly))?|msedge"
+)
+_LIBREOFFICE = re.compile(r"libreoffice[\d.]*|soffice|lo(calc|writer|impress|draw)")
+
+
+class DesktopApps:
+    def __init__(
+        self,
+        environ: Mapping[str, str],
+        *,
+        before_launch: Callable[[], object] | None = None,
+        after_launch: Callable[[int], object] | None = None,
+        scratch: Path | None = None,
+    ) -> None:
+        """`after_launch` gets the new pid. With `scratch`, apps that run once per profile get a profile there."""
+        self._environ = environ
+        self._before_launch = before_launch
+        self._after_launch = after_launch
+        self._scratch = scratch
+
+    def installed(self) -> list[App]:
+        return installed_apps(self._environ)
+
+    def find(self, name: str) -> App:
+        name = name.strip()
+        apps = self.installed()
+        program = self._which(name) if _PROGRAM_NAME.fullmatch(name) else None
+        if program and _is_system_program(program):
+            raise TruehandError("blocked", f"{name} is a system command, not an app. Run it yourself if you mean to.")
+        try:
+            return best_app(apps, name)
+        except TruehandError:
+            if program is None:
+                raise
+            return App(name, (name,))
+
+    def launch(self, command: Sequence[str]) -> Process:
+        if not command or not all(isinstance(word, str) and "\0" not in word for word in command):
+            raise TruehandError("bad_arguments", "A command is a program's name and its arguments, as text.")
+        if self._before_launch:
+            self._before_launch()
+        environ = {name: value for name, value in self._environ.items() if name not in _INACCESSIBLE} | ACCESSIBLE
+        process = spawn(with_desktop_flags(command, self._scratch), environ)
+        if self._after_launch:
+            self._after_launch(process.pid)
+        return process
+
+    def _which(self, name: str) -> Path | None:
+        found = shutil.which(name, path=self._environ.get("PATH", os.defpath))
+        return Path(found) if found else None
+
+
+def with_desktop_flags(command: Sequence[str], scratch: Path | None) -> list[str]:
+    """Add what a program needs to show its tree, and not to hand over to a copy on another desktop."""
+    program, *arguments = command
+    name = Path(program).name
+    flags = []
+    if _CHROMIUM.fullmatch(name):
+        flags.append("--force-renderer-accessibility")
+        if os.geteuid() == 0:
+            flags.append("--no-sandbox")  # It refuses to start as root otherwise.
+        if scratch:
+            flags += [f"--user-data-dir={scratch / name}", "--no-first-run", "--no-default-browser-check"]
+    elif scratch and _LIBREOFFICE.fullmatch(name):
+        flags.append(f"-env:UserInstallation={(scratch / 'libreoffice').as_uri()}")
+    given = {argument.partition("=")[0] for argument in arguments}
+    return [program, *(flag for flag in flags if flag.partition("=")[0] not in given), *arguments]
+
+
+def spawn(
+    command: Sequence[str],
+    environ: Mapping[str, str],
+    *,
+    stdout: int = subprocess.DEVNULL,
+    stderr: int = subprocess.DEVNULL,
+) -> subprocess.Popen[bytes]:
+    """Start a program in a session of its own, and collect it when it ends."""
+    try:
+        process = subprocess.Popen(
+            command, env=environ, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr, start_new_session=True
+        )
+    except FileNotFoundError:
+        raise TruehandError("not_found", f"{command[0]} is not installed, or not on PATH.") from None
+    except OSError as error:
+        raise TruehandError("failed", f"{command[0]} could not be started: {error.strerror}.") from None
+    threading.Thread(target=process.wait, name=f"truehand-reap-{process.pid}", daemon=True).start()
+    return process
+
+
+def _is_system_program(path: Path) -> bool:
+    return any(place.parent.name == "sbin" or _SYSTEM_PROGRAM.fullmatch(place.name) for place in (path, path.resolve()))

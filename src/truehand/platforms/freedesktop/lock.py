@@ -1,0 +1,81 @@
+"""Asks the screen locker and logind whether the session is locked, so that no text is typed at a password prompt."""
+
+import asyncio
+import threading
+from collections.abc import Mapping
+
+from dbus_fast import DBusFastError, Message, MessageFlag, MessageType, Variant
+from dbus_fast.aio import MessageBus
+
+_DEADLINE = 0.3
+_SYSTEM_BUS = "unix:path=/var/run/dbus/system_bus_socket"
+_LOCKERS = ("freedesktop", "gnome", "cinnamon", "mate", "xfce")
+
+
+class SessionLock:
+    def __init__(self, environ: Mapping[str, str]) -> None:
+        self._environ = environ
+        self._guard = threading.Lock()
+        self._loop = asyncio.new_event_loop()
+        self._buses: dict[str, MessageBus] = {}
+        self._thread = threading.Thread(target=self._loop.run_forever, name="truehand-lock", daemon=True)
+        self._thread.start()
+
+    def locked(self) -> bool:
+        """False when nobody says so."""
+        with self._guard:
+            return not self._loop.is_closed() and asyncio.run_coroutine_threadsafe(self._ask(), self._loop).result()
+
+    def close(self) -> None:
+        with self._guard:
+            if not self._loop.is_closed():
+                asyncio.run_coroutine_threadsafe(self._disconnect(), self._loop).result()
+                self._loop.call_soon_threadsafe(self._loop.stop)
+                self._thread.join()
+                self._loop.close()
+
+    async def _ask(self) -> bool:
+        questions = []
+        if address := self._environ.get("DBUS_SESSION_BUS_ADDRESS"):
+            names = [f"org.{desktop}.ScreenSaver" for desktop in _LOCKERS]
+            # Without the flag, asking would start a screen saver.
+            calls = [
+                Message(name, "/" + name.replace(".", "/"), name, "GetActive", flags=MessageFlag.NO_AUTOSTART)
+                for name in names
+            ]
+            questions.append(self._any_true(address, calls))
+        if session := self._environ.get("XDG_SESSION_ID"):
+            call = Message(
+                "org.freedesktop.login1",
+                f"/org/freedesktop/login1/session/{_path_label(session)}",
+                "org.freedesktop.DBus.Properties",
+                "Get",
+                signature="ss",
+                body=["org.freedesktop.login1.Session", "LockedHint"],
+            )
+            questions.append(self._any_true(self._environ.get("DBUS_SYSTEM_BUS_ADDRESS", _SYSTEM_BUS), [call]))
+        return any(await asyncio.gather(*questions))
+
+    async def _any_true(self, address: str, calls: list[Message]) -> bool:
+        try:
+            async with asyncio.timeout(_DEADLINE):
+                if address not in self._buses or not self._buses[address].connected:
+                    self._buses[address] = await MessageBus(address).connect()
+                replies = await asyncio.gather(*map(self._buses[address].call, calls))
+        except (OSError, EOFError, ValueError, DBusFastError):
+            return False
+        answers = [reply.body for reply in replies if reply and reply.message_type is MessageType.METHOD_RETURN]
+        return [True] in answers or [Variant("b", True)] in answers
+
+    async def _disconnect(self) -> None:
+        for bus in self._buses.values():
+            bus.disconnect()
+        await asyncio.gather(*(bus.wait_for_disconnect() for bus in self._buses.values()), return_exceptions=True)
+
+
+def _path_label(name: str) -> str:
+    """As systemd writes a name in an object path: a leading digit and all punctuation become _XX."""
+    return "".join(
+        chr(byte) if bytes([byte]).isalpha() or (index and bytes([byte]).isdigit()) else f"_{byte:02x}"
+        for index, byte in enumerate(name.encode())
+    )

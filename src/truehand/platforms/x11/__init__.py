@@ -1,0 +1,51 @@
+"""The X11 desktop. Each part has its own connection, so that reading never queues behind typing."""
+
+import contextlib
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from truehand.errors import TruehandError
+from truehand.platforms.base import Platform
+
+
+def connect(
+    environ: Mapping[str, str], *, scratch: Path | None = None, after_launch: Callable[[int], object] | None = None
+) -> Platform:
+    try:
+        import xcffib  # noqa: F401 - it loads libxcb
+    except OSError:
+        raise TruehandError("unavailable", "libxcb is missing. Install it: sudo apt install libxcb1") from None
+    from truehand.platforms.atspi import AtSpi
+    from truehand.platforms.freedesktop.apps import DesktopApps
+    from truehand.platforms.freedesktop.lock import SessionLock
+    from truehand.platforms.x11.address import Address
+    from truehand.platforms.x11.clipboard import X11Clipboard
+    from truehand.platforms.x11.idle import Idle
+    from truehand.platforms.x11.input import X11Input
+    from truehand.platforms.x11.link import Link
+    from truehand.platforms.x11.screen import X11Screen
+    from truehand.platforms.x11.windows import X11Windows
+
+    environ = dict(environ)
+    address = Address.of(environ)
+    with contextlib.ExitStack() as parts:
+        idle = parts.enter_context(contextlib.closing(Idle(address)))
+        input_ = parts.enter_context(contextlib.closing(X11Input(address, idle)))
+        input_.check()
+        lock = parts.enter_context(contextlib.closing(SessionLock(environ)))
+        accessibility = parts.enter_context(contextlib.closing(AtSpi(environ)))
+        return Platform(
+            name="x11",
+            system="linux",
+            identity=re.sub(r"[^\w.]+", "-", f"x11-{address}"),
+            screen=X11Screen(parts.enter_context(contextlib.closing(Link(address))), lock.locked),
+            input=input_,
+            windows=parts.enter_context(contextlib.closing(X11Windows(address, idle))),
+            accessibility=accessibility,
+            clipboard=parts.enter_context(contextlib.closing(X11Clipboard(address))),
+            apps=DesktopApps(environ, before_launch=accessibility.enable, after_launch=after_launch, scratch=scratch),
+            environ=environ,
+            scratch=scratch,
+            close=parts.pop_all().close,
+        )

@@ -1,0 +1,220 @@
+"""Keys and exact text under any layout.
+
+A character that the layout lacks is bound to a spare keycode for a moment. An app looks a keycode up when it reads the
+event, not when the key was pressed, so a binding must stand until the app has read it.
+"""
+
+import contextlib
+import struct
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from truehand.errors import TruehandError
+from truehand.platforms.x11.idle import Idle
+from truehand.platforms.x11.keymap import CAPS_LOCK, CORE_KEYBOARD, SHIFT, Keymap, Stroke, keysym_of, read_keymap
+from truehand.platforms.x11.link import Connection, Link
+
+_KEY_PRESS, _KEY_RELEASE = 2, 3
+# How far typing may run ahead of the app, and so how much still arrives after a stop.
+_BATCH = 128
+_CHECKPOINT_SECONDS = 0.02
+_APP_SECONDS = 10.0
+_PARTING_SECONDS = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class _State:
+    keymap: Keymap
+    group: int
+    locks: int
+
+    def strokes(self, group: int | None = None) -> dict[int, Stroke]:
+        return self.keymap.strokes(self.group if group is None else group, self.locks & ~(SHIFT | CAPS_LOCK))
+
+
+class Keyboard:
+    def __init__(self, link: Link, idle: Idle) -> None:
+        self._link = link
+        self._idle = idle
+        self._keymap: Keymap | None = None
+        self._down: list[int] = []
+        self._held: dict[str, Stroke] = {}
+        self._bound: set[int] = set()
+        self._receivers: set[int] = set()
+
+    def key(self, key: str, down: bool) -> None:
+        keysym = keysym_of(key)
+        if down:
+            self._press_key(key, keysym)
+        elif stroke := self._held.pop(key, None):
+            with self._link.use() as x:
+                for keycode in (stroke.keycode, *reversed(stroke.modifiers)):
+                    self._send(x, keycode, False)
+                x.sync()
+            if not self._held:
+                self._unbind(_APP_SECONDS / 5)
+
+    def type(self, text: str, checkpoint: Callable[[], None]) -> None:
+        keysyms = [keysym_of(character) for character in text.replace("\r\n", "\n").replace("\r", "\n")]
+        done = 0
+        with self._locks_off():
+            try:
+                while done < len(keysyms):
+                    checkpoint()
+                    self._tap(strokes := self._prepare(keysyms[done : done + _BATCH]), checkpoint)
+                    done += len(strokes)
+                    if (self._bound or done < len(keysyms)) and not self._wait_read(_APP_SECONDS, checkpoint):
+                        raise TruehandError(
+                            "timeout",
+                            f"The app stopped reading keys after at most {done:,} of {len(keysyms):,} characters. "
+                            "Look at what it has before typing again.",
+                        )
+            finally:
+                self._unbind(_PARTING_SECONDS)
+
+    def release_all(self) -> None:
+        with self._link.use() if self._down else contextlib.nullcontext() as x:
+            self._held.clear()
+            if x:
+                for keycode in self._down[::-1]:
+                    self._send(x, keycode, False)
+                x.sync()
+
+    def close(self) -> None:
+        self.release_all()
+        self._unbind(_PARTING_SECONDS)
+
+    def _press_key(self, key: str, keysym: int) -> None:
+        with self._link.use() as x:
+            state = self._state(x)
+            # Under Russian, ctrl+s is the Latin group's S key: every toolkit and window manager knows that one.
+            groups = (state.group, *range(state.keymap.groups))
+            group = next((group for group in groups if keysym in state.strokes(group)), state.group)
+            stroke = state.strokes(group).get(keysym) or self._bind(x, state, [keysym], self._free(state)[:1])[keysym]
+            stroke = Stroke(stroke.keycode, tuple(code for code in stroke.modifiers if code not in self._down))
+            if self._bound:
+                self._receivers.add(self._idle.key_receiver())
+            self._held[key] = stroke
+            caps = state.locks & CAPS_LOCK if len(key) == 1 else 0
+            if caps or group != state.group:
+                _lock(x, caps, 0, group)
+            for keycode in (*stroke.modifiers, stroke.keycode):
+                self._send(x, keycode, True)
+            if caps or group != state.group:
+                _lock(x, caps, caps, state.group)
+            x.sync()
+
+    def _prepare(self, keysyms: Sequence[int]) -> list[Stroke]:
+        """Strokes for as many of `keysyms` as the layout and the spare keycodes can give at once."""
+        with self._link.use() as x:
+            state = self._state(x)
+            self._bound -= set(state.keymap.spare)  # A change of layout has wiped these.
+            direct = {keysym: stroke for keysym, stroke in state.strokes().items() if stroke.keycode not in self._bound}
+            keycodes = sorted({*state.keymap.spare, *self._bound})
+            missing = [keysym for keysym in dict.fromkeys(keysyms) if keysym not in direct]
+            known = direct | (self._bind(x, state, missing, keycodes) if missing else {})
+        count = next((index for index, keysym in enumerate(keysyms) if keysym not in known), len(keysyms))
+        return [known[keysym] for keysym in keysyms[:count]]
+
+    def _tap(self, strokes: Sequence[Stroke], checkpoint: Callable[[], None]) -> None:
+        self._receivers.add(self._idle.key_receiver())
+        checked = time.monotonic()
+        for stroke in strokes:
+            with self._link.use() as x:
+                keycodes = [*(code for code in stroke.modifiers if code not in self._down), stroke.keycode]
+                for keycode in keycodes:
+                    self._send(x, keycode, True)
+                for keycode in reversed(keycodes):
+                    self._send(x, keycode, False)
+            if time.monotonic() - checked > _CHECKPOINT_SECONDS:
+                checkpoint()
+                checked = time.monotonic()
+        with self._link.use() as x:
+            x.sync()
+
+    def _bind(self, x: Connection, state: _State, keysyms: Sequence[int], keycodes: Sequence[int]) -> dict[int, Stroke]:
+        """Put two keysyms on each keycode, the second under Shift, until either runs out."""
+        if not keycodes:
+            raise TruehandError(
+                "unavailable", "The keyboard layout lacks a character and has no spare key for it. Paste the text."
+            )
+        strokes = {}
+        step = 2 if state.keymap.shift else 1
+        for keycode, start in zip(keycodes, range(0, len(keysyms), step), strict=False):
+            # A letter that stood alone would be given its other case by the server.
+            plain, shifted = keysyms[start], keysyms[start : start + step][-1]
+            self._bound.add(keycode)
+            x.core.ChangeKeyboardMapping(1, keycode, 2, [plain, shifted])
+            strokes |= {shifted: Stroke(keycode, (state.keymap.shift,))} | {plain: Stroke(keycode)}
+        return strokes
+
+    def _free(self, state: _State) -> list[int]:
+        return [keycode for keycode in state.keymap.spare if keycode not in self._bound]
+
+    def _unbind(self, patience: float) -> None:
+        try:
+            if self._bound:
+                self._wait_read(patience, lambda: None)
+        finally:
+            self._receivers.clear()
+            if self._bound:
+                with self._link.use() as x:
+                    while self._bound:
+                        x.core.ChangeKeyboardMapping(1, self._bound.pop(), 1, [0])
+                    x.sync()
+
+    def _wait_read(self, timeout: float, checkpoint: Callable[[], None]) -> bool:
+        if not self._receivers:
+            return True
+        with self._link.use() as x:
+            x.sync()
+        # Enter or Tab may have moved the focus to another window.
+        windows = (self._receivers | {self._idle.key_receiver()}) - {0}
+        if not all(self._idle.wait_read(window, timeout, checkpoint) for window in windows):
+            return False
+        self._receivers.clear()
+        return True
+
+    @contextlib.contextmanager
+    def _locks_off(self) -> Iterator[None]:
+        with self._link.use() as x:
+            locks = self._state(x).locks & (SHIFT | CAPS_LOCK)
+        try:
+            if locks:
+                with self._link.use() as x:
+                    _lock(x, locks, 0)
+            yield
+        finally:
+            if locks:
+                with self._link.use() as x:
+                    _lock(x, locks, locks)
+                    x.sync()
+
+    def _state(self, x: Connection) -> _State:
+        xkb = x.extension("xkb")
+        if xkb is None:
+            raise TruehandError("unavailable", "The X server lacks the XKEYBOARD extension, which typing needs.")
+        xkb.UseExtension(1, 0).discard_reply()
+        # The core keymap is that of the last keyboard used. Releasing a key that is not down makes it ours.
+        if not self._down:
+            self._send(x, x.xcb.setup.min_keycode, False)
+        state = xkb.GetState(CORE_KEYBOARD)
+        reply = read_keymap(x)
+        # The first bytes hold the request's serial number.
+        if self._keymap is None or self._keymap.reply[4:] != reply[4:]:
+            self._keymap = Keymap(reply)
+        locks, group = struct.unpack_from("=11xBB", x.raw(state))
+        return _State(self._keymap, group, locks)
+
+    def _send(self, x: Connection, keycode: int, down: bool) -> None:
+        # Noted before a press and after a release, so that a signal in between leaves nothing held.
+        if down and keycode not in self._down:
+            self._down.append(keycode)
+        x.extension("xtest").FakeInput(_KEY_PRESS if down else _KEY_RELEASE, keycode, 0, 0, 0, 0, 0)
+        if not down:
+            self._down = [other for other in self._down if other != keycode]
+
+
+def _lock(x: Connection, mask: int, locks: int, group: int | None = None) -> None:
+    x.extension("xkb").LatchLockState(CORE_KEYBOARD, mask, locks, group is not None, group or 0, 0, False, 0)

@@ -1,0 +1,121 @@
+"""Which key and modifiers give a character under the layout that is in force."""
+
+import struct
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from xcffib import keysymdef
+
+from truehand.errors import TruehandError
+from truehand.platforms.x11.link import Connection
+
+CORE_KEYBOARD = 0x100
+SHIFT, CAPS_LOCK = 1, 2
+_TYPES_SYMBOLS_MODIFIERS = 0b111
+_UNICODE = 0x1000000
+
+_X_NAMES = {
+    "ctrl": "Control_L", "alt": "Alt_L", "shift": "Shift_L", "super": "Super_L", "enter": "Return", "\n": "Return",
+    "tab": "Tab", "\t": "Tab", "space": "space", "backspace": "BackSpace", "delete": "Delete", "insert": "Insert",
+    "escape": "Escape", "up": "Up", "down": "Down", "left": "Left", "right": "Right", "home": "Home", "end": "End",
+    "pageup": "Prior", "pagedown": "Next", "capslock": "Caps_Lock", "numlock": "Num_Lock", "scrolllock": "Scroll_Lock",
+    "pause": "Pause", "menu": "Menu", "printscreen": "Print", "sysrq": "Sys_Req",
+    **{f"f{number}": f"F{number}" for number in range(1, 25)},
+}  # fmt: skip
+_KEYSYMS: dict[str, int] = {key: getattr(keysymdef, f"XK_{name}") for key, name in _X_NAMES.items()} | {
+    "volumedown": 0x1008FF11, "mute": 0x1008FF12, "volumeup": 0x1008FF13, "playpause": 0x1008FF14,
+    "previoustrack": 0x1008FF16, "nexttrack": 0x1008FF17, "power": 0x1008FF2A, "sleep": 0x1008FF2F,
+}  # fmt: skip
+
+
+def keysym_of(key: str) -> int:
+    if key in _KEYSYMS:
+        return _KEYSYMS[key]
+    if len(key) != 1:
+        raise TruehandError("bad_arguments", f"{key[:40]!r} is not a key. Use a character or a name such as enter.")
+    code = ord(key)
+    if code < 0x20 or 0x7F <= code < 0xA0:
+        raise TruehandError(
+            "bad_arguments", f"The control character U+{code:04X} cannot be typed. Press a key instead."
+        )
+    return code if code < 0x100 else _UNICODE + code
+
+
+class Stroke(NamedTuple):
+    keycode: int
+    modifiers: tuple[int, ...] = ()
+    """The keycodes to hold for it."""
+
+
+class _KeyType(NamedTuple):
+    mask: int
+    levels: dict[int, int]
+    """The level for each state of the modifiers in `mask`."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Key:
+    types: tuple[_KeyType, ...]
+    """One for each group."""
+    width: int
+    keysyms: tuple[int, ...]
+
+    def keysym(self, group: int, modifiers: int) -> int:
+        if not self.types:
+            return 0
+        group %= len(self.types)
+        level = self.types[group].levels.get(modifiers & self.types[group].mask, 0)
+        return self.keysyms[group * self.width + level]
+
+
+class Keymap:
+    def __init__(self, reply: bytes) -> None:
+        """From the reply to `read_keymap`."""
+        self.reply = reply
+        type_count, first_key, key_count, modifier_count = struct.unpack_from("=15xBxB2xB11xB", reply)
+        offset = 40
+        types = []
+        for _ in range(type_count):
+            mask, count, preserves = struct.unpack_from("=B4xB?", reply, offset)
+            entries = struct.iter_unpack("=?BB5x", reply[offset + 8 : offset + 8 + count * 8])
+            types.append(_KeyType(mask, {state: level for active, state, level in entries if active}))
+            offset += 8 + count * (12 if preserves else 8)
+        self._keys = {}
+        for keycode in range(first_key, first_key + key_count):
+            *indexes, groups, width, count = struct.unpack_from("=4BBBH", reply, offset)
+            keysyms = struct.unpack_from(f"={count}I", reply, offset + 8)
+            self._keys[keycode] = _Key(tuple(types[index] for index in indexes[: groups & 0xF]), width, keysyms)
+            offset += 8 + count * 4
+        self._modifier_bits = dict(struct.iter_unpack("=BB", reply[offset : offset + modifier_count * 2]))
+        self.groups = max(len(key.types) for key in self._keys.values())
+        self.spare = [
+            code for code, key in self._keys.items() if not any(key.keysyms) and code not in self._modifier_bits
+        ]
+        """Keycodes that mean nothing, and so can be given any character for a moment."""
+        self.shift = self._modifier_key(keysymdef.XK_Shift_L)
+        self._strokes: dict[tuple[int, int], dict[int, Stroke]] = {}
+
+    def strokes(self, group: int, locks: int) -> dict[int, Stroke]:
+        """The simplest stroke for each keysym of `group`, while the modifiers in `locks` are locked."""
+        if (group, locks) not in self._strokes:
+            third = self._modifier_key(keysymdef.XK_ISO_Level3_Shift)
+            found: dict[int, Stroke] = {}
+            choices = ((), (self.shift,), (third,), (self.shift, third))
+            # Keys past the main block, such as the keypad's brackets, mean something else to many apps.
+            for keycodes in (range(9, 63), self._keys):
+                for held in filter(all, choices):
+                    state = locks | sum(self._modifier_bits[keycode] for keycode in held)
+                    for keycode in keycodes:
+                        if keycode in self._keys and not (
+                            keycode >= 128 and self._keys[keycode].keysym(group, state) < 0x100
+                        ):
+                            found.setdefault(self._keys[keycode].keysym(group, state), Stroke(keycode, held))
+            self._strokes[group, locks] = found
+        return self._strokes[group, locks]
+
+    def _modifier_key(self, keysym: int) -> int:
+        return next((keycode for keycode in self._modifier_bits if self._keys[keycode].keysym(0, 0) == keysym), 0)
+
+
+def read_keymap(x: Connection) -> bytes:
+    return x.raw(x.extension("xkb").GetMap(CORE_KEYBOARD, _TYPES_SYMBOLS_MODIFIERS, *[0] * 16))
