@@ -1,0 +1,218 @@
+"""Reads one run of ink: clears away what misleads the recogniser, then gives each word its exact box."""
+
+import itertools
+import statistics
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from truehand.geometry import Box, Pixels
+from truehand.nodes import Word
+from truehand.sight.pixels import engine
+from truehand.sight.pixels.engine import Letter
+
+_MASKS = frozenset("*•●·∗＊★⚫")
+_COLUMN_GAP = 1.7
+"""In mean letter widths. A space is narrower, even in a fixed-width face; the gap between menu titles is wider."""
+_LONGEST_PIECE = 40
+"""In line heights. The recogniser's time and memory grow faster than its input."""
+
+
+class Line(NamedTuple):
+    words: tuple[Word, ...]
+    confidence: float
+    underlined: tuple[bool, ...]
+    """For each word."""
+    fixed_width: bool = False
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+    @property
+    def box(self) -> Box:
+        return Box.around(word.box for word in self.words)
+
+    @property
+    def masked(self) -> bool:
+        return _MASKS.issuperset(self.text.replace(" ", ""))
+
+    def moved(self, dx: int, dy: int) -> "Line":
+        return self._replace(words=tuple(Word(text, box.moved(dx, dy)) for text, box in self.words))
+
+
+def lift_caret(ink: Pixels) -> Box | None:
+    """Erase a text caret from `ink`: a crisp bar that reaches above the letters and below their baseline."""
+    height, width = ink.shape
+    if height < 11:
+        return None
+    bar = np.flatnonzero((ink.min(axis=0) > 60) & (np.ptp(ink, axis=0) < 12))
+    if not len(bar) or bar[-1] - bar[0] >= max(2, height // 8):
+        return None
+    left, right = int(bar[0]), int(bar[-1]) + 1
+    before, after = ink[:, max(0, left - 1) : left], ink[:, right : right + 1]
+    rest = np.delete(ink, np.s_[left:right], axis=1) > 40
+    if rest.any():
+        bottoms = height - rest[::-1].argmax(axis=0)[rest.any(axis=0)]
+        spaced = 4 < left and right < width - 4 and not rest[:, left - 4 : left + 4].any()
+        if rest[0].any() or np.median(bottoms) > height - 2 or before[-1].any() or after[-1].any() or spaced:
+            return None
+    elif height < 13:
+        return None
+    # A stroke that the caret crosses shows on both sides of it.
+    ink[:, left:right] = np.minimum(before, after) if before.size and after.size else 0
+    return Box(left, 0, right - left, height)
+
+
+def read_line(ink: Pixels) -> list[Line]:
+    """Nothing if the ink is not text; several lines if it holds columns or menu titles."""
+    ink = ink.copy()
+    underline = _lift_underlines(ink)
+    box = Box(*cv2.boundingRect((ink > ink.max() // 4).view(np.uint8)))
+    if not box.area:
+        return []
+    ink, underline = box.crop(ink), underline[box.x : box.right]
+    solid = (ink > ink.max() // 3).view(np.uint8)
+    if sign := _sign(solid):
+        return [Line((Word(sign, box),), 0.9, (False,))]
+
+    gaps = _spans(~solid.any(axis=0))
+    letters = _recognise(ink, gaps)
+    if not letters:
+        return []
+    lines = []
+    fixed_width = _is_fixed_width(letters, solid)
+    for column in _columns(letters, gaps, box.width):
+        words = [Word(text, _tight(solid, left, right)) for text, left, right, _ in column]
+        underlined = tuple(bool(underline[word.box.x : word.box.right].mean() > 0.6) for word in words)
+        line = Line(tuple(words), round(statistics.fmean(c for *_, c in column), 3), underlined, fixed_width)
+        if _is_believable(line):
+            lines.append(line.moved(box.x, box.y))
+    return lines
+
+
+def _lift_underlines(ink: Pixels) -> Pixels:
+    """Erase underlines, which turn F into E, and return 1 for each column that had one. Underscores stay."""
+    height, width = ink.shape
+    underline = np.zeros(width, np.uint8)
+    if height < 8:
+        return underline
+    solid = (ink > ink.max() // 3).view(np.uint8)
+    marks = [Box(*row[:4]) for row in cv2.connectedComponentsWithStats(solid)[2][1:].tolist()]
+    bottoms = [mark.bottom for mark in marks if mark.height >= 0.4 * height]
+    if not bottoms:
+        return underline
+    baseline = statistics.median_low(bottoms)
+    strokes = [
+        m for m in marks if m.y >= baseline and m.height <= max(2, height // 8) and m.width >= max(3, 2 * m.height)
+    ]
+    for row in range(height - height // 4, height):
+        # One that touches the letters is known by its length.
+        strokes += [
+            Box(left, row, right - left, 1) for left, right in _spans(solid[row] > 0) if right - left > 2.5 * height
+        ]
+    for stroke in strokes:
+        if solid[: stroke.y - 1, stroke.x : stroke.right].any(axis=0).mean() > 0.45:
+            underline[stroke.x : stroke.right] = 1
+            erased = Box(stroke.x - 1, stroke.y, stroke.width + 2, stroke.height)
+            erased.crop(ink)[:] = (
+                erased.moved(0, 1).crop(ink)[-1:] if erased.bottom < height and stroke.height == 1 else 0
+            )
+    return underline
+
+
+def _sign(solid: Pixels) -> str:
+    """What is too plain for the recogniser to place without neighbours: a dot, a dash, or a row of bullets."""
+    height, width = solid.shape
+    if height <= 4 and solid.mean() > 0.7 and (height < 4 or width > height):
+        return "." if width <= height + 1 else "-"
+    marks = cv2.connectedComponentsWithStats(solid)[2][1:]
+    widths, heights, areas = marks[:, 2], marks[:, 3], marks[:, 4]
+    discs = (heights >= height - 1) & (abs(widths - heights) <= 1) & (areas >= 0.68 * widths * heights)
+    centres = solid[height // 2, marks[:, 0] + widths // 2]
+    return (
+        "•" * len(marks)
+        if height >= 3 and discs.all() and centres.all() and (height < 7 or np.ptp(areas) <= areas.max() // 6)
+        else ""
+    )
+
+
+def _recognise(ink: Pixels, gaps: list[tuple[int, int]]) -> list[Letter]:
+    height, width = ink.shape
+    letters: list[Letter] = []
+    start = 0
+    while start < width:
+        limit = start + _LONGEST_PIECE * max(height, 10)
+        late = [gap for gap in gaps if (start + limit) / 2 < gap[0] < limit]
+        end, resume = (width, width) if limit >= width else max(late, key=lambda g: g[1] - g[0], default=(limit, limit))
+        letters += [letter._replace(x=letter.x + start) for letter in engine.recognise(ink[:, start:end])]
+        if resume - end > height / 4:
+            letters.append(Letter(" ", (end + resume) / 2, 1))
+        start = resume
+    return letters if any(not letter.text.isspace() for letter in letters) else []
+
+
+def _columns(letters: list[Letter], gaps: list[tuple[int, int]], width: int) -> list[list[tuple[str, int, int, float]]]:
+    """Groups of words, each with its text, left and right edges and confidence."""
+    printed = [
+        (letter, index > 0 and letters[index - 1].text.isspace())
+        for index, letter in enumerate(letters)
+        if not letter.text.isspace()
+    ]
+    steps = [b.x - a.x for (a, _), (b, spaced) in itertools.pairwise(printed) if not spaced]
+    pitch = max(4.0, statistics.fmean(steps) if steps else (width - sum(b - a for a, b in gaps)) / len(printed))
+    columns: list[list[tuple[str, int, int, float]]] = [[]]
+    word, left = [printed[0][0]], 0
+
+    def close(right: int) -> None:
+        text = "".join(letter.text for letter in word)
+        columns[-1].append((text, left, max(right, left + 1), statistics.fmean(letter.confidence for letter in word)))
+
+    for (last, _), (letter, spaced) in itertools.pairwise(printed):
+        middle = min(width - 1, max(left + 1, round((last.x + letter.x) / 2)))
+        between = [gap for gap in gaps if gap[0] > left and last.x - 1 <= (gap[0] + gap[1]) / 2 <= letter.x + 1]
+        start, end = max(between, key=lambda gap: gap[1] - gap[0], default=(middle, middle))
+        # The recogniser drops a space now and then; the pixels do not.
+        dropped = end - start >= 0.85 * pitch and last.text.isalnum() and letter.text.isalnum()
+        if spaced or dropped or end - start > _COLUMN_GAP * pitch:
+            close(start)
+            word, left = [], end
+            if end - start > _COLUMN_GAP * pitch:
+                columns.append([])
+        word.append(letter)
+    close(width)
+    return columns
+
+
+def _is_fixed_width(letters: list[Letter], solid: Pixels) -> bool:
+    """Whether the clear columns between letters recur at one pitch."""
+    if len(letters) < 5:
+        return False
+    pitch = (letters[-1].x - letters[0].x) / (len(letters) - 1)
+    if pitch < 4:
+        return False
+    starts = np.array([(left + right) / 2 for left, right in _spans(solid.any(axis=0)) if right - left < 1.2 * pitch])
+    pitches = pitch * np.linspace(0.9, 1.1, 81)
+    return len(starts) >= 4 and float(abs(np.exp(2j * np.pi * starts / pitches[:, None]).mean(axis=1)).max()) > 0.88
+
+
+def _is_believable(line: Line) -> bool:
+    """Icons come back as a doubtful letter or two, most often Chinese ones."""
+    text = line.text
+    if len(text) > 2:
+        return line.confidence >= 0.6
+    if text.isascii() or text in "×÷±−√€£¥°π":
+        return line.confidence >= 0.6
+    return text.isalpha() and line.confidence >= (0.98 if len(text) == 1 else 0.85)
+
+
+def _spans(flags: np.ndarray[tuple[int, ...], np.dtype[np.bool_]] | np.bool_) -> list[tuple[int, int]]:
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _tight(solid: Pixels, left: int, right: int) -> Box:
+    left = min(left, solid.shape[1] - 1)
+    box = Box(*cv2.boundingRect(solid[:, left:right]))
+    return box.moved(left, 0) if box.area else Box(left, 0, right - left, solid.shape[0])

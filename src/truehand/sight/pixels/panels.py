@@ -1,0 +1,176 @@
+"""Splits a picture into panels, the smooth areas that things are drawn on, and lifts the ink off each.
+
+Interfaces are drawn, not photographed. Their flat backgrounds give exact boxes in milliseconds, where a text
+detector takes most of a second and misses lone digits, empty fields and shapes.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from truehand.geometry import Box, Pixels
+from truehand.sight.pixels.colours import Colour, contrast, strongest, typical
+
+_SMOOTH = 7
+"""The largest step between neighbouring pixels of one panel."""
+_MIN_WIDTH, _MIN_HEIGHT = 20, 11
+_MAX_BORDER = 6
+_GLYPH_SIZE = 100
+"""Up to this size, a smooth area may be just a stroke of a large letter."""
+_SQUARE = np.ones((2, 2), np.uint8)
+
+
+@dataclass(eq=False, slots=True)
+class Panel:
+    box: Box
+    """Without its border."""
+    colour: Colour
+    smooth: Pixels
+    """1 where the background shows."""
+    outline: Pixels | None = None
+    """1 within it; None when it fills its box."""
+    shaded: bool = False
+    borders: tuple[int, int, int, int] = (0, 0, 0, 0)
+    """Their thickness: left, top, right, bottom."""
+    parent: "Panel | None" = None
+    inner: list["Panel"] = field(default_factory=list)
+    """Every smaller panel that reaches into its box."""
+
+    @property
+    def frame(self) -> Box:
+        """With its border, evenly, so that a shadow or a neighbour's border does not shift the centre."""
+        left, top, right, bottom = self.borders
+        across, down = min(left, right), min(top, bottom)
+        x, y, width, height = self.box
+        return Box(x - across, y - down, width + 2 * across, height + 2 * down)
+
+    @property
+    def footprint(self) -> Box:
+        left, top, right, bottom = self.borders
+        return Box.from_edges(self.box.x - left, self.box.y - top, self.box.right + right, self.box.bottom + bottom)
+
+
+def find_panels(pixels: Pixels, hidden: Sequence[Box]) -> list[Panel]:
+    """Largest first. The first is the whole picture."""
+    # A cell is four neighbouring pixels, named by the one at its bottom right.
+    steps = strongest(np.asarray(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, _SQUARE), np.uint8))
+    cells = (steps <= _SMOOTH).view(np.uint8)
+    for box in hidden:
+        box.crop(cells)[:] = 0
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(cells, connectivity=4)
+    roomy = (stats[:, 2] >= _MIN_WIDTH) & (stats[:, 3] >= _MIN_HEIGHT)
+
+    panels = []
+    is_ground = np.zeros(count, bool)
+    for label in np.flatnonzero(roomy[1:]) + 1:
+        x, y, width, height, area = stats[label].tolist()
+        if area < 1.5 * (width + height) * 2:
+            continue  # A thick border.
+        box = Box.from_edges(max(0, x - 1), max(0, y - 1), x + width, y + height)
+        smooth = np.asarray(cv2.dilate((box.crop(labels) == label).view(np.uint8), _SQUARE, anchor=(0, 0)), np.uint8)
+        if panel := _panel(box, smooth, box.crop(pixels)):
+            panels.append(panel)
+            is_ground[label] = True
+    for panel in panels:
+        panel.borders = _borders(panel.box, np.asarray(labels, np.int32), is_ground)
+
+    panels.sort(key=lambda panel: -panel.box.area)
+    whole = Box(0, 0, pixels.shape[1], pixels.shape[0])
+    if not panels or panels[0].box != whole or panels[0].outline is not None:
+        colour = typical(pixels[::4, ::4].reshape(-1, 4))
+        panels.insert(0, Panel(whole, colour, np.zeros(pixels.shape[:2], np.uint8)))
+    _nest(panels)
+    return panels
+
+
+def lift_ink(panel: Panel, pixels: Pixels, hidden: Sequence[Box]) -> Pixels:
+    """How strongly each pixel in the panel's box stands out from its background; 0 under whatever lies on top."""
+    image = panel.box.crop(pixels)
+    ink = _shaded_contrast(image, panel.smooth) if panel.shaded else contrast(image, panel.colour)
+    if panel.outline is not None:
+        ink *= np.asarray(cv2.erode(panel.outline, np.ones((3, 3), np.uint8)), np.uint8)
+    for box in hidden:
+        box.within(panel.box).crop(ink)[:] = 0
+    for other in panel.inner:
+        if other.outline is not None and min(other.box.width, other.box.height) > _GLYPH_SIZE:
+            # The corners of a large round or slanted thing's box may hold other things.
+            shared = other.box.intersect(panel.box)
+            cover = cv2.dilate(other.outline, np.ones((7, 7), np.uint8))
+            shared.within(panel.box).crop(ink)[shared.within(other.box).crop(cover) > 0] = 0
+            for edge in other.footprint.minus(other.box):
+                edge.within(panel.box).crop(ink)[:] = 0
+        else:
+            other.footprint.within(panel.box).crop(ink)[:] = 0
+    return ink
+
+
+def _panel(box: Box, smooth: Pixels, image: Pixels) -> Panel | None:
+    showing = cv2.countNonZero(smooth)
+    outline = None if smooth[[0, 0, -1, -1], [0, -1, 0, -1]].all() else _hull(smooth)
+    share = showing / (box.area if outline is None else cv2.countNonZero(outline))
+    if max(box.width, box.height) <= _GLYPH_SIZE:
+        like_a_letter = box.width < 1.5 * box.height
+        if share < (0.72 if like_a_letter else 0.45):
+            return None
+        if like_a_letter and share > 0.985:
+            return None  # Nothing is drawn on it: it is a shape, a toggle or the inside of a letter.
+    elif box.height <= _GLYPH_SIZE / 2 and share < 0.25:
+        return None
+    stride = max(1, min(box.width, box.height) // 24)
+    samples = image[::stride, ::stride][smooth[::stride, ::stride] > 0]
+    if not len(samples):
+        samples = image[smooth > 0]
+    colour = typical(samples)
+    shaded = bool(contrast(samples[None], colour).max() > 20)
+    return Panel(box, colour, smooth, outline, shaded)
+
+
+def _hull(mask: Pixels) -> Pixels:
+    contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    hull = np.zeros_like(mask)
+    cv2.fillConvexPoly(hull, cv2.convexHull(np.concatenate(contours)), 1)
+    return hull
+
+
+def _borders(box: Box, labels: NDArray[np.int32], is_ground: NDArray[np.bool_]) -> tuple[int, int, int, int]:
+    """How many pixels lie between each side and the next panel."""
+    rows = slice(box.y + box.height // 3, box.bottom - box.height // 3)
+    columns = slice(box.x + box.width // 4, box.right - box.width // 4)
+    reach = _MAX_BORDER + 1
+    outwards = (
+        labels[rows, max(0, box.x - reach) : box.x][:, ::-1].T,
+        labels[max(0, box.y - reach) : box.y, columns][::-1],
+        labels[rows, box.right + 1 : box.right + 1 + reach].T,
+        labels[box.bottom + 1 : box.bottom + 1 + reach, columns],
+    )
+    thickness = []
+    for side in outwards:
+        reached = np.flatnonzero(is_ground[side].mean(axis=1) > 0.3)
+        thickness.append(int(reached[0]) if len(reached) else min(2, len(side)))
+    left, top, right, bottom = thickness
+    return (left, top, right, bottom)
+
+
+def _nest(panels: list[Panel]) -> None:
+    edges = np.array([(p.box.x, p.box.y, p.box.right, p.box.bottom) for p in panels])
+    for index, panel in enumerate(panels):
+        box, later = panel.box, edges[index + 1 :]
+        overlap = (later[:, 0] < box.right) & (later[:, 2] > box.x) & (later[:, 1] < box.bottom) & (later[:, 3] > box.y)
+        panel.inner = [panels[index + 1 + offset] for offset in np.flatnonzero(overlap)]
+        for other in panel.inner:
+            if box.encloses(other.box):
+                other.parent = panel
+
+
+def _shaded_contrast(image: Pixels, smooth: Pixels) -> Pixels:
+    """On a gradient, the background behind a pixel is the nearest that shows in its row."""
+    shown = np.where(
+        smooth, np.arange(smooth.shape[1], dtype=np.int16), smooth.argmax(axis=1).astype(np.int16)[:, None]
+    )
+    nearest = np.maximum.accumulate(shown, axis=1)
+    whole_pixels = image.view(np.uint32)[..., 0]
+    ground = np.take_along_axis(whole_pixels, nearest, axis=1).view(np.uint8).reshape(image.shape)
+    return strongest(np.asarray(cv2.absdiff(image, ground), np.uint8))

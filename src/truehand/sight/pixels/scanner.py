@@ -1,0 +1,104 @@
+"""Finds what is drawn on each panel, doing no work twice for the same pixels wherever they have moved."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from truehand.geometry import Box, Pixels
+from truehand.sight.pixels import engine
+from truehand.sight.pixels.colours import contrast, typical
+from truehand.sight.pixels.layout import Layout, lay_out, patches
+from truehand.sight.pixels.lines import Line, lift_caret, read_line
+from truehand.sight.pixels.memo import Memo, fingerprint
+from truehand.sight.pixels.panels import Panel, find_panels, lift_ink
+from truehand.sight.pixels.shapes import Figure
+
+_WORKERS = min(4, os.cpu_count() or 1)
+_REMEMBERED_LINES = 8000
+_SMALLEST_ICON = 7
+
+
+@dataclass(slots=True)
+class Content:
+    lines: list[Line] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+    carets: list[Box] = field(default_factory=list)
+
+    def add(self, other: "Content", dx: int, dy: int) -> None:
+        self.lines += [line.moved(dx, dy) for line in other.lines]
+        self.figures += [figure.moved(dx, dy) for figure in other.figures]
+        self.carets += [caret.moved(dx, dy) for caret in other.carets]
+
+
+Scene = dict[Panel, Content]
+"""Largest panel first, with boxes measured from the corner of the picture."""
+
+
+class Scanner:
+    def __init__(self) -> None:
+        self._patches: Memo[Content] = Memo(_REMEMBERED_LINES, lambda seen: 1 + len(seen.lines) + len(seen.figures))
+        self._lines: Memo[list[Line]] = Memo(_REMEMBERED_LINES)
+
+    def scan(self, pixels: Pixels, hidden: Sequence[Box]) -> Scene:
+        scene = {panel: Content() for panel in find_panels(pixels, hidden)}
+        places = []
+        known: dict[bytes, Content] = {}
+        fresh: dict[bytes, Layout] = {}
+        for panel in scene:
+            ink = lift_ink(panel, pixels, hidden)
+            for patch in patches(ink):
+                place = patch.moved(panel.box.x, panel.box.y)
+                image, patch_ink = place.crop(pixels), patch.crop(ink)
+                key = fingerprint(image, patch_ink)
+                places.append((panel, place, key))
+                if content := self._patches.get(key):
+                    known[key] = content
+                elif key not in fresh:
+                    fresh[key] = _with_text_in_pictures(lay_out(image, patch_ink), image, patch_ink)
+        known |= self._read(fresh)
+        for panel, place, key in places:
+            scene[panel].add(known[key], place.x, place.y)
+        return scene
+
+    def _read(self, layouts: dict[bytes, Layout]) -> dict[bytes, Content]:
+        contents = {key: Content(figures=layout.figures) for key, layout in layouts.items()}
+        runs = []
+        for key, layout in layouts.items():
+            for box, ink in layout.runs:
+                if caret := lift_caret(ink):
+                    contents[key].carets.append(caret.moved(box.x, box.y))
+                rows, columns = np.flatnonzero(ink.any(axis=1)), np.flatnonzero(ink.any(axis=0))
+                if len(rows):
+                    tight = Box.from_edges(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
+                    runs.append((contents[key], tight.moved(box.x, box.y), tight.crop(ink)))
+        for (content, box, _), lines in zip(runs, self._read_lines([ink for *_, ink in runs]), strict=True):
+            content.lines += [line.moved(box.x, box.y) for line in lines]
+            if not lines and min(box.width, box.height) >= _SMALLEST_ICON:
+                content.figures.append(Figure(box))
+        for key, content in contents.items():
+            self._patches.put(key, content)
+        return contents
+
+    def _read_lines(self, inks: list[Pixels]) -> list[list[Line]]:
+        keys = [fingerprint(ink) for ink in inks]
+        found = {key: lines for key in keys if (lines := self._lines.get(key)) is not None}
+        missing = {key: ink for key, ink in zip(keys, inks, strict=True) if key not in found}
+        with ThreadPoolExecutor(_WORKERS, "truehand-ocr") as pool:
+            for key, lines in zip(missing, pool.map(read_line, missing.values()), strict=True):
+                found[key] = lines
+                self._lines.put(key, lines)
+        return [found[key] for key in keys]
+
+
+def _with_text_in_pictures(layout: Layout, image: Pixels, ink: Pixels) -> Layout:
+    """Text on a photograph has no smooth ground to be lifted from, so the detector looks for it."""
+    for picture in layout.pictures:
+        visible = picture.crop(image) * (picture.crop(ink) > 0)[..., None]
+        for box in engine.detect(visible):
+            crop = box.crop(visible)
+            rim = np.concatenate([crop[0], crop[-1]])
+            layout.runs.append((box.moved(picture.x, picture.y), contrast(crop, typical(rim))))
+    return layout
