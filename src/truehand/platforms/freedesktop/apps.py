@@ -51,16 +51,17 @@ class DesktopApps:
 
     def find(self, name: str) -> App:
         name = name.strip()
-        apps = self.installed()
-        program = self._which(name) if _PROGRAM_NAME.fullmatch(name) else None
-        if program and _is_system_program(program):
-            raise TruehandError("blocked", f"{name} is a system command, not an app. Run it yourself if you mean to.")
         try:
-            return best_app(apps, name)
+            app = best_app(self.installed(), name)
+            refused = bool(_SYSTEM_PROGRAM.fullmatch(Path(app.command[0]).name))
         except TruehandError:
+            program = self._which(name) if _PROGRAM_NAME.fullmatch(name) else None
             if program is None:
                 raise
-            return App(name, (name,))
+            app, refused = App(name, (name,)), _is_system_program(program)
+        if refused:
+            raise TruehandError("blocked", f"{name} is a system command, not an app. Run it yourself if you mean to.")
+        return app
 
     def launch(self, command: Sequence[str]) -> Process:
         if not command or not all(isinstance(word, str) and "\0" not in word for word in command):

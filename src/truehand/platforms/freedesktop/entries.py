@@ -80,12 +80,21 @@ def _app(launcher: str, entry: Mapping[str, str], environ: Mapping[str, str]) ->
     aliases = (
         *names[1:],
         *generic,
-        *(_KINDS[category][0] for category in entry.get("Categories", "").split(";") if category in _KINDS),
+        *_kinds(entry),
         launcher,
         entry.get("StartupWMClass", ""),
         *";".join(keywords).split(";"),
     )
     return App(names[0], command, tuple(dict.fromkeys(filter(None, aliases))))
+
+
+def _kinds(entry: Mapping[str, str]) -> list[str]:
+    kinds = [_KINDS[category][0] for category in entry.get("Categories", "").split(";") if category in _KINDS]
+    if kinds or entry.get("GenericName"):
+        return kinds
+    # Some launchers tell only in their description. Without its ending, "calculator" meets "calculations".
+    description = entry.get("Comment", "").casefold()
+    return [kind for kind, _ in _KINDS.values() if re.sub(r"[eo]r$", "", kind.casefold()) in description]
 
 
 def _needs_wayland(entry: Mapping[str, str], environ: Mapping[str, str]) -> bool:

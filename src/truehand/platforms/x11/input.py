@@ -32,7 +32,7 @@ class X11Input:
     def close(self) -> None:
         with contextlib.suppress(TruehandError):
             self.release_all()
-            self._keyboard.close()
+            self._keyboard.restore()
         self._link.close()
 
     def pointer(self) -> Point | None:

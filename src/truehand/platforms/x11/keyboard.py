@@ -4,10 +4,9 @@ A character that the layout lacks is bound to a spare keycode for a moment. An a
 event, not when the key was pressed, so a binding must stand until the app has read it.
 """
 
-import contextlib
 import struct
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from truehand.errors import TruehandError
@@ -19,7 +18,9 @@ _KEY_PRESS, _KEY_RELEASE = 2, 3
 # How far typing may run ahead of the app, and so how much still arrives after a stop.
 _BATCH = 128
 _CHECKPOINT_SECONDS = 0.02
-_APP_SECONDS = 10.0
+# How long an app may take to read its keys: while typing, after a chord, and after a stop.
+_TYPING_SECONDS = 10.0
+_CHORD_SECONDS = 2.0
 _PARTING_SECONDS = 0.5
 
 
@@ -42,6 +43,7 @@ class Keyboard:
         self._held: dict[str, Stroke] = {}
         self._bound: set[int] = set()
         self._receivers: set[int] = set()
+        self._lifted_locks = 0
 
     def key(self, key: str, down: bool) -> None:
         keysym = keysym_of(key)
@@ -53,36 +55,45 @@ class Keyboard:
                     self._send(x, keycode, False)
                 x.sync()
             if not self._held:
-                self._unbind(_APP_SECONDS / 5)
+                self._unbind(_CHORD_SECONDS)
 
     def type(self, text: str, checkpoint: Callable[[], None]) -> None:
         keysyms = [keysym_of(character) for character in text.replace("\r\n", "\n").replace("\r", "\n")]
+        self._unbind(_CHORD_SECONDS)
         done = 0
-        with self._locks_off():
-            try:
-                while done < len(keysyms):
-                    checkpoint()
-                    self._tap(strokes := self._prepare(keysyms[done : done + _BATCH]), checkpoint)
-                    done += len(strokes)
-                    if (self._bound or done < len(keysyms)) and not self._wait_read(_APP_SECONDS, checkpoint):
-                        raise TruehandError(
-                            "timeout",
-                            f"The app stopped reading keys after at most {done:,} of {len(keysyms):,} characters. "
-                            "Look at what it has before typing again.",
-                        )
-            finally:
-                self._unbind(_PARTING_SECONDS)
+        try:
+            with self._link.use() as x:
+                self._lifted_locks = self._state(x).locks & (SHIFT | CAPS_LOCK)
+                _lock(x, self._lifted_locks, 0)
+            while done < len(keysyms):
+                checkpoint()
+                strokes = self._prepare(keysyms[done : done + _BATCH])
+                self._tap(strokes, checkpoint)
+                done += len(strokes)
+                if (self._bound or done < len(keysyms)) and not self._wait_read(_TYPING_SECONDS, checkpoint):
+                    raise TruehandError(
+                        "timeout",
+                        f"The app stopped reading keys after at most {done:,} of {len(keysyms):,} characters. "
+                        "Look at what it has before typing again.",
+                    )
+        finally:
+            self.restore()
 
     def release_all(self) -> None:
-        with self._link.use() if self._down else contextlib.nullcontext() as x:
-            self._held.clear()
-            if x:
+        self._held.clear()
+        if self._down:
+            with self._link.use() as x:
                 for keycode in self._down[::-1]:
                     self._send(x, keycode, False)
                 x.sync()
 
-    def close(self) -> None:
-        self.release_all()
+    def restore(self) -> None:
+        """Put back Caps Lock and the keymap."""
+        if locks := self._lifted_locks:
+            with self._link.use() as x:
+                _lock(x, locks, locks)
+                x.sync()
+            self._lifted_locks = 0
         self._unbind(_PARTING_SECONDS)
 
     def _press_key(self, key: str, keysym: int) -> None:
@@ -91,7 +102,7 @@ class Keyboard:
             # Under Russian, ctrl+s is the Latin group's S key: every toolkit and window manager knows that one.
             groups = (state.group, *range(state.keymap.groups))
             group = next((group for group in groups if keysym in state.strokes(group)), state.group)
-            stroke = state.strokes(group).get(keysym) or self._bind(x, state, [keysym], self._free(state)[:1])[keysym]
+            stroke = state.strokes(group).get(keysym) or self._bind(x, state, [keysym], state.keymap.spare)[keysym]
             stroke = Stroke(stroke.keycode, tuple(code for code in stroke.modifiers if code not in self._down))
             if self._bound:
                 self._receivers.add(self._idle.key_receiver())
@@ -149,9 +160,6 @@ class Keyboard:
             strokes |= {shifted: Stroke(keycode, (state.keymap.shift,))} | {plain: Stroke(keycode)}
         return strokes
 
-    def _free(self, state: _State) -> list[int]:
-        return [keycode for keycode in state.keymap.spare if keycode not in self._bound]
-
     def _unbind(self, patience: float) -> None:
         try:
             if self._bound:
@@ -175,21 +183,6 @@ class Keyboard:
             return False
         self._receivers.clear()
         return True
-
-    @contextlib.contextmanager
-    def _locks_off(self) -> Iterator[None]:
-        with self._link.use() as x:
-            locks = self._state(x).locks & (SHIFT | CAPS_LOCK)
-        try:
-            if locks:
-                with self._link.use() as x:
-                    _lock(x, locks, 0)
-            yield
-        finally:
-            if locks:
-                with self._link.use() as x:
-                    _lock(x, locks, locks)
-                    x.sync()
 
     def _state(self, x: Connection) -> _State:
         xkb = x.extension("xkb")

@@ -12,6 +12,8 @@ from truehand.platforms.x11.link import Connection
 CORE_KEYBOARD = 0x100
 SHIFT, CAPS_LOCK = 1, 2
 _TYPES_SYMBOLS_MODIFIERS = 0b111
+# Shortcuts often go by the key's place, so a bracket is taken from the main block before the keypad.
+_LAST_MAIN_KEY = 62
 _UNICODE = 0x1000000
 
 _X_NAMES = {
@@ -99,17 +101,12 @@ class Keymap:
         """The simplest stroke for each keysym of `group`, while the modifiers in `locks` are locked."""
         if (group, locks) not in self._strokes:
             third = self._modifier_key(keysymdef.XK_ISO_Level3_Shift)
+            choices = [held for held in ((), (self.shift,), (third,), (self.shift, third)) if all(held)]
+            candidates = [Stroke(keycode, held) for held in choices for keycode in self._keys]
             found: dict[int, Stroke] = {}
-            choices = ((), (self.shift,), (third,), (self.shift, third))
-            # Keys past the main block, such as the keypad's brackets, mean something else to many apps.
-            for keycodes in (range(9, 63), self._keys):
-                for held in filter(all, choices):
-                    state = locks | sum(self._modifier_bits[keycode] for keycode in held)
-                    for keycode in keycodes:
-                        if keycode in self._keys and not (
-                            keycode >= 128 and self._keys[keycode].keysym(group, state) < 0x100
-                        ):
-                            found.setdefault(self._keys[keycode].keysym(group, state), Stroke(keycode, held))
+            for stroke in sorted(candidates, key=lambda stroke: stroke.keycode > _LAST_MAIN_KEY):
+                state = locks | sum(self._modifier_bits[keycode] for keycode in stroke.modifiers)
+                found.setdefault(self._keys[stroke.keycode].keysym(group, state), stroke)
             self._strokes[group, locks] = found
         return self._strokes[group, locks]
 
