@@ -1,0 +1,100 @@
+"""Asks the Windows shell what shortcuts point at and what folders hold, through COM and no helper process."""
+
+import ctypes
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from ctypes import byref, c_int, c_void_p
+from ctypes.wintypes import LONG, LPCWSTR, LPWSTR
+from pathlib import Path
+from typing import Any
+
+from truehand.platforms.windows.api import function_type, kernel32, ole32, shell32
+
+_SHELL_LINK = uuid.UUID("00021401-0000-0000-c000-000000000046").bytes_le
+_I_SHELL_LINK = uuid.UUID("000214f9-0000-0000-c000-000000000046").bytes_le
+_I_PERSIST_FILE = uuid.UUID("0000010b-0000-0000-c000-000000000046").bytes_le
+_I_SHELL_ITEM = uuid.UUID("43826d1e-e718-42ee-bc55-a1e261c37bfe").bytes_le
+_ENUM_ITEMS = uuid.UUID("94f60519-2850-4924-aa5a-d15e84868039").bytes_le
+_I_ENUM_SHELL_ITEMS = uuid.UUID("70629033-e363-4a28-a567-0db78006e6d7").bytes_le
+
+# Each method's place in its interface's table.
+_QUERY_INTERFACE, _RELEASE = 0, 2
+_GET_PATH, _GET_ARGUMENTS, _LOAD = 3, 10, 5
+_BIND_TO_HANDLER, _GET_DISPLAY_NAME, _NEXT = 3, 5, 3
+
+_APARTMENT_THREADED, _IN_PROCESS = 0x2, 0x1
+_DISPLAY_NAME, _PARSING_NAME = 0, 0x80018001
+
+
+@contextmanager
+def apartment() -> Iterator[None]:
+    """The other functions here need this round them, on a thread that has not used COM."""
+    ole32.CoInitializeEx(None, _APARTMENT_THREADED)
+    try:
+        yield
+    finally:
+        ole32.CoUninitialize()
+
+
+def shortcut_command(shortcut: Path) -> tuple[str, ...]:
+    """The file that it opens and its arguments; empty if it is broken or points at no file."""
+    target, arguments = ctypes.create_unicode_buffer(1024), ctypes.create_unicode_buffer(4096)
+    with _Interface() as link, _Interface() as file:
+        if (
+            ole32.CoCreateInstance(_SHELL_LINK, None, _IN_PROCESS, _I_SHELL_LINK, byref(link)) == 0
+            and link.call(_QUERY_INTERFACE, _I_PERSIST_FILE, byref(file))
+            and file.call(_LOAD, LPCWSTR(str(shortcut)), 0)
+            and link.call(_GET_PATH, target, len(target), None, 0)
+            and link.call(_GET_ARGUMENTS, arguments, len(arguments))
+        ):
+            return (target.value, *_split(arguments.value))
+    return ()
+
+
+def folder_items(folder: str) -> list[tuple[str, str]]:
+    """The shown name and the inner name of each thing in a shell folder; none if there is no such folder."""
+    found: list[tuple[str, str]] = []
+    with ExitStack() as held:
+        root, items = held.enter_context(_Interface()), held.enter_context(_Interface())
+        if shell32.SHCreateItemFromParsingName(folder, None, _I_SHELL_ITEM, byref(root)) != 0:
+            return found
+        more = root.call(_BIND_TO_HANDLER, None, _ENUM_ITEMS, _I_ENUM_SHELL_ITEMS, byref(items))
+        while more:
+            item = held.enter_context(_Interface())
+            if more := items.call(_NEXT, 1, byref(item), byref(c_int())):
+                found.append((_name(item, _DISPLAY_NAME), _name(item, _PARSING_NAME)))
+    return found
+
+
+class _Interface(c_void_p):
+    def call(self, method: int, *arguments: Any) -> bool:
+        """Every argument here is a pointer or a number, and one register holds either."""
+        table = ctypes.cast(self, ctypes.POINTER(ctypes.POINTER(c_void_p)))[0]
+        function = function_type(LONG, *[c_void_p] * (1 + len(arguments)))(table[method])
+        return bool(function(self, *arguments) == 0)
+
+    def __enter__(self) -> "_Interface":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.value:
+            self.call(_RELEASE)
+
+
+def _name(item: _Interface, form: int) -> str:
+    text = LPWSTR()
+    item.call(_GET_DISPLAY_NAME, form, byref(text))
+    name = text.value or ""
+    ole32.CoTaskMemFree(text)
+    return name
+
+
+def _split(arguments: str) -> list[str]:
+    count = c_int()
+    # The first word is split by other rules, so a dummy takes its place.
+    words = shell32.CommandLineToArgvW(f"program {arguments}", byref(count))
+    try:
+        return list(words[1 : count.value])
+    finally:
+        kernel32.LocalFree(words)
