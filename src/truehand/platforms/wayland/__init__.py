@@ -1,0 +1,142 @@
+"""The Wayland desktop. Each ability takes the compositor's own protocol where there is one, and else the portal."""
+
+import contextlib
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import NoReturn, TypeVar, cast
+
+from truehand.errors import TruehandError
+from truehand.platforms.atspi import AtSpi
+from truehand.platforms.base import Clipboard, Platform, Window, Windows
+from truehand.platforms.freedesktop.apps import DesktopApps
+from truehand.platforms.freedesktop.lock import SessionLock
+from truehand.platforms.wayland import data_control, screencopy, sway, toplevels, virtual_devices
+from truehand.platforms.wayland.input import Keyboard, Pointer, WaylandInput
+from truehand.platforms.wayland.layout import Layout
+from truehand.platforms.wayland.outputs import Outputs
+from truehand.platforms.wayland.portal import Portal
+from truehand.platforms.wayland.portal_devices import PortalClipboard, PortalKeyboard, PortalPointer
+from truehand.platforms.wayland.screen import WaylandScreen
+from truehand.platforms.wayland.screencast import Screencast
+from truehand.platforms.wayland.wire import Connection
+
+_Part = TypeVar("_Part")
+
+
+def connect(environ: Mapping[str, str]) -> Platform:
+    environ = dict(environ)
+    path = _socket_path(environ)
+    with contextlib.ExitStack() as parts:
+        connection = parts.enter_context(contextlib.closing(Connection(path)))
+        portal = parts.enter_context(contextlib.closing(Portal(environ)))
+        lock = parts.enter_context(contextlib.closing(SessionLock(environ)))
+        accessibility = parts.enter_context(contextlib.closing(AtSpi(environ)))
+        outputs = _if_able(lambda: Outputs(connection))
+        screencast = parts.enter_context(contextlib.closing(Screencast(portal, outputs)))
+        camera = screencopy.Screencopy(connection, outputs) if connection.names(screencopy.MANAGER) else screencast
+        windows = _if_able(lambda: _windows(connection, outputs, environ))
+        gnome = bool(connection.names("gtk_shell1"))
+        input_ = WaylandInput(
+            _if_able(lambda: _pointer(connection, outputs, portal, screencast, gnome)),
+            _if_able(lambda: _keyboard(connection, portal, gnome)),
+            lambda: _focused_pid(windows),
+        )
+        parts.callback(_release, input_)
+        return Platform(
+            name="wayland",
+            system="linux",
+            identity=re.sub(r"[^\w.]+", "-", f"wayland{path.resolve()}"),
+            screen=WaylandScreen(camera, lock.locked),
+            input=input_,
+            windows=windows,
+            accessibility=accessibility,
+            clipboard=_if_able(lambda: _clipboard(connection, portal)),
+            apps=DesktopApps(environ, before_launch=accessibility.enable),
+            environ=environ,
+            close=parts.pop_all().close,
+        )
+
+
+def _socket_path(environ: Mapping[str, str]) -> Path:
+    path = Path(environ.get("XDG_RUNTIME_DIR", ""), environ.get("WAYLAND_DISPLAY") or "wayland-0")
+    if not path.is_absolute():
+        raise TruehandError(
+            "unavailable", "This is a Wayland session, but XDG_RUNTIME_DIR is not set. Set it as the desktop has it."
+        )
+    return path
+
+
+def _pointer(connection: Connection, outputs: Outputs, portal: Portal, screencast: Screencast, gnome: bool) -> Pointer:
+    if connection.names(virtual_devices.POINTER_MANAGER):
+        return virtual_devices.VirtualPointer(connection, outputs)
+    return PortalPointer(portal, screencast, gnome)
+
+
+def _keyboard(connection: Connection, portal: Portal, gnome: bool) -> Keyboard:
+    if connection.names(virtual_devices.KEYBOARD_MANAGER):
+        return virtual_devices.VirtualKeyboard(connection)
+    return PortalKeyboard(portal, Layout(connection), gnome)
+
+
+def _clipboard(connection: Connection, portal: Portal) -> Clipboard:
+    for manager in data_control.MANAGERS:
+        if connection.names(manager):
+            return data_control.DataControl(connection, manager)
+    return PortalClipboard(portal)
+
+
+def _windows(connection: Connection, outputs: Outputs, environ: Mapping[str, str]) -> Windows:
+    if path := sway.find_socket(connection, environ):
+        return sway.SwayWindows(path, connection, outputs)
+    if connection.names(toplevels.MANAGER):
+        return toplevels.Toplevels(connection, outputs)
+    return _NoWindows()
+
+
+def _focused_pid(windows: Windows) -> int:
+    with contextlib.suppress(TruehandError):
+        return next((window.pid for window in windows.list() if window.active), 0)
+    return 0
+
+
+def _release(input_: WaylandInput) -> None:
+    with contextlib.suppress(TruehandError):
+        input_.release_all()
+
+
+def _if_able(make: Callable[[], _Part]) -> _Part:
+    """The part, or one that says at each use why it cannot be had, so that the other parts keep working."""
+    try:
+        return make()
+    except TruehandError as error:
+        return cast(_Part, _Missing(error))
+
+
+class _Missing:
+    def __init__(self, error: TruehandError) -> None:
+        self._error = error
+
+    def __getattr__(self, _: str) -> Callable[..., NoReturn]:
+        def refuse(*_: object) -> NoReturn:
+            raise TruehandError(self._error.code, self._error.message)
+
+        return refuse
+
+
+class _NoWindows:
+    def list(self) -> NoReturn:
+        raise TruehandError(
+            "unavailable",
+            "This compositor does not tell other programs about its windows. Click what shows on the screen and "
+            "switch with alt+tab; or use an X11 session, or --virtual.",
+        )
+
+    def focus(self, window: Window) -> None:
+        self.list()
+
+    def minimize(self, window: Window) -> None:
+        self.list()
+
+    def wait_idle(self, window: Window, timeout: float) -> bool:
+        return True
