@@ -2,87 +2,181 @@
 
 import asyncio
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from truehand.errors import TruehandError
-from truehand.geometry import Box
-from truehand.nodes import Node, State
-from truehand.platforms.atspi.remote import Remote
+from truehand.nodes import Node
+from truehand.platforms.atspi import actions, remedies, toplevels
+from truehand.platforms.atspi.describe import Handle, Origin, describe
+from truehand.platforms.atspi.items import Item, fetch
+from truehand.platforms.atspi.menus import menu_entries
+from truehand.platforms.atspi.remote import Application
+from truehand.platforms.atspi.revisit import Offscreen, Revisit
 from truehand.platforms.atspi.session import Session, responds
-from truehand.platforms.atspi.vocabulary import ARIA, Is, Role
+from truehand.platforms.atspi.walk import Walk
 from truehand.platforms.base import MenuEntry, NodeAction, Tree, Window
 from truehand.platforms.dbus import BusThread
 
+_WALK_SECONDS = 1.25
+_READ_SECONDS = 1.5
+_LISTING_SECONDS = 3.0
+_CALL_SECONDS = 5.0
+
 
 class AtSpi:
-    def __init__(self, environ: Mapping[str, str]) -> None:
+    """Connects at first use, and again whenever the bus has gone.
+
+    `list_windows` lets `refresh` follow a moved window where positions are relative to it: GTK 4, and all of Wayland.
+    """
+
+    def __init__(self, environ: Mapping[str, str], list_windows: Callable[[], Sequence[Window]] | None = None) -> None:
+        self._environ = environ
+        self._list_windows = list_windows
         self._thread = BusThread("Accessibility")
         self._session = Session(environ)
 
     def enable(self) -> None:
+        """Ask toolkits to describe themselves. If that fails, `read` says why."""
         with contextlib.suppress(TruehandError):
-            self._thread.run(self._session.enable(), 5)
+            self._thread.run(self._session.enable(), _CALL_SECONDS)
 
     def close(self) -> None:
         self._thread.close()
+        self._session = Session(self._environ)
 
     def read(self, windows: Sequence[Window]) -> Tree:
         try:
-            return self._thread.run(self._read(windows), 1.45)
+            return self._thread.run(self._read([w for w in windows if w.box.area and not w.minimized]), _READ_SECONDS)
         except TruehandError as error:
-            return Tree(notes=(f"{error} Accessibility needs the at-spi2-core package.",))
-
-    async def _read(self, windows: Sequence[Window]) -> Tree:
-        nodes: list[Node] = []
-        for app in await self._session.applications():
-            own = [window for window in windows if window.pid == app.pid]
-            if own and await responds(app):
-                for top in await app.root.children():
-                    title = await top.get("Accessible.Name", "")
-                    if window := next((w for w in own if w.title == title), None):
-                        nodes += await self._walk(top, window, [w for w in own if w.kind == "popup"], window.box)
-        return Tree(tuple(nodes))
-
-    async def _walk(self, remote: Remote, window: Window, popups: list[Window], clip: Box) -> list[Node]:
-        bits = await remote.states()
-        if not bits & Is.SHOWING:
-            return []
-        role, box, labels = await asyncio.gather(remote.role(), remote.extents(), remote.labels())
-        nodes = []
-        if role in ARIA and box.overlaps(clip):
-            flags: dict[State, int] = {
-                "focused": Is.FOCUSED, "checked": Is.CHECKED, "selected": Is.SELECTED, "editable": Is.EDITABLE,
-                "multiline": Is.MULTI_LINE,
-            }  # fmt: skip
-            states = {name for name, bit in flags.items() if bits & bit}
-            if role == Role.PASSWORD_TEXT:
-                states.add("password")
-            value = await remote.ask("Text.GetText", "", "ii", 0, -1) if role in (Role.TEXT, Role.ENTRY) else None
-            nodes.append(
-                Node(role=ARIA[role], name=labels.name.strip(), box=box.intersect(clip), source="accessibility",
-                     value=value, states=frozenset(states), window=window.id, handle=remote)
-            )  # fmt: skip
-        if 0 < labels.child_count < 500:
-            if role == Role.MENU:
-                if not popups:
-                    return nodes
-                window, clip = popups[0], popups[0].box
-            below = await asyncio.gather(*(self._walk(c, window, popups, clip) for c in await remote.children()))
-            nodes += [node for found in below for node in found]
-        return nodes
+            return Tree(notes=(str(error) if error.code == "timeout" else remedies.no_bus(str(error)),))
 
     def refresh(self, node: Node) -> Node | None:
-        remote = node.handle
-        assert isinstance(remote, Remote)
-        whole = Window(id=node.window, title="", app="", pid=0, box=node.box, frame=node.box)
-        found = self._thread.run(self._walk(remote, whole, [], Box(-(10**5), -(10**5), 10**6, 10**6)), 1.5)
-        return found[0] if found else None
+        handle = _handle(node)
+        windows = self._list_windows() if self._list_windows else None
+        return self._thread.run(self._refresh(node, handle, windows), _CALL_SECONDS)
 
     def offscreen(self, window: Window) -> list[Node]:
-        raise TruehandError("unavailable", "Listing what is out of view is not built yet.")
+        return self._thread.run(self._offscreen(window), _CALL_SECONDS)
 
     def menus(self, window: Window) -> list[MenuEntry]:
-        raise TruehandError("unavailable", "Listing menus is not built yet.")
+        return self._thread.run(self._menus(window), _CALL_SECONDS * 2)
 
     def perform(self, node: Node, action: NodeAction, value: str = "") -> None:
-        raise TruehandError("unavailable", "Accessibility actions are not built yet.")
+        self._thread.run(self._perform(node, _handle(node), action, value), _CALL_SECONDS)
+
+    async def _read(self, windows: list[Window]) -> Tree:
+        deadline = asyncio.get_running_loop().time() + _WALK_SECONDS
+        apps = await self._session.applications()
+        by_process: dict[int, list[Window]] = {}
+        for window in windows:
+            by_process.setdefault(window.pid, []).append(window)
+        trees = await asyncio.gather(*(_read_process(apps, own, deadline) for own in by_process.values()))
+        # An open GTK 3 combo box's list is both its child and a top level.
+        nodes: dict[object, Node] = {}
+        for tree in trees:
+            for node in tree.nodes:
+                nodes.setdefault(node.handle, node)
+        return Tree(tuple(nodes.values()), tuple(note for tree in trees for note in tree.notes))
+
+    async def _refresh(self, node: Node, handle: Handle, windows: Sequence[Window] | None) -> Node | None:
+        origin = handle.origin
+        await _require_answer(handle.remote.app, origin.window)
+        top = await fetch(origin.top.remote)
+        if not top.showing or not top.extents.area:
+            return None
+        own = [w for w in windows if w.pid == origin.window.pid] if windows is not None else _follow(origin, top)
+        window = next((w for w in own if w.id == origin.window.id and not w.minimized), None)
+        if window is None:
+            return None
+        (fit,) = await toplevels.measure(top, [window])
+        walk = Revisit(own, handle, with_siblings=node.role == "text")
+        origin, surface = toplevels.begin(top, window, fit.placement, walk)
+        await walk.descend(top, surface)
+        return next((fresh for fresh in describe(origin) if fresh.handle == handle), None)
+
+    async def _offscreen(self, window: Window) -> list[Node]:
+        deadline = asyncio.get_running_loop().time() + _LISTING_SECONDS
+        origins: list[Origin] = []
+        for app in await self._answering(window):
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout_at(deadline):
+                    await _walk_app(app, Offscreen([window]), origins)
+        return [node for origin in origins for node in describe(origin, hidden=True)]
+
+    async def _menus(self, window: Window) -> list[MenuEntry]:
+        for app in await self._answering(window):
+            for top, _, _ in await toplevels.match(app, [window]):
+                return await menu_entries(top)
+        return []
+
+    async def _perform(self, node: Node, handle: Handle, action: NodeAction, value: str) -> None:
+        await _require_answer(handle.remote.app, handle.origin.window)
+        await actions.perform(node, handle, action, value)
+
+    async def _answering(self, window: Window) -> list[Application]:
+        try:
+            apps = [app for app in await self._session.applications() if app.pid == window.pid]
+        except TruehandError as error:
+            raise TruehandError("unavailable", remedies.no_bus(str(error))) from None
+        for app in apps:
+            await _require_answer(app, window)
+        return apps
+
+
+async def _read_process(apps: list[Application], windows: list[Window], deadline: float) -> Tree:
+    main = next((window for window in windows if window.kind in ("normal", "dialog")), windows[0])
+    origins: list[Origin] = []
+    note = None
+    try:
+        async with asyncio.timeout_at(deadline):
+            for app in apps:
+                if app.pid != main.pid:
+                    continue
+                if await responds(app):
+                    await _walk_app(app, Walk(windows), origins)
+                else:
+                    note = remedies.not_responding(main)
+    except TimeoutError:
+        note = remedies.too_slow(main)
+    nodes = tuple(node for origin in origins for node in describe(origin))
+    if note is None and main.kind == "normal":
+        note = _missing(main, origins, nodes)
+    return Tree(nodes, (note,) if note else ())
+
+
+def _missing(window: Window, origins: list[Origin], nodes: tuple[Node, ...]) -> str | None:
+    if not nodes:
+        return remedies.no_tree(window)
+    roles = {node.role for node in nodes}
+    if origins[0].top.toolkit == "chromium" and "canvas" in roles and "document" not in roles:
+        return remedies.no_page(window)
+    return None
+
+
+async def _walk_app(app: Application, walk: Walk, origins: list[Origin]) -> None:
+    """Adds to `origins` before walking, so that they outlast a deadline."""
+    begun = [toplevels.begin(*pair, walk) for pair in await toplevels.match(app, walk.windows)]
+    origins += [origin for origin, _ in begun]
+    await asyncio.gather(*(walk.descend(origin.top, surface) for origin, surface in begun))
+
+
+async def _require_answer(app: Application, window: Window) -> None:
+    if not await responds(app):
+        raise TruehandError("timeout", f"{window.app} is not responding. Wait for it, or close it.")
+
+
+def _follow(origin: Origin, top: Item) -> list[Window]:
+    """The windows of the earlier read, after whatever move or resize the top level admits to."""
+    x, y, width, height = (
+        round((now - then) * origin.scale) for now, then in zip(top.extents, origin.top.extents, strict=True)
+    )
+    old = origin.window
+    box, frame = (b._replace(width=b.width + width, height=b.height + height).moved(x, y) for b in (old.box, old.frame))
+    return [replace(old, box=box, frame=frame) if window == old else window for window in origin.windows]
+
+
+def _handle(node: Node) -> Handle:
+    if not isinstance(node.handle, Handle):
+        raise TruehandError("unavailable", f"{node.name!r} was read from pixels. Use the mouse or the keyboard on it.")
+    return node.handle

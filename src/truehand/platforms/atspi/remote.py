@@ -45,7 +45,7 @@ class Application:
     bus_name: str
     pid: int
     toolkit: str = ""
-    """`gtk3`, `gtk4`, or the name that it gives, in lower case: `qt`, `chromium`, `vcl`, `gecko`."""
+    """`gtk3`, `gtk4`, or the name that it gives, in lower case: `qt`, `chromium`, `gecko`."""
     greeting: asyncio.Future[Any] | None = None
     """The latest greeting. Until its answer comes, the program is not responding."""
     asked_at: float = 0.0
@@ -57,7 +57,7 @@ class Application:
     @property
     def uses_atk(self) -> bool:
         """Whether ATK's bridge speaks for it. Qt and GTK 4 have their own, which do less."""
-        return self.toolkit in ("gtk3", "gail", "chromium", "vcl", "gecko")
+        return self.toolkit in ("gtk3", "gail", "chromium", "gecko")
 
 
 class Labels(NamedTuple):
@@ -119,6 +119,11 @@ class Remote(NamedTuple):
 
     def attributes(self) -> Answer[dict[str, str]]:
         return self.ask("Accessible.GetAttributes", {})
+
+    async def actions(self) -> list[str]:
+        """Their untranslated names, in lower case and in order."""
+        count = await self.get("Action.NActions", 0)
+        return [(await name).lower() for name in [self.ask("Action.GetName", "", "i", n) for n in range(count)]]
 
     def parent(self) -> Answer[Remote | None]:
         return Answer(self._property("Get", "ss", "Accessible.Parent"), lambda found: self._other(found.value), None)

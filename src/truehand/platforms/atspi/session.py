@@ -72,4 +72,4 @@ async def _greet(app: Application) -> None:
     toolkit = (await name).lower()
     if toolkit == "gtk":
         toolkit = "gtk3" if (await version).startswith("3.") else "gtk4"
-    app.toolkit = toolkit
+    app.toolkit = toolkit or app.toolkit

@@ -105,6 +105,7 @@ class Is:
     VISIBLE = 1 << 30
     MANAGING_DESCENDANTS = 1 << 31
     DEFAULT = 1 << 39
+    CHECKABLE = 1 << 41
     READ_ONLY = 1 << 43
 
 

@@ -1,0 +1,148 @@
+"""Acts on a control without the pointer or the keyboard."""
+
+import asyncio
+import math
+
+from dbus_fast import Message, MessageType, Variant
+
+from truehand.errors import TruehandError
+from truehand.nodes import Node
+from truehand.platforms.atspi.describe import Handle
+from truehand.platforms.atspi.items import Item, fetch, fetch_all
+from truehand.platforms.atspi.remote import Remote
+from truehand.platforms.atspi.revisit import resolve
+from truehand.platforms.atspi.vocabulary import Is, Role
+from truehand.platforms.base import NodeAction
+
+_CLICKS = (
+    "click",
+    "press",
+    "toggle",
+    "check",
+    "uncheck",
+    "jump",
+    "open",
+    "select",
+    "showmenu",
+    "activate",
+    "dodefault",
+)
+_UNFOLDS = ("expand or contract", "expand or collapse", *_CLICKS)
+_ANYWHERE = 6
+_MOST_PAGES = 500
+_BUSY_AFTER = 0.5
+
+
+async def perform(node: Node, handle: Handle, action: NodeAction, value: str) -> None:
+    remote = await resolve(handle)
+    item = remote and await fetch(remote)
+    if not item or not item.states or item.states & Is.DEFUNCT:
+        raise TruehandError("stale", f"{_called(node)} is gone. Read the screen again.")
+    if action != "scroll-into-view" and not item.states & (Is.SENSITIVE | Is.ENABLED):
+        raise TruehandError("failed", f"{_called(node)} is disabled.")
+    match action:
+        case "click":
+            done = await _click(item)
+        case "set-value":
+            done = await _set_value(item, node, value)
+        case "focus":
+            done = await item.remote.ask("Component.GrabFocus", False)
+        case "expand" | "collapse":
+            done = await _unfold(item, action == "expand")
+        case "scroll-into-view":
+            done = await item.remote.ask("Component.ScrollTo", False, "u", _ANYWHERE) or await _page_to(item, handle)
+    if not done:
+        raise TruehandError(
+            "unavailable", f"{_called(node)} does not take the action {action!r}. Use the mouse or the keyboard."
+        )
+
+
+def _called(node: Node) -> str:
+    return f"The {node.role} {node.name!r}" if node.name else f"The {node.role}"
+
+
+async def _click(item: Item) -> bool:
+    # To activate a row or a field is to open or submit it, which one click does not do.
+    if item.role in (Role.TEXT, Role.ENTRY, Role.PASSWORD_TEXT, Role.SPIN_BUTTON):
+        return await item.remote.ask("Component.GrabFocus", False)
+    if item.role == Role.TABLE_CELL and item.toolkit == "gtk3":
+        return await _do(item.remote, ("toggle",)) or await item.remote.ask("Component.GrabFocus", False)
+    if item.role != Role.ICON and await _do(item.remote, _CLICKS):
+        return True
+    parent = await item.remote.parent()
+    if parent is None or not item.states & Is.SELECTABLE:
+        return False
+    return await parent.ask(
+        "Selection.SelectChild", False, "i", await item.remote.ask("Accessible.GetIndexInParent", -1)
+    )
+
+
+async def _unfold(item: Item, wanted: bool) -> bool:
+    if not item.states & (Is.EXPANDABLE | Is.EXPANDED | Is.COLLAPSED):
+        return False
+    return bool(item.states & Is.EXPANDED) == wanted or await _do(item.remote, _UNFOLDS)
+
+
+async def _do(remote: Remote, names: tuple[str, ...]) -> bool:
+    """Does the first of `names` that the control has."""
+    offered = await remote.actions() if "Action" in await remote.interfaces() else []
+    name = next((name for name in names if name in offered), None)
+    return name is not None and await _accepted(remote.send("Action.DoAction", "i", offered.index(name)))
+
+
+async def _accepted(reply: asyncio.Future[Message]) -> bool:
+    """A program that opens a modal dialog may answer only once that closes."""
+    if not (await asyncio.wait([reply], timeout=_BUSY_AFTER))[0]:
+        return True
+    return reply.result().message_type is not MessageType.ERROR and reply.result().body != [False]
+
+
+async def _set_value(item: Item, node: Node, value: str) -> bool:
+    interfaces = await item.remote.interfaces()
+    if "Value" in interfaces and node.role in ("slider", "spinbutton", "scrollbar"):
+        low, high = await _range(item.remote)
+        try:
+            number = float(value)
+        except ValueError:
+            number = math.nan
+        if not low <= number <= high:
+            raise TruehandError("bad_arguments", f"{_called(node)} takes a number from {low:g} to {high:g}.")
+        return await _accepted(item.remote.set("Value.CurrentValue", Variant("d", number)))
+    if "EditableText" in interfaces and item.states & Is.EDITABLE and not item.states & Is.READ_ONLY:
+        return await _accepted(item.remote.send("EditableText.SetTextContents", "s", value))
+    return False
+
+
+async def _range(remote: Remote) -> tuple[float, float]:
+    low, high = remote.get("Value.MinimumValue", -math.inf), remote.get("Value.MaximumValue", math.inf)
+    return await low, await high
+
+
+async def _page_to(item: Item, handle: Handle) -> bool:
+    """GTK cannot be told to scroll to a control, so its scroll bar is moved a page at a time until that shows."""
+    panes = [above for above in await fetch_all(handle.route[:-1]) if above.role == Role.SCROLL_PANE]
+    if not panes:
+        return item.showing
+    view = panes[-1].extents
+
+    async def shows() -> bool:
+        extents = await item.remote.extents()
+        return (
+            bool(extents.area)
+            and view.y <= extents.y
+            and min(extents.bottom, extents.y + view.height // 2) <= view.bottom
+        )
+
+    bars = [bar for bar in await fetch_all(await panes[-1].remote.children()) if bar.role == Role.SCROLL_BAR]
+    bar = next((bar.remote for bar in bars if bar.extents.height > bar.extents.width), None)
+    if await shows() or bar is None or item.toolkit != "gtk3":
+        return await shows()
+    start = await bar.get("Value.CurrentValue", 0.0)
+    low, high = await _range(bar)
+    step = max(1, view.height // 2)
+    for page in range(min(_MOST_PAGES, math.ceil((high - low) / step) + 1)):
+        await bar.set("Value.CurrentValue", Variant("d", low + page * step))
+        if await shows():
+            return True
+    await bar.set("Value.CurrentValue", Variant("d", start))
+    return False

@@ -1,0 +1,144 @@
+"""Finds the few children that show among very many, without asking the program to make them all.
+
+Listing a spreadsheet's children never returns, and the program grows until it dies with the user's work in it.
+"""
+
+import asyncio
+import re
+from collections.abc import Iterable
+
+from truehand.geometry import Box
+from truehand.platforms.atspi.items import Item, fetch_all
+from truehand.platforms.atspi.placement import Placement
+from truehand.platforms.atspi.remote import NOWHERE, Remote
+from truehand.platforms.atspi.vocabulary import Is, Role
+
+CROWD = 200
+"""More children than this are never listed."""
+_SAMPLES = 12
+_ENDS = 8
+_ROW_STEP, _COLUMN_STEP = 9, 14
+"""Logical pixels between probes: less than the lowest row and the narrowest column."""
+_MOST_HEADERS = 64
+_BLANK_ROWS, _BLANK_COLUMNS = 20, 10
+_ADDRESS = re.compile(r"([A-Z]+)(\d+)")
+
+
+def is_table(item: Item) -> bool:
+    """Whether its cells exist only when they are asked for."""
+    return bool(item.states & Is.MANAGING_DESCENDANTS) and item.role in (
+        Role.TABLE, Role.TREE_TABLE, Role.TREE, Role.LIST,
+    )  # fmt: skip
+
+
+def is_sheet(item: Item) -> bool:
+    return item.role == Role.TABLE and item.parent is not None and item.parent.role == Role.DOCUMENT_SPREADSHEET
+
+
+async def children_at(remote: Remote, indices: Iterable[int]) -> list[Remote]:
+    return [child for answer in [remote.child(index) for index in indices] if (child := await answer)]
+
+
+async def children_in_view(item: Item, placement: Placement, view: Box) -> list[Remote]:
+    """Narrows down on the view, as children run from top to bottom. Both ends are kept: overlays are put there."""
+    count = item.child_count
+    low, high = 0, count
+    while high - low > _SAMPLES:
+        indices = [low + (high - low - 1) * step // (_SAMPLES - 1) for step in range(_SAMPLES)]
+        boxes = await asyncio.gather(*(_child_box(item.remote, index, placement) for index in indices))
+        placed = [(index, box) for index, box in zip(indices, boxes, strict=True) if box.area]
+        before = low, high
+        while placed and placed[0][1].bottom <= view.y:
+            low = placed.pop(0)[0] + 1
+        while placed and placed[-1][1].y >= view.bottom:
+            high = placed.pop()[0]
+        if (low, high) == before:
+            break
+    if high - low > CROWD * 2:
+        middle = await _index_in_view(item, placement, view)
+        low, high = max(low, middle - CROWD), min(high, middle + CROWD)
+    ends = {*range(min(_ENDS, count)), *range(max(0, count - _ENDS), count)}
+    return await children_at(item.remote, sorted({*range(low, high), *ends}))
+
+
+async def column_headers(table: Item) -> list[Item]:
+    count = min(await table.remote.get("Table.NColumns", 0), _MOST_HEADERS)
+    answers = [table.remote.find("Table.GetColumnHeader", "i", column) for column in range(count)]
+    return await fetch_all([header for answer in answers if (header := await answer)], table)
+
+
+async def cells_in_view(table: Item, placement: Placement, view: Box) -> list[Item]:
+    rows, columns = await _grid(table, placement, view)
+    asked = [(x, table.remote.child_at(x, y)) for y in rows for x in columns]
+    found = {cell: x for x, answer in asked if (cell := await answer)}
+    cells = await fetch_all(found, table)
+    for cell in cells:
+        cell.leads_row = found[cell.remote] == next(iter(columns))
+    return cells
+
+
+async def sheet_cells_in_view(sheet: Item, placement: Placement, view: Box) -> list[Item]:
+    """Every cell that holds something. Blank ones only near the corner: a thousand would drown the rest."""
+    rows, columns = await _grid(sheet, placement, view)
+
+    async def read_row(y: int, keep_blank: int) -> dict[Remote, str]:
+        cells = [cell for answer in [sheet.remote.child_at(x, y) for x in columns] if (cell := await answer)]
+        texts = [await answer for answer in [cell.ask("Text.GetText", "", "ii", 0, -1) for cell in cells]]
+        return {cell: text for n, (cell, text) in enumerate(zip(cells, texts, strict=True)) if text or n < keep_blank}
+
+    read = await asyncio.gather(*(read_row(y, _BLANK_COLUMNS * (n < _BLANK_ROWS)) for n, y in enumerate(rows)))
+    texts = {cell: text for row in read for cell, text in row.items()}
+    cells = await fetch_all(texts, sheet)
+    for cell in cells:
+        cell.text, cell.cell = texts[cell.remote], _position(cell.name)
+    return list({cell.name: cell for cell in cells}.values())
+
+
+async def _grid(table: Item, placement: Placement, view: Box) -> tuple[list[int], list[int]]:
+    """A position in each row and in each column that shows, in the toolkit's units."""
+    left, top = placement.unplace(view.x, view.y)
+    right, bottom = placement.unplace(view.right, view.bottom)
+    # Clear of any row headers.
+    x = left + min(60, (right - left) // 2)
+    rows = await _bands(table.remote, {y: (x, y) for y in range(top + 2, bottom, _ROW_STEP)})
+    if not rows:
+        return [], []
+    return rows, await _bands(table.remote, {x: (x, rows[0]) for x in range(left + 4, right, _COLUMN_STEP)})
+
+
+async def _bands(table: Remote, probes: dict[int, tuple[int, int]]) -> list[int]:
+    """One of the probes' keys for each cell that they hit."""
+    asked = {key: table.child_at(*point) for key, point in probes.items()}
+    hits = {key: cell for key, answer in asked.items() if (cell := await answer) and cell != table}
+    extents = {cell: cell.extents() for cell in set(hits.values())}
+    bands: dict[Box, list[int]] = {}
+    for key, cell in hits.items():
+        bands.setdefault(await extents[cell], []).append(key)
+    return [keys[len(keys) // 2] for box, keys in bands.items() if box.area]
+
+
+async def _child_box(remote: Remote, index: int, placement: Placement) -> Box:
+    child = await remote.child(index)
+    return placement.place(await child.extents()) if child else NOWHERE
+
+
+async def _index_in_view(item: Item, placement: Placement, view: Box) -> int:
+    """For GTK 3, which gives no position for what is scrolled away."""
+    whole = placement.place(item.extents)
+    if whole.height > view.height * 2:
+        return item.child_count * (view.center.y - whole.y) // whole.height
+    # It scrolls by itself, as an icon view does. Go down a diagonal, since there are gaps between icons.
+    points = [(view.x + view.width * step // 20, view.y + view.height * step // 20) for step in range(1, 20)]
+    answers = [item.remote.child_at(*placement.unplace(*point)) for point in points]
+    hits = [child for answer in answers if (child := await answer)]
+    return await hits[len(hits) // 2].ask("Accessible.GetIndexInParent", 0) if hits else 0
+
+
+def _position(name: str) -> tuple[int, int] | None:
+    """Row and column from an address such as `B3`. A cell's index would overflow past row 131,072."""
+    if not (address := _ADDRESS.search(name)):
+        return None
+    column = 0
+    for letter in address[1]:
+        column = column * 26 + ord(letter) - ord("A") + 1
+    return int(address[2]) - 1, column - 1

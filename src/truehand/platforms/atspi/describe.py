@@ -1,0 +1,251 @@
+"""Turns a walked tree into nodes: ARIA's roles, the names that a person reads, and no scaffolding."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from truehand.geometry import Box
+from truehand.nodes import CONTROL_ROLES, FIELD_ROLES, Node, State
+from truehand.platforms.atspi.details import EMBEDDED_OBJECT
+from truehand.platforms.atspi.items import Item
+from truehand.platforms.atspi.remote import Remote
+from truehand.platforms.atspi.vocabulary import ARIA, Is, Role
+from truehand.platforms.base import Window
+
+_CANVAS_SIZE = 64, 56
+_BLANK_PAGE_SIZE = 200, 150
+_PLAIN = {Role.PANEL, Role.FILLER, Role.UNKNOWN, Role.EMBEDDED, Role.DOCUMENT_FRAME, Role.LAYERED_PANE}
+_GTK4_WIDGETS = {
+    "GtkSpinner": "progressbar",
+    **dict.fromkeys(("GtkTreeView", "GtkIconView", "GtkCellView", "GtkDrawingArea", "GtkGLArea"), "canvas"),
+}
+_FOCUSED_CONTAINERS: dict[int, str] = {
+    Role.TABLE: "grid", Role.TREE_TABLE: "tree", Role.TREE: "tree", Role.PAGE_TAB_LIST: "tablist",
+    Role.LIST: "listbox", Role.LIST_BOX: "listbox", Role.LAYERED_PANE: "listbox",
+}  # fmt: skip
+_NAMED_BY_CONTENT = (CONTROL_ROLES - FIELD_ROLES - {"slider"}) | {"cell", "heading", "rowheader", "alert"}
+_VALUED = FIELD_ROLES | {"slider", "progressbar", "document"}
+_TAG = re.compile(r"<[^<>]*>")
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """How a top level was found, so that it can be found again."""
+
+    top: Item
+    window: Window
+    windows: tuple[Window, ...]
+    scale: float
+
+
+@dataclass(frozen=True, slots=True)
+class Handle:
+    """Equal for the same control. The rest is the way back to it."""
+
+    remote: Remote
+    cell: tuple[int, int] | None
+    """If set, `remote` is the spreadsheet."""
+    route: tuple[Remote, ...] = field(compare=False, repr=False)
+    """From just below the top level down to the control."""
+    origin: Origin = field(compare=False, repr=False)
+    leads_row: bool = field(compare=False, repr=False)
+
+
+def describe(origin: Origin, *, hidden: bool = False) -> list[Node]:
+    """The nodes that show, or else those that are `hidden`."""
+    nodes = [node for item, node in _nodes_below(origin.top, origin, None) if item.hidden == hidden]
+    if any("focused" in node.states and node.role in FIELD_ROLES for node in nodes):
+        # A spreadsheet goes on claiming the focus while one of its cells is edited.
+        return [node for node in nodes if node.role != "grid"]
+    return nodes
+
+
+def _nodes_below(parent: Item, origin: Origin, owner: Node | None) -> Iterator[tuple[Item, Node]]:
+    """`owner` is the nearest control around these items."""
+    for item in _join_text_runs(parent.children):
+        role = _role(item) if item.box.area or item.hidden else None
+        node = _node(item, role, origin) if role else None
+        if node and not _says_nothing(node, item, owner):
+            yield item, node
+            if node.role in _NAMED_BY_CONTENT - {"alert"} | FIELD_ROLES and not _holds_page(item):
+                yield from _nodes_below(item, origin, node)
+                continue
+        yield from _nodes_below(item, origin, owner if owner and owner.window == item.window else None)
+
+
+def _holds_page(item: Item) -> bool:
+    """A GTK 3 tab or expander is the parent of what it reveals."""
+    is_expander = item.role == Role.TOGGLE_BUTTON and bool(item.states & Is.EXPANDABLE)
+    return item.toolkit == "gtk3" and (item.role == Role.PAGE_TAB or is_expander)
+
+
+def _says_nothing(node: Node, item: Item, owner: Node | None) -> bool:
+    if "focused" in node.states and node.role in CONTROL_ROLES:
+        return False
+    if owner is None or owner.window != node.window:
+        return node.role in ("text", "heading") and not node.name
+    if node.role in ("text", "heading", "img", "cell"):
+        return node.name in owner.name or node.name in (owner.value or "")
+    if owner.role in FIELD_ROLES:
+        # The parts of a field: its viewport, its arrow, its inner entry.
+        return (node.role == "canvas" and not item.widget_class) or (node.role == "button" and not node.name)
+    return False
+
+
+def _role(item: Item) -> str | None:
+    role = _own_role(item)
+    if role is None and _has_focus(item):
+        return (
+            "textbox"
+            if item.states & Is.EDITABLE and item.text is not None
+            else _FOCUSED_CONTAINERS.get(item.role, "group")
+        )
+    return role
+
+
+def _own_role(item: Item) -> str | None:
+    role = ARIA.get(item.role) or _GTK4_WIDGETS.get(item.widget_class)
+    parent_role = item.parent and item.parent.role
+    match item.role:
+        case _ if item.is_rich_editor and role not in FIELD_ROLES:
+            return "textbox"
+        case Role.MENU:
+            return "menuitem" if item.is_menu_title else None
+        case Role.MENU_ITEM if any(above.role == Role.COMBO_BOX for above in item.ancestors()):
+            return "option"
+        case Role.TABLE_CELL if item.leads_row and parent_role in (Role.TREE_TABLE, Role.TREE):
+            return "treeitem"
+        case Role.ICON if parent_role == Role.LAYERED_PANE:
+            return "option"
+        case Role.LIST_ITEM if item.web and not item.states & (Is.SELECTABLE | Is.FOCUSABLE):
+            role = None
+        case Role.DIALOG if not item.name:
+            return None
+        case Role.LABEL if item.web:
+            role = None
+        case Role.ICON | Role.IMAGE if _at_least(item.box, _CANVAS_SIZE) and not item.name:
+            return "canvas"
+    if role is None and item.text and item.text.strip():
+        return "textbox" if item.states & Is.EDITABLE and item.states & Is.FOCUSED else "text"
+    if role is None and item.role == Role.STATUS_BAR and item.name:
+        return "text"
+    if role is None and item.role in _PLAIN and not item.child_count and not item.web:
+        return (
+            "canvas" if _at_least(item.box, _BLANK_PAGE_SIZE if item.toolkit == "chromium" else _CANVAS_SIZE) else None
+        )
+    return "canvas" if role == "document" and not item.child_count else role
+
+
+def _node(item: Item, role: str, origin: Origin) -> Node:
+    route = tuple(reversed([each.remote for each in (item, *item.ancestors()) if each is not origin.top]))
+    remote = item.parent.remote if item.cell and item.parent else item.remote
+    value = _value(item, role)
+    name, description = _name(item, role, value), _plain(item.description)
+    return Node(
+        role=role,
+        name=name,
+        box=item.box,
+        source="accessibility",
+        value=value,
+        states=_states(item, role),
+        description="" if description == name else description,
+        automation_id=item.automation_id,
+        window=item.window,
+        handle=Handle(remote, item.cell, route, origin, item.leads_row),
+    )
+
+
+def _value(item: Item, role: str) -> str | None:
+    if role == "combobox" and not item.text:
+        inner = (each for each in item.descendants() if each.window == item.window)
+        return next((shown for each in inner if (shown := each.text or _label_text(each))), item.text)
+    return item.text if role in _VALUED or item.cell else None
+
+
+def _name(item: Item, role: str, value: str | None) -> str:
+    name = _tidy(item.name)
+    if role == "combobox" and not item.web and (item.label or name == value):
+        name = ""
+    if role == "tab" and item.toolkit == "gtk4":
+        name = ""  # Every one is called "Tab".
+    if not name and role not in _VALUED:
+        name = _tidy(item.text or "")
+    if not name and role in _NAMED_BY_CONTENT and not _holds_page(item):
+        name = _tidy(" ".join(filter(None, map(_label_text, item.descendants()))))
+    if name or role in ("text", "heading"):
+        return name
+    return _tidy(item.label) or _tidy(item.placeholder) or _plain(item.description) or _inherited_name(item, role)
+
+
+def _inherited_name(item: Item, role: str) -> str:
+    """A toolbar keeps the name on the item around each button, and a combo box the label of its entry."""
+    parent = item.parent
+    if parent is None or role not in CONTROL_ROLES:
+        return ""
+    if parent.child_count == 1 and parent.role == Role.PANEL:
+        return _tidy(parent.name) or _plain(parent.description)
+    return _tidy(parent.label)
+
+
+def _label_text(item: Item) -> str:
+    return (item.name or item.text or "") if item.role in (Role.LABEL, Role.STATIC, Role.TABLE_CELL) else ""
+
+
+def _states(item: Item, role: str) -> frozenset[State]:
+    bits = item.states
+    if item.role == Role.TABLE_CELL:  # A GTK cell with a tick and a text is one cell around two.
+        bits |= sum({child.states & Is.CHECKED for child in item.children if child.role == Role.TABLE_CELL})
+    if item.toolkit == "qt" and item.role == Role.PAGE_TAB and bits & Is.FOCUSED:
+        bits |= Is.SELECTED
+    is_field = role in FIELD_ROLES
+    holds: dict[State, object] = {
+        "focused": _has_focus(item),
+        "disabled": role in CONTROL_ROLES and not bits & (Is.SENSITIVE | Is.ENABLED),
+        "checked": bits & (Is.CHECKED | Is.PRESSED),
+        "selected": bits & Is.SELECTED,
+        "expanded": bits & Is.EXPANDED,
+        "collapsed": bits & (Is.EXPANDABLE | Is.COLLAPSED) and not bits & Is.EXPANDED,
+        "editable": is_field and bits & Is.EDITABLE and not bits & Is.READ_ONLY,
+        "multiline": is_field and bits & Is.MULTI_LINE,
+        "password": item.masked,
+        "default": bits & Is.DEFAULT,
+    }
+    return frozenset(state for state, held in holds.items() if held)
+
+
+def _has_focus(item: Item) -> bool:
+    """Only the innermost of nested claims counts."""
+    if not item.states & Is.FOCUSED:
+        return False
+    if item.toolkit == "qt" and item.role == Role.PAGE_TAB:  # Qt says it of the current tab at all times.
+        return bool(item.parent and item.parent.states & Is.FOCUSED)
+    if item.role == Role.TABLE_CELL:
+        return True
+    return not any(each.window == item.window and each.box.area and _has_focus(each) for each in item.descendants())
+
+
+def _join_text_runs(items: list[Item]) -> list[Item]:
+    """A page splits a sentence wherever its style changes."""
+    joined: list[Item] = []
+    for item in items:
+        last = joined[-1] if joined else None
+        if last and item.web and item.role == last.role == Role.STATIC and last.box.grown(2).overlaps(item.box):
+            last.name += item.name
+            last.box = Box.around((last.box, item.box))
+        else:
+            joined.append(item)
+    return joined
+
+
+def _at_least(box: Box, size: tuple[int, int]) -> bool:
+    return box.width >= size[0] and box.height >= size[1]
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.replace(EMBEDDED_OBJECT, "").split())
+
+
+def _plain(description: str) -> str:
+    """Qt's tooltips may be HTML."""
+    return _tidy(html.unescape(_TAG.sub(" ", description)) if description.startswith("<") else description)

@@ -1,0 +1,107 @@
+"""The questions that only some roles need: text, numbers, labels and placeholders."""
+
+import asyncio
+
+from truehand.platforms.atspi.items import Item
+from truehand.platforms.atspi.remote import Remote
+from truehand.platforms.atspi.vocabulary import Is, Role
+
+EMBEDDED_OBJECT = "\ufffc"
+_LABELLED_BY = 2
+_BULLETS = "●•"
+_MOST_EMBEDDED = 200
+
+_TYPED_IN = {Role.TEXT, Role.ENTRY, Role.SPIN_BUTTON, Role.TERMINAL}
+_NUMERIC = {Role.SLIDER, Role.DIAL, Role.PROGRESS_BAR, Role.LEVEL_BAR}
+_LABELLED = _TYPED_IN | _NUMERIC | {Role.PASSWORD_TEXT, Role.COMBO_BOX}
+_CONTROLS = _LABELLED | {
+    Role.PUSH_BUTTON,
+    Role.TOGGLE_BUTTON,
+    Role.CHECK_BOX,
+    Role.RADIO_BUTTON,
+    Role.SWITCH,
+    Role.LINK,
+}
+_PROSE = {Role.PARAGRAPH, Role.SECTION, Role.HEADING, Role.ICON, Role.TABLE_CELL, Role.LIST_ITEM, Role.LABEL}
+_BLOCKS = {Role.PARAGRAPH, Role.SECTION, Role.HEADING, Role.LIST, Role.LIST_ITEM}
+
+
+async def add_details(item: Item, limit: int | None) -> None:
+    """`limit` is the most characters of a value to fetch. A password is never asked for."""
+    remote, role = item.remote, item.role
+    if role in _CONTROLS:
+        await _add_names(item)
+    if role == Role.PASSWORD_TEXT:
+        item.masked = True
+    elif role in _TYPED_IN or item.is_rich_editor:
+        item.text = await text_of(remote, limit, from_end=role == Role.TERMINAL, nested=item.web)
+        if item.toolkit == "gtk4" and await _is_drawn_masked(remote, item.text):
+            item.text, item.masked = None, True
+    elif role in _NUMERIC:
+        number = await remote.get("Value.CurrentValue", None)
+        item.text = None if number is None else f"{number:.10g}"
+    elif role == Role.COMBO_BOX:
+        item.text = await _choice(item, limit)
+    elif role == Role.DOCUMENT_WEB:
+        attributes: dict[str, str] = await remote.ask("Document.GetAttributes", {})
+        item.text = attributes.get("URI") or attributes.get("DocURL")
+    elif role in _PROSE and not item.name and item.toolkit != "chromium" and "Text" in await remote.interfaces():
+        # Chromium alone gives each run of text an object of its own.
+        item.text = await text_of(remote, limit)
+
+
+async def text_of(remote: Remote, limit: int | None, *, from_end: bool = False, nested: bool = False) -> str:
+    length = await remote.get("Text.CharacterCount", 0)
+    wanted = length if limit is None else min(length, limit)
+    start = length - wanted if from_end else 0
+    text = await remote.ask("Text.GetText", "", "ii", start, start + wanted) if wanted > 0 else ""
+    if nested and EMBEDDED_OBJECT in text:
+        first, *rest = text.split(EMBEDDED_OBJECT, _MOST_EMBEDDED)
+        inner = await asyncio.gather(*(_embedded_text(remote, index, limit) for index in range(len(rest))))
+        text = first
+        for (part, is_block), after in zip(inner, rest, strict=True):
+            text += ("\n" if is_block and text else "") + (part.removesuffix("\n") if is_block else part) + after
+    return text.replace(EMBEDDED_OBJECT, "")[:limit]
+
+
+async def _embedded_text(remote: Remote, index: int, limit: int | None) -> tuple[str, bool]:
+    link = await remote.find("Hypertext.GetLink", "i", index)
+    inner = link and await link.find("Hyperlink.GetObject", "i", 0)
+    if inner is None or (role := await inner.role()) == Role.PASSWORD_TEXT:
+        return "", False
+    return await text_of(inner, limit, nested=True), role in _BLOCKS
+
+
+async def _add_names(item: Item) -> None:
+    remote = item.remote
+    # A combo box is named after its choice, so its label is wanted all the same.
+    needs_label = not item.web and (not item.name or item.role == Role.COMBO_BOX)
+    labels = remote.related(_LABELLED_BY) if needs_label else None
+    if item.web or (not item.name and item.role in _LABELLED):
+        attributes = await remote.attributes()
+        item.placeholder = attributes.get("placeholder-text") or attributes.get("placeholder", "")
+        item.automation_id = attributes.get("id", "") if item.web else item.automation_id
+    if labels:
+        item.label = " ".join([await label.get("Accessible.Name", "") for label in await labels])
+
+
+async def _choice(item: Item, limit: int | None) -> str | None:
+    remote = item.remote
+    if item.toolkit in ("gtk3", "gtk4"):
+        chosen = await remote.find("Selection.GetSelectedChild", "i", 0)
+        return chosen and await chosen.get("Accessible.Name", "")
+    if item.toolkit == "qt":
+        return item.name
+    if text := await text_of(remote, limit):
+        return text
+    options = None if item.states & Is.EDITABLE else await remote.child(0)
+    chosen = options and await options.find("Selection.GetSelectedChild", "i", 0)
+    return await chosen.get("Accessible.Name", "") if chosen else ""
+
+
+async def _is_drawn_masked(remote: Remote, text: str) -> bool:
+    """GTK 4 calls a masked entry plain text, and may give its secret away. Asked by character, it gives the mask."""
+    if not text:
+        return False
+    drawn = await remote.ask("Text.GetStringAtOffset", "", "iu", 0, 0)
+    return bool(drawn) and drawn in _BULLETS + "*" and (drawn != text[0] or not text.strip(_BULLETS))

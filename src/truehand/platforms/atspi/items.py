@@ -1,0 +1,99 @@
+"""What is known of one accessible object, between the walk that finds it and the node that describes it."""
+
+from __future__ import annotations
+
+import asyncio
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from truehand.geometry import Box
+from truehand.platforms.atspi.remote import NOWHERE, Remote
+from truehand.platforms.atspi.vocabulary import Is, Role
+
+# GTK 4 calls a widget with no label by its class.
+_CLASS_NAME = re.compile(r"(Gtk|Adw|Vte)[A-Z]\w+")
+
+
+@dataclass(eq=False, slots=True)
+class Item:
+    remote: Remote
+    role: int
+    states: int
+    extents: Box
+    name: str = ""
+    description: str = ""
+    automation_id: str = ""
+    child_count: int = 0
+    widget_class: str = ""
+    parent: Item | None = None
+    children: list[Item] = field(default_factory=list)
+
+    box: Box = NOWHERE
+    """Desktop pixels, cut to what shows."""
+    window: int = 0
+    web: bool = False
+    hidden: bool = False
+    """Scrolled out of view. Only a walk for such things keeps them."""
+    cell: tuple[int, int] | None = None
+    """Row and column in a spreadsheet, whose cells are made anew at each request."""
+    leads_row: bool = False
+
+    text: str | None = None
+    label: str = ""
+    placeholder: str = ""
+    masked: bool = False
+
+    @property
+    def toolkit(self) -> str:
+        return self.remote.app.toolkit
+
+    @property
+    def showing(self) -> bool:
+        # Before 4.12, GTK 4 says it only of windows.
+        return bool(self.states & (Is.VISIBLE if self.toolkit == "gtk4" else Is.SHOWING))
+
+    @property
+    def is_menu_title(self) -> bool:
+        """GTK 3 has one object for a submenu and for the item that opens it."""
+        in_menu = self.parent is not None and self.parent.role in (Role.MENU_BAR, Role.MENU)
+        return self.role == Role.MENU and in_menu and bool(self.name) and not self.web
+
+    @property
+    def is_rich_editor(self) -> bool:
+        """The outermost element of editable content in a page."""
+        return self.web and bool(self.states & Is.EDITABLE) and not (self.parent and self.parent.states & Is.EDITABLE)
+
+    def ancestors(self) -> Iterator[Item]:
+        item = self.parent
+        while item:
+            yield item
+            item = item.parent
+
+    def descendants(self) -> Iterator[Item]:
+        for child in self.children:
+            yield child
+            yield from child.descendants()
+
+
+async def fetch(remote: Remote, parent: Item | None = None) -> Item:
+    role, states, extents = remote.role(), remote.states(), remote.extents()
+    item = Item(remote, 0, 0, NOWHERE, *await remote.labels(), parent=parent)
+    item.role, item.states, item.extents = await role, await states, await extents
+    item.web = item.role == Role.DOCUMENT_WEB or (parent is not None and parent.web)
+    if item.toolkit == "gtk4" and _is_class_name(item):
+        item.name, item.widget_class = "", item.name
+    return item
+
+
+async def fetch_all(remotes: Iterable[Remote], parent: Item | None = None) -> list[Item]:
+    return await asyncio.gather(*(fetch(remote, parent) for remote in remotes))
+
+
+def outline(items: Iterable[Item]) -> Box:
+    boxes = [item.extents for item in items if item.showing and item.extents.area]
+    return Box.around(boxes) if boxes else NOWHERE
+
+
+def _is_class_name(item: Item) -> bool:
+    return item.role == Role.FILLER or (item.role != Role.LABEL and bool(_CLASS_NAME.fullmatch(item.name)))

@@ -1,0 +1,85 @@
+"""Two narrower walks: back to one control, and on into what is scrolled out of view."""
+
+from itertools import pairwise
+
+from truehand.platforms.atspi import crowds
+from truehand.platforms.atspi.describe import Handle
+from truehand.platforms.atspi.items import Item, fetch, fetch_all
+from truehand.platforms.atspi.remote import Remote
+from truehand.platforms.atspi.vocabulary import Is, Role
+from truehand.platforms.atspi.walk import SCROLLERS, Surface, Walk, may_float
+from truehand.platforms.base import Window
+
+_MOST_OBJECTS = 2000
+_MOST_CHILDREN = 500
+_UNSCROLLED = {Role.MENU, Role.POPUP_MENU, Role.SCROLL_BAR}
+
+
+async def resolve(handle: Handle) -> Remote | None:
+    if handle.cell:
+        return await handle.remote.find("Table.GetAccessibleAt", "ii", *handle.cell)
+    return handle.remote
+
+
+class Revisit(Walk):
+    """Follows one route, so the control is cut and placed exactly as a whole read would have it."""
+
+    value_characters = None
+
+    def __init__(self, windows: list[Window], handle: Handle, *, with_siblings: bool) -> None:
+        super().__init__(windows)
+        self._handle = handle
+        route = (handle.origin.top.remote, *handle.route[: -1 if with_siblings else None])
+        self._next = dict(pairwise(route))
+
+    async def children(self, item: Item, surface: Surface) -> list[Item]:
+        step = self._next.get(item.remote)
+        if step is None or may_float(item):
+            return await super().children(item, surface)
+        if self._handle.cell and item.remote == self._handle.remote:
+            return await self._sheet_cell(item)
+        child = await fetch(step, item)
+        if not crowds.is_table(item):
+            return [child]
+        child.leads_row = self._handle.leads_row
+        headers = [header for header in await crowds.column_headers(item) if header.remote != step]
+        return [*headers, child]
+
+    async def _sheet_cell(self, sheet: Item) -> list[Item]:
+        if not (remote := await resolve(self._handle)):
+            return []
+        cell = await fetch(remote, sheet)
+        cell.cell, cell.text = self._handle.cell, await remote.ask("Text.GetText", "", "ii", 0, -1)
+        return [cell]
+
+
+class Offscreen(Walk):
+    """Keeps what scrolling would reveal, up to a limit. A spreadsheet has no end, so it is left alone."""
+
+    def __init__(self, windows: list[Window]) -> None:
+        super().__init__(windows)
+        self._allowance = _MOST_OBJECTS
+
+    def admit(self, item: Item, surface: Surface) -> bool:
+        shows = super().admit(item, surface)
+        if shows and (item.web or not (item.parent and item.parent.hidden)):
+            return True
+        item.hidden = True
+        item.box = surface.placement.place(item.extents)
+        return self._could_scroll_in(item)
+
+    async def children(self, item: Item, surface: Surface) -> list[Item]:
+        if crowds.is_sheet(item) or self._allowance <= 0:
+            return []
+        count = min(item.child_count, _MOST_CHILDREN, self._allowance)
+        self._allowance -= count
+        return await fetch_all(await crowds.children_at(item.remote, range(count)), item)
+
+    def _could_scroll_in(self, item: Item) -> bool:
+        parent = item.parent
+        if parent is None or item.role in _UNSCROLLED or not item.states & Is.VISIBLE:
+            return False
+        on_other_tab = parent.role == Role.PAGE_TAB and not parent.states & Is.SELECTED
+        folded = not item.web and parent.role == Role.TOGGLE_BUTTON and not parent.states & Is.EXPANDED
+        scrolls = any(above.role in SCROLLERS or crowds.is_table(above) for above in item.ancestors())
+        return scrolls and not on_other_tab and not folded

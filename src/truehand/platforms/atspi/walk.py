@@ -1,0 +1,169 @@
+"""Goes down a window's tree, many branches at once, and turns back wherever nothing shows."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from truehand.geometry import Box
+from truehand.platforms.atspi import crowds
+from truehand.platforms.atspi.details import add_details
+from truehand.platforms.atspi.items import Item, fetch, fetch_all, outline
+from truehand.platforms.atspi.placement import Placement, find_popup
+from truehand.platforms.atspi.remote import Remote
+from truehand.platforms.atspi.vocabulary import Is, Role
+from truehand.platforms.base import Window
+
+_DEEPEST = 120
+_FEW = 3
+_LAST_SIBLINGS = 6
+
+SCROLLERS = {Role.SCROLL_PANE, Role.VIEWPORT, Role.DOCUMENT_WEB, Role.DOCUMENT_FRAME, Role.DOCUMENT_TEXT}
+_FLOATING = {Role.MENU, Role.POPUP_MENU, Role.WINDOW, Role.DIALOG, Role.ALERT}
+_LEAVES = {Role.SCROLL_BAR, Role.SLIDER, Role.SEPARATOR, Role.PROGRESS_BAR, Role.PASSWORD_TEXT, Role.TERMINAL}
+
+
+class Surface(NamedTuple):
+    """Where a branch is drawn."""
+
+    window: Window
+    placement: Placement
+    clip: Box
+
+
+class Walk:
+    """Fills in `children` as it goes, so a walk that is cut short still leaves what it found."""
+
+    value_characters: int | None = 2000
+
+    def __init__(self, windows: Sequence[Window]) -> None:
+        self.windows = windows
+
+    async def descend(self, item: Item, surface: Surface, depth: int = 0) -> None:
+        if item.role in _LEAVES or not item.child_count or depth > _DEEPEST or self._is_shut(item):
+            return
+        if item.role in SCROLLERS or crowds.is_table(item):
+            surface = surface._replace(clip=item.box)
+        children = await self.children(item, surface)
+        if may_float(item):
+            surface = self._popup_surface(item, children, surface)
+        elif await _cuts_off(item, children):
+            surface = surface._replace(clip=item.box)
+        below_headers = _below_headers(item, children, surface)
+        visits = []
+        for child in children:
+            own = below_headers if child.role == Role.TABLE_CELL else _surface_of(child, surface)
+            if self.admit(child, own):
+                item.children.append(child)
+                visits.append(self._visit(child, own, depth + 1))
+        await asyncio.gather(*visits)
+
+    def _is_shut(self, item: Item) -> bool:
+        """Menus hold most of an app's objects."""
+        no_popup = not any(window.kind == "popup" for window in self.windows)
+        return item.is_menu_title and item.toolkit == "gtk3" and no_popup and not item.states & Is.SELECTED
+
+    def admit(self, item: Item, surface: Surface) -> bool:
+        """Places the item, and says whether it or anything in it may show."""
+        item.window = surface.window.id
+        item.box = surface.placement.place(item.extents).intersect(surface.clip)
+        if not item.showing:
+            return False
+        if item.extents.area:
+            return bool(item.box.area) or may_float(item)
+        # Some containers have no size of their own. LibreOffice keeps a second menu bar, which is never drawn.
+        return item.child_count > 0 and item.role in (Role.PANEL, Role.FILLER, Role.SECTION, Role.MENU, Role.PAGE_TAB)
+
+    async def children(self, item: Item, surface: Surface) -> list[Item]:
+        if crowds.is_sheet(item):
+            return await crowds.sheet_cells_in_view(item, surface.placement, surface.clip)
+        if crowds.is_table(item):
+            view = surface.placement.place(item.extents) if may_float(item) else surface.clip
+            headers, cells = await asyncio.gather(
+                crowds.column_headers(item), crowds.cells_in_view(item, surface.placement, view)
+            )
+            return headers + cells
+        if item.child_count > crowds.CROWD:
+            view = surface.window.box if may_float(item) else surface.clip.intersect(item.box)
+            remotes = await crowds.children_in_view(item, surface.placement, view)
+        elif item.remote.app.uses_atk and item.child_count > _FEW and not item.web:
+            return await fetch_all(await item.remote.matching(Is.SHOWING), item)
+        else:
+            remotes = await item.remote.children()
+        return await self._showing(item, remotes, surface)
+
+    async def _showing(self, item: Item, remotes: list[Remote], surface: Surface) -> list[Item]:
+        if len(remotes) <= _FEW and not item.web:
+            return await fetch_all(remotes, item)
+        states = [remote.states() for remote in remotes]
+        wanted = Is.VISIBLE if item.toolkit == "gtk4" else Is.SHOWING
+        showing = {remote: bool(await answer & wanted) for remote, answer in zip(remotes, states, strict=True)}
+        # A shut list says that its chosen option shows.
+        searched = remotes[-_LAST_SIBLINGS:] if item.web and item.role != Role.COMBO_BOX else []
+        away = [remote for remote in searched if not showing[remote]]
+        children, *pinned = await asyncio.gather(
+            fetch_all(filter(showing.get, remotes), item), *(_pinned_inside(remote, item, surface) for remote in away)
+        )
+        return children + [found for some in pinned for found in some]
+
+    async def _visit(self, item: Item, surface: Surface, depth: int) -> None:
+        await add_details(item, self.value_characters)
+        await self.descend(item, surface, depth)
+
+    def _popup_surface(self, item: Item, children: list[Item], surface: Surface) -> Surface:
+        outlines = [
+            box for box in (outline(children), None if item.is_menu_title else item.extents) if box and box.area
+        ]
+        others = [window for window in self.windows if window.kind == "popup" and window != surface.window]
+        if found := find_popup(outlines, surface.placement, others, positioned=item.toolkit != "gtk4"):
+            popup, placement = found
+            return Surface(popup, placement, popup.box)
+        return surface if item.web else surface._replace(clip=surface.window.box)
+
+
+def may_float(item: Item) -> bool:
+    """Whether its children may be drawn in a window of their own."""
+    in_combo_box = item.parent is not None and item.parent.role == Role.COMBO_BOX
+    if item.web:
+        return in_combo_box and item.role in (Role.MENU, Role.LIST_BOX)
+    return item.role in _FLOATING or (in_combo_box and item.role == Role.LIST) or "Popover" in item.widget_class
+
+
+def _surface_of(child: Item, surface: Surface) -> Surface:
+    if child.role == Role.DOCUMENT_WEB and child.toolkit == "chromium":
+        # Chromium measures its own controls in logical pixels, but its pages in physical ones.
+        return surface._replace(placement=surface.placement._replace(scale=1.0))
+    parent = child.parent
+    if child.toolkit == "gtk3" and parent and parent.role == Role.PANEL and child.extents[2:] == parent.extents[2:]:
+        # A child as large as its panel lies exactly on it. LibreOffice's own widgets can be off by its menu bar.
+        box = surface.placement.place(parent.extents)
+        return surface._replace(placement=Placement.centering(child.extents, box, surface.placement.scale))
+    return surface
+
+
+def _below_headers(item: Item, children: list[Item], surface: Surface) -> Surface:
+    """Rows slide under a table's headers."""
+    if not crowds.is_table(item):
+        return surface
+    headers = outline(child for child in children if child.role == Role.TABLE_COLUMN_HEADER)
+    clip = surface.clip
+    top = max(clip.y, surface.placement.place(headers).bottom) if headers.area else clip.y
+    return surface._replace(clip=Box.from_edges(clip.x, top, clip.right, clip.bottom))
+
+
+async def _cuts_off(item: Item, children: list[Item]) -> bool:
+    """Whether children that stick out are hidden. In a page, only its actions tell that an element scrolls."""
+    if not item.extents.area or item.extents.grown(1).encloses(outline(children)) or not outline(children).area:
+        return False
+    if item.web:
+        return any(name.startswith("scroll") for name in await item.remote.actions())
+    # Qt's scroll areas have no role of their own, and it cuts every widget to its parent.
+    return item.toolkit == "qt" and item.role in (Role.FILLER, Role.PANEL)
+
+
+async def _pinned_inside(remote: Remote, parent: Item, surface: Surface) -> list[Item]:
+    """A banner that is fixed to the view may belong to a footer far below. Only short branches are searched."""
+    if not remote.app.uses_atk or (await remote.extents()).height > surface.clip.height * 2:
+        return []
+    found = await remote.matching(Is.SHOWING, deep=True)
+    parents = [await answer for answer in [inner.parent() for inner in found]]
+    return [await fetch(inner, parent) for inner, above in zip(found, parents, strict=True) if above not in found]
