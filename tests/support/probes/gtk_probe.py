@@ -52,7 +52,7 @@ def on_event(_, event):
 
 def on_key(_, event):
     name = Gdk.keyval_name(event.keyval)
-    if event.state & Gdk.ModifierType.CONTROL_MASK and not event.is_modifier:
+    if event.state & Gdk.ModifierType.CONTROL_MASK and not name.startswith(("Shift", "Control")):
         log(chord=f"ctrl+{chr(Gdk.keyval_to_unicode(event.keyval))}")
         if name == "m":
             menu.popup_at_widget(view, Gdk.Gravity.CENTER, Gdk.Gravity.CENTER, event)

@@ -106,6 +106,8 @@ class _Session:
         openbox = self._run(
             ["openbox", "--sm-disable", "--config-file", str(_HERE / "openbox.xml"), "--startup", "echo ready"],
             XDG_CACHE_HOME=str(self.scratch),
+            # It would parse the locale's whole Compose table again at each change of keymap, and stall for seconds.
+            XCOMPOSEFILE=os.devnull,
         )
         self._first_line("dbus-daemon", bus)
         self._first_line("openbox", openbox)

@@ -68,6 +68,7 @@ class Keyboard:
             while done < len(keysyms):
                 checkpoint()
                 strokes = self._prepare(keysyms[done : done + _BATCH])
+                self._announce_bindings(checkpoint)
                 self._tap(strokes, checkpoint)
                 done += len(strokes)
                 if (self._bound or done < len(keysyms)) and not self._wait_read(_TYPING_SECONDS, checkpoint):
@@ -104,8 +105,10 @@ class Keyboard:
             group = next((group for group in groups if keysym in state.strokes(group)), state.group)
             stroke = state.strokes(group).get(keysym) or self._bind(x, state, [keysym], state.keymap.spare)[keysym]
             stroke = Stroke(stroke.keycode, tuple(code for code in stroke.modifiers if code not in self._down))
-            if self._bound:
-                self._receivers.add(self._idle.key_receiver())
+        self._announce_bindings(lambda: None)
+        if self._bound:
+            self._receivers.add(self._idle.key_receiver())
+        with self._link.use() as x:
             self._held[key] = stroke
             caps = state.locks & CAPS_LOCK if len(key) == 1 else 0
             if caps or group != state.group:
@@ -160,6 +163,13 @@ class Keyboard:
             strokes |= {shifted: Stroke(keycode, (state.keymap.shift,))} | {plain: Stroke(keycode)}
         return strokes
 
+    def _announce_bindings(self, checkpoint: Callable[[], None]) -> None:
+        """Chromium hears of a new keymap on a second connection, which its first key would overtake."""
+        if self._bound:
+            with self._link.use() as x:
+                x.sync()
+            self._idle.wait_read(self._idle.key_receiver(), _CHORD_SECONDS, checkpoint)
+
     def _unbind(self, patience: float) -> None:
         try:
             if self._bound:
@@ -179,8 +189,9 @@ class Keyboard:
             x.sync()
         # Enter or Tab may have moved the focus to another window.
         windows = (self._receivers | {self._idle.key_receiver()}) - {0}
-        if not all(self._idle.wait_read(window, timeout, checkpoint) for window in windows):
-            return False
+        for window in windows:
+            if not self._idle.wait_read(window, timeout, checkpoint):
+                return False
         self._receivers.clear()
         return True
 
