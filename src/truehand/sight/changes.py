@@ -1,0 +1,89 @@
+"""What differs between two scenes."""
+
+import re
+from dataclasses import dataclass
+
+from truehand.nodes import Node
+from truehand.platforms.base import Window
+from truehand.sight import stack
+from truehand.sight.scene import Scene
+
+_CLOCK = re.compile(r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?")
+_SELF_MOVING_ROLES = frozenset({"progressbar", "timer", "scrollbar"})
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Changes:
+    opened: tuple[Window, ...] = ()
+    closed: tuple[Window, ...] = ()
+    retitled: tuple[Window, ...] = ()
+    reshaped: tuple[Window, ...] = ()
+    activated: Window | None = None
+    appeared: tuple[Node, ...] = ()
+    went: tuple[Node, ...] = ()
+    altered: tuple[Node, ...] = ()
+    """With another value or state."""
+    moved: tuple[Node, ...] = ()
+    """Within their window."""
+    focused: Node | None = None
+    """The control that took the focus."""
+
+    @property
+    def of_windows(self) -> bool:
+        return bool(self.opened or self.closed or self.retitled or self.reshaped or self.activated)
+
+    @property
+    def nodes(self) -> tuple[Node, ...]:
+        return (*self.appeared, *self.went, *self.altered, *self.moved)
+
+
+def is_clock(node: Node) -> bool:
+    return node.role == "text" and len(node.name) < 40 and _CLOCK.search(node.name) is not None
+
+
+def between(old: Scene, new: Scene) -> Changes:
+    was = {window.id: window for window in stack.showing(old.windows)}
+    now = {window.id: window for window in stack.showing(new.windows)}
+    kept = [(was[key], window) for key, window in now.items() if key in was]
+    compared = old.read & new.read
+    before = {node.id: node for node in (*old.nodes, *old.covered)}
+    after = {node.id: node for node in (*new.nodes, *new.covered)}
+
+    def in_view(node: Node, other: Scene) -> bool:
+        """Pixels say nothing of a place that a window covered in the other scene."""
+        return node.handle is not None or other.visible_parts(node.box, node.window) == [node.box]
+
+    # A window that came to the front is news in full, as one that opened is.
+    appeared = [n for n in new.nodes if n.window not in old.read or (n.id not in before and in_view(n, old))]
+    went = [n for n in old.nodes if n.window in compared and n.id not in after and in_view(n, new)]
+    ticked = _ticking(went) & _ticking(appeared)
+    same = [(before[n.id], n) for n in new.nodes if n.id in before and n.role not in _SELF_MOVING_ROLES]
+
+    def is_news(node: Node) -> bool:
+        return node.role != "scrollbar" and not (is_clock(node) and _clock_face(node) in ticked)
+
+    def slid(first: Node, second: Node) -> bool:
+        start, end = first.box.within(was[first.window].box), second.box.within(now[second.window].box)
+        return max(abs(start.x - end.x), abs(start.y - end.y)) > 3
+
+    old_active, new_active, focused = old.active, new.active, new.focused
+    return Changes(
+        opened=tuple(window for key, window in now.items() if key not in was),
+        closed=tuple(window for key, window in was.items() if key not in now),
+        retitled=tuple(b for a, b in kept if b.id in compared and _CLOCK.sub("", a.title) != _CLOCK.sub("", b.title)),
+        reshaped=tuple(b for a, b in kept if a.box != b.box),
+        activated=new_active if new_active and (not old_active or old_active.id != new_active.id) else None,
+        appeared=tuple(filter(is_news, appeared)),
+        went=tuple(filter(is_news, went)),
+        altered=tuple(b for a, b in same if (a.value, a.states - {"focused"}) != (b.value, b.states - {"focused"})),
+        moved=tuple(b for a, b in same if slid(a, b)),
+        focused=focused if focused and (not old.focused or old.focused.id != focused.id) else None,
+    )
+
+
+def _clock_face(node: Node) -> tuple[int, str]:
+    return node.window, _CLOCK.sub("", node.name)
+
+
+def _ticking(nodes: list[Node]) -> set[tuple[int, str]]:
+    return {_clock_face(node) for node in nodes if is_clock(node)}

@@ -1,0 +1,131 @@
+"""Reads windows into one list of elements: accessibility first, pixels wherever it explains nothing."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from truehand.errors import TruehandError
+from truehand.geometry import Box, Pixels
+from truehand.nodes import Node, Word
+from truehand.platforms.base import Platform, Window
+from truehand.sight import stack
+from truehand.sight.identity import Identities
+from truehand.sight.labels import tie_labels
+from truehand.sight.scene import CONTAINER_ROLES, Scene
+
+if TYPE_CHECKING:
+    from truehand.sight.pixels import PixelReader
+
+HIDDEN_TITLE = "(hidden by deny_apps)"
+_MASK_GREY = 64
+_LEAST_VISIBLE = 4  # Pixels a side: less cannot be read or safely clicked.
+
+Chooser = Callable[[Sequence[Window]], Iterable[Window]]
+
+
+class Sight:
+    """Every look at the screen comes through here, so a denied app is masked in all of them."""
+
+    def __init__(self, platform: Platform, is_denied: Callable[[Window], bool]) -> None:
+        self._platform = platform
+        self._is_denied = is_denied
+        self.identities = Identities()
+
+    @cached_property
+    def _pixel_reader(self) -> "PixelReader":
+        from truehand.sight.pixels import PixelReader
+
+        return PixelReader()
+
+    def windows(self) -> tuple[Window, ...]:
+        try:
+            windows = self._platform.windows.list()
+        except TruehandError as error:
+            if error.code != "unavailable":
+                raise
+            # Some compositors list no windows. Each monitor then stands for one.
+            windows = [
+                Window(id=-1 - n, title=monitor.name, app="", pid=0, box=monitor.box, frame=monitor.box, active=n == 0)
+                for n, monitor in enumerate(self._platform.screen.monitors())
+            ]
+        return tuple(replace(window, title=HIDDEN_TITLE) if self._is_denied(window) else window for window in windows)
+
+    def capture(self, box: Box) -> Pixels:
+        # Listed on both sides of the capture, so that a window opening or closing just then is masked too.
+        before = self.windows()
+        pixels = self._platform.screen.capture(box)
+        for part in {*self._denied_parts(before), *self._denied_parts(self.windows())}:
+            part.within(box).crop(pixels)[:] = _MASK_GREY
+        return pixels
+
+    def look(self, choose: Chooser = stack.showing, *, thorough: bool = False) -> Scene:
+        """Read the chosen windows. `thorough` also reads pixels between the elements of a window that has a tree."""
+        windows = self.windows()
+        monitors = tuple(monitor.box for monitor in self._platform.screen.monitors())
+        scene = Scene(windows=windows, monitors=monitors, thorough=thorough)
+        chosen = {window.id for window in choose(windows)}
+        wanted = [window for window in stack.showing(windows) if window.id in chosen and not self._is_denied(window)]
+        # A menu's items hang in the tree of the window that opened it.
+        owners = {window.pid for window in wanted if window.kind == "popup"}
+        asked = [window for window in stack.showing(windows) if window in wanted or window.pid in owners]
+        tree = self._platform.accessibility.read(asked)
+
+        nodes: list[Node] = []
+        covered: list[Node] = []
+        for window in wanted:
+            told = [node for node in tree.nodes if node.window == window.id]
+            merged = tie_labels(told + self._read_unexplained(scene, window, told))
+            for node in self.identities.assign(merged, window):
+                parts = scene.visible_parts(node.box, window.id)
+                least = min(_LEAST_VISIBLE, node.box.width, node.box.height)
+                (nodes if any(min(part.width, part.height) >= least for part in parts) else covered).append(node)
+        read = frozenset(window.id for window in wanted)
+        return replace(scene, read=read, nodes=tuple(nodes), covered=tuple(covered), notes=tree.notes)
+
+    def look_again(self, scene: Scene) -> Scene:
+        """The windows of `scene`, and any that have opened or come to the front since."""
+        known = {window.id for window in stack.showing(scene.windows)}
+        return self.look(
+            lambda windows: [w for w in windows if w.id in scene.read or w.id not in known or w.active],
+            thorough=scene.thorough,
+        )
+
+    def current(self, node: Node, scene: Scene) -> Node | None:
+        """The same control as it is now; None if it is gone."""
+        if node.handle is None:
+            return self.look(lambda ws: [w for w in ws if w.id == node.window], thorough=scene.thorough).node(node.id)
+        fresh = self._platform.accessibility.refresh(node)
+        return fresh and replace(fresh, id=node.id, window=node.window, name=fresh.name or node.name)
+
+    def ocr(self, area: Box) -> list[Node]:
+        """Lines of text by OCR alone, whatever accessibility says."""
+        return [_placed(line, area, 0) for line in self._pixel_reader.read_text(self.capture(area), ("ocr", area))]
+
+    def _read_unexplained(self, scene: Scene, window: Window, told: list[Node]) -> list[Node]:
+        explained = [node.box for node in told if node.role not in CONTAINER_ROLES and node.role != "img"]
+        canvases = [(node.box, node.handle) for node in told if node.role == "canvas"]
+        surfaces = canvases if told and not scene.thorough else [(window.box, None)]
+        covers = [over.frame for over in stack.above(scene.windows, window)]
+        found = []
+        for box, handle in surfaces:
+            area = box.intersect(Box.around(scene.monitors))
+            hidden = covers + [other for other in explained if scene.thorough or not other.encloses(box)]
+            if stack.uncovered(area, covers):
+                inside = [other.intersect(area).within(area) for other in hidden if other.overlaps(area)]
+                nodes = self._pixel_reader.read(self.capture(area), (window.id, handle), inside)
+                found += [_placed(node, area, window.id) for node in nodes]
+        return found
+
+    def _denied_parts(self, windows: Sequence[Window]) -> list[Box]:
+        return [
+            part
+            for window in windows
+            if not window.minimized and self._is_denied(window)
+            for part in stack.uncovered(window.frame, [over.box for over in stack.above(windows, window)])
+        ]
+
+
+def _placed(node: Node, area: Box, window_id: int) -> Node:
+    words = tuple(Word(word.text, word.box.moved(area.x, area.y)) for word in node.words)
+    return replace(node, box=node.box.moved(area.x, area.y), words=words, window=window_id)

@@ -1,0 +1,55 @@
+"""Where two pictures of the same area differ."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from truehand.geometry import Box, Pixels
+
+_GAP = 12  # Changes closer than this are one region.
+_MOST = 64
+_CARET_WIDTH = 4
+_CARET_HEIGHTS = range(7, 96)
+
+
+def changed_regions(old: Pixels, new: Pixels, skipped: Iterable[Box] = ()) -> list[Box]:
+    differs = _differs(old, new)
+    if not differs.any():
+        return []
+    for box in skipped:
+        box.crop(differs)[:] = False
+    regions = []
+    for top, bottom in _runs(differs.any(axis=1)):
+        band = differs[top:bottom]
+        for left, right in _runs(band.any(axis=0)):
+            for first, last in _runs(band[:, left:right].any(axis=1)):
+                regions.append(Box.from_edges(left, top + first, right, top + last))
+    return regions if len(regions) <= _MOST else [Box.around(regions)]
+
+
+def is_caret(old: Pixels, new: Pixels) -> bool:
+    """A thin upright bar, or a terminal's solid block."""
+    height, width = old.shape[:2]
+    if height not in _CARET_HEIGHTS:
+        return False
+    return width <= _CARET_WIDTH or (width < 0.7 * height and is_flat(old) and is_flat(new))
+
+
+def is_flat(pixels: Pixels) -> bool:
+    return not _differs(pixels, pixels[:1, :1]).any()
+
+
+def _differs(old: Pixels, new: Pixels) -> NDArray[np.bool_]:
+    # One comparison a pixel instead of four.
+    differs: NDArray[np.bool_] = old.view(np.uint32)[..., 0] != new.view(np.uint32)[..., 0]
+    return differs
+
+
+def _runs(flags: NDArray[np.bool_] | np.bool_) -> list[tuple[int, int]]:
+    places = np.flatnonzero(flags)
+    if not places.size:
+        return []
+    breaks = np.flatnonzero(np.diff(places) > _GAP)
+    starts, ends = places[np.r_[0, breaks + 1]], places[np.r_[breaks, -1]] + 1
+    return list(zip(starts.tolist(), ends.tolist(), strict=True))
