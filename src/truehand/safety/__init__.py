@@ -1,0 +1,1 @@
+"""What may be done, who must agree first, and how to stop it."""

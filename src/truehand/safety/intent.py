@@ -1,0 +1,35 @@
+"""What an action would really do, as read from the screen. No caller's description of it enters here."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from truehand.keys import Chord
+from truehand.nodes import Node
+from truehand.platforms.base import App, Window
+
+Verb = Literal["move", "scroll", "click", "drag", "key", "type", "open", "window", "clipboard", "script"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Intent:
+    verb: Verb
+    """`move` covers hovering and focusing; `type` covers every way of filling a field."""
+    windows: tuple[Window, ...] = ()
+    """Those that receive it: two for a drag."""
+    controls: tuple[Node, ...] = ()
+    """What is under the point, or has the focus."""
+    around: tuple[Node, ...] = ()
+    """Everything else in the window, in reading order."""
+    chord: Chord | None = None
+    command: str = ""
+    """The menu command that the chord is a shortcut for."""
+    text: str = ""
+    """What would be typed, pasted or run."""
+    line: str = ""
+    """In a terminal, what is already on the command line."""
+    tabbed: bool = False
+    """Tab has moved the focus to a control that cannot be identified."""
+    app: App | None = None
+    url: str = ""
+    """The address to open, or that of the page which a DOM action works on."""
+    page_title: str = ""
