@@ -66,6 +66,10 @@ class Settings(BaseSettings):
         width, height = self.size.lower().split("x")
         return int(width), int(height)
 
+    def overridden(self, **flags: Any) -> "Settings":
+        """These settings with some changed, and checked again. A flag of None was not given."""
+        return load(**dict(self) | {name: value for name, value in flags.items() if value is not None})
+
     @classmethod
     def settings_customise_sources(
         cls,

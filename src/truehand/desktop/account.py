@@ -1,0 +1,121 @@
+"""Turns the evidence after an action into its outcome, and a short account that saves a screenshot."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from truehand.desktop import describe
+from truehand.desktop.settle import SMALL
+from truehand.desktop.values import Element, Outcome
+from truehand.geometry import Box, Point, Viewport
+from truehand.nodes import Node
+from truehand.sight.changes import Changes
+from truehand.sight.scene import Scene
+
+_MOST_LISTED = 50
+_MOST_GONE = 6
+
+
+class Proof(NamedTuple):
+    holds: bool
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Evidence:
+    scene: Scene
+    changes: Changes
+    effects: list[Box]
+    proof: Proof | None
+    is_busy: bool
+    is_moving: bool
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether more waiting could teach nothing. A small change of pixels alone may be a spinner's."""
+        if self.proof:
+            return self.proof.holds
+        if self.changes.of_windows or any(node.source == "accessibility" for node in self.changes.nodes):
+            return True
+        return bool(self.changes.nodes) and any(max(box.width, box.height) > SMALL for box in self.effects)
+
+
+def without_noise(changes: Changes, before: Scene, effects: Sequence[Box]) -> Changes:
+    """A hover effect or a caret can make OCR read the same pixels another way. Such a change is none."""
+
+    def real(nodes: Sequence[Node]) -> tuple[Node, ...]:
+        return tuple(
+            node
+            for node in nodes
+            if node.source == "accessibility" or node.window not in before.read or any(map(node.box.overlaps, effects))
+        )
+
+    return replace(
+        changes,
+        appeared=real(changes.appeared),
+        went=real(changes.went),
+        altered=real(changes.altered),
+        moved=real(changes.moved),
+    )
+
+
+def outcome(viewport: Viewport, did: str, target: Node | None, point: Point | None, evidence: Evidence) -> Outcome:
+    changes, scene, proof = evidence.changes, evidence.scene, evidence.proof
+    # A dead button takes the focus too.
+    only_focused = bool(point and changes.focused and changes.focused.box.contains(point))
+    lines = list(change_lines(replace(changes, focused=None) if only_focused else changes, scene, viewport))
+    if not lines and evidence.effects:
+        lines = [f"pixels changed {describe.place(Box.around(evidence.effects), viewport)}, but no element did"]
+
+    def elements(nodes: Sequence[Node]) -> tuple[Element, ...]:
+        return tuple(describe.element(node, scene, viewport) for node in nodes)
+
+    result = Outcome(
+        status="confirmed" if proof and proof.holds else "changed" if lines else "unchanged",
+        text="",
+        target=describe.element(target, scene, viewport) if target else None,
+        point=viewport.to_image(point) if point else None,
+        appeared=elements(changes.appeared),
+        went=elements(changes.went),
+        altered=elements(changes.altered),
+    )
+    headline = f"{result.status}: {did}" + (f"; {proof.detail}." if proof and proof.detail else ".")
+    if result.status == "unchanged":
+        seen = "It took the focus, but nothing else happened" if only_focused else "Nothing happened on screen"
+        headline += f" {seen}. If the app may be slow, use wait_for before trying again."
+    notes = [
+        *(["The app is still busy or not responding."] if evidence.is_busy else []),
+        *(["The screen is still changing."] if evidence.is_moving else []),
+        *(note for note in scene.notes if changes.opened or evidence.is_busy),
+    ]
+    return replace(result, text="\n".join([headline, *lines, *notes]))
+
+
+def change_lines(changes: Changes, scene: Scene, viewport: Viewport, most: int = _MOST_LISTED) -> Iterator[str]:
+    for window in changes.closed:
+        yield f"closed: {describe.title(window)}"
+    for label, windows in (("opened", changes.opened), ("moved or resized", changes.reshaped)):
+        for window in windows:
+            yield f"{label}: {describe.window_line(window, viewport)}"
+    for window in changes.retitled:
+        yield f"retitled: {describe.title(window)}"
+    if changes.activated and changes.activated not in changes.opened:
+        yield f"active: {describe.window_line(changes.activated, viewport)}"
+
+    # Of many rows, the controls below them matter more than the last rows do.
+    listed = [("~", node) for node in changes.altered] + [("+", node) for node in changes.appeared]
+    rows = [node for _, node in listed if node.role in ("cell", "text", "option", "treeitem", "img", "shape")]
+    excess = max(0, len(listed) - most)
+    dropped = {node.id for node in rows[max(0, len(rows) - excess) :]}
+    shown = [(sign, node) for sign, node in listed if node.id not in dropped][:most]
+    yield from (f"{sign} {describe.line(node, viewport)}" for sign, node in shown)
+    if excess:
+        yield f"... and {excess} more; read_screen lists them"
+    if changes.went:
+        more = len(changes.went) - _MOST_GONE
+        names = ", ".join(describe.name(node) for node in changes.went[:_MOST_GONE])
+        yield f"- {names}" + (f" and {more} more" if more > 0 else "")
+    if changes.moved:
+        yield f"{len(changes.moved)} elements moved; their ids still hold"
+    if changes.focused and changes.focused not in (node for _, node in shown):
+        yield f"focus: {describe.line(changes.focused, viewport)}"

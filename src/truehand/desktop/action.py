@@ -1,0 +1,195 @@
+"""The one action path: resolve, gate, re-check, input, settle, outcome.
+
+Every route to the mouse, the keyboard, accessibility actions and the DOM comes through `Action.do`.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from truehand.desktop import account
+from truehand.desktop.account import Proof
+from truehand.desktop.gate import Gate
+from truehand.desktop.session import Session
+from truehand.desktop.settle import Watch
+from truehand.desktop.values import Outcome
+from truehand.errors import TruehandError
+from truehand.geometry import Box, Point
+from truehand.nodes import FIELD_ROLES, MENU_ROLES, TOGGLE_ROLES, Node
+from truehand.platforms.base import Window
+from truehand.safety.intent import Intent
+from truehand.sight import changes, stack
+from truehand.sight.scene import Scene
+
+_ATTEMPTS = 4
+_HOVER_SECONDS = 0.4
+# Their trees tell what a click did, so their glow need not be waited out.
+_GLOWING_ROLES = TOGGLE_ROLES | MENU_ROLES | {"button", "link", "tab"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """Input that is ready to send, and the evidence that it was worked out from."""
+
+    intent: Intent
+    scene: Scene
+    did: str
+    """For the account: `clicked button "Save"`."""
+    send: Callable[[], None]
+    window: Window | None = None
+    node: Node | None = None
+    point: Point | None = None
+    """The pointer goes here first."""
+    needs_focus: bool = False
+    read_back: Callable[[], Proof] | None = None
+
+
+def perform(session: Session, resolve: Callable[[], Step]) -> Outcome:
+    with acting(session) as action:
+        action.do(resolve)
+        return action.outcome()
+
+
+@contextmanager
+def acting(session: Session) -> Iterator["Action"]:
+    """For an action of several steps, such as a menu path."""
+    session.input_checkpoint()
+    with session.holding_input():
+        if session.on_pause:
+            session.connection.pointer.wait_until_still(session.input_checkpoint, session.on_pause)
+        yield Action(session)
+
+
+class Action:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.gate = Gate(session)
+        self.steps: list[Step] = []
+        self._watch = Watch(session)
+
+    def do(self, resolve: Callable[[], Step]) -> Step:
+        """`resolve` reads the screen and raises if the target is absent. It may be called again, and sends nothing."""
+        step = self._cleared(resolve)
+        session = self.session
+        try:
+            self._approach(step)
+            session.input_checkpoint()
+            step.send()
+        finally:
+            session.platform.input.release_all()
+        self.steps.append(step)
+        self.gate.spend(step.intent)
+        self._watch.settle()
+        return step
+
+    def outcome(self, did: str = "") -> Outcome:
+        """What the steps did, taken together."""
+        before, last = self.steps[0].scene, self.steps[-1]
+        evidence = self._evidence(before, last)
+        if not evidence.is_clear:
+            self._watch.linger(lambda: last.read_back is not None and last.read_back().holds)
+            evidence = self._evidence(before, last)
+        self._expect_focus(last, evidence.scene.active)
+        return account.outcome(self.session.viewport(), did or last.did, last.node, last.point, evidence)
+
+    def refocus(self, window: Window | None) -> None:
+        """Answering a question took the person, and the focus, to another window."""
+        windows = self.session.sight.windows
+        if window and any(other.id == window.id and not other.active for other in windows()):
+            self.session.platform.windows.focus(window)
+            self.session.poll(lambda: any(other.id == window.id and other.active for other in windows()), 1)
+
+    def _cleared(self, resolve: Callable[[], Step]) -> Step:
+        step = resolve()
+        for _ in range(_ATTEMPTS):
+            if self.gate.clear(step.intent):
+                self.refocus(step.scene.active if step.needs_focus else step.window)
+                approved, step = step, resolve()
+                if _subject(step) != _subject(approved):
+                    raise TruehandError("stale", "The screen changed while approval was awaited. Nothing was sent.")
+            elif self._still_holds(step):
+                return step
+            else:
+                step = resolve()
+        raise TruehandError("stale", "The target keeps moving. Nothing was sent; wait for the screen to settle.")
+
+    def _still_holds(self, step: Step) -> bool:
+        sight, window = self.session.sight, step.window
+        if step.node and step.point:
+            node = sight.current(step.node, step.scene)
+            if node is None or not node.box.contains(step.point):
+                return False
+        windows = sight.windows()
+        if step.point:
+            return _place(stack.window_at(windows, step.point)) == _place(window)
+        if step.needs_focus:
+            return [w.id for w in stack.front(windows)] == [w.id for w in stack.front(step.scene.windows)]
+        return True
+
+    def _approach(self, step: Step) -> None:
+        """Bring the pointer, and take the picture that the result is compared with."""
+        connection, scene = self.session.connection, step.scene
+        left = connection.traces.hovered
+        glow = _glow(step) if step.intent.verb != "move" else None
+        ignored = [
+            node.box for node in scene.nodes if node.role in ("scrollbar", "progressbar") or changes.is_clock(node)
+        ]
+        if step.point:
+            ignored += [box for box in (glow, left) if box and (box is glow or not box.contains(step.point))]
+        self._watch.follow(step.window, ignored)
+        if step.point:
+            has_moved = connection.platform.input.pointer() != step.point
+            connection.pointer.move(step.point)
+            connection.traces.hovered = glow
+            if has_moved and not glow and step.intent.verb != "move":
+                self._watch.settle(motion=_HOVER_SECONDS)
+                if not self._still_holds_after_hover(step):
+                    raise TruehandError("covered", "Another window came over the target. Nothing was pressed.")
+        if not self.steps:
+            self._watch.set_baseline()
+
+    def _still_holds_after_hover(self, step: Step) -> bool:
+        now = stack.window_at(self.session.sight.windows(), step.point) if step.point else None
+        return (now and now.id) == (step.window and step.window.id)
+
+    def _evidence(self, before: Scene, last: Step) -> account.Evidence:
+        effects = self._watch.effects()
+        after = self.session.sight.look_again(before)
+        return account.Evidence(
+            scene=after,
+            changes=account.without_noise(changes.between(before, after), before, effects),
+            effects=effects,
+            proof=last.read_back() if last.read_back else None,
+            is_busy=self._watch.is_busy,
+            is_moving=self._watch.is_moving,
+        )
+
+    def _expect_focus(self, last: Step, active: Window | None) -> None:
+        """If another app took the focus from a field that was just clicked, keys must not follow it there."""
+        window = last.window
+        clicked_a_field = last.intent.verb == "click" and any(node.role in FIELD_ROLES for node in last.intent.controls)
+        is_stolen = (clicked_a_field or last.intent.verb == "type") and window and active and active.pid != window.pid
+        self.session.view.focus = window if is_stolen else active
+
+
+def pause(session: Session, seconds: float) -> None:
+    """Part of a gesture, or asked for by the caller: never a wait for the screen."""
+    deadline = time.monotonic() + seconds
+    while (left := deadline - time.monotonic()) > 0:
+        session.stop.wait(min(left, 0.02))
+        session.checkpoint()
+
+
+def _glow(step: Step) -> Box | None:
+    under = step.scene.nodes_at(step.point) if step.point else []
+    is_told = under and under[0].source == "accessibility" and under[0].role in _GLOWING_ROLES
+    return under[0].box.grown(4) if is_told else None
+
+
+def _subject(step: Step) -> object:
+    return step.window and step.window.id, [node.id for node in step.intent.controls], step.intent.text
+
+
+def _place(window: Window | None) -> tuple[int, Box] | None:
+    return (window.id, window.box) if window else None

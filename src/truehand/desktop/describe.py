@@ -1,0 +1,80 @@
+"""Elements and windows in image space, as values for programs and as short lines for models."""
+
+from collections.abc import Sequence
+
+from truehand.desktop.values import Element
+from truehand.geometry import Box, Viewport
+from truehand.names import quoted
+from truehand.nodes import Node
+from truehand.platforms.base import Window
+from truehand.sight.scene import Scene
+
+_SIZED_ROLES = frozenset({"canvas", "slider", "scrollbar", "document", "dialog", "shape", "img"})
+_UNSAID_STATES = frozenset({"editable", "multiline"})
+_VALUE_LENGTH = 400
+
+
+def element(node: Node, scene: Scene, viewport: Viewport) -> Element:
+    window = scene.window(node.window)
+    return Element(
+        id=node.id,
+        role=node.role,
+        name=node.name,
+        value=node.value,
+        box=viewport.box_to_image(node.box),
+        source=node.source,
+        states=tuple(sorted(node.states)),
+        window=window.title if window else "",
+    )
+
+
+def name(node: Node) -> str:
+    label = node.name or node.description
+    return f"{node.role} {quoted(label, 200 if node.role == 'text' else 80)}" if label else node.role
+
+
+def line(node: Node, viewport: Viewport) -> str:
+    """`e12 textbox "Name" = "Ada" [focused] @320,48`. The position is the centre."""
+    parts = [node.id, name(node)]
+    if node.value:
+        parts.append(f"= {quoted(node.value, _VALUE_LENGTH)}")
+    if states := sorted(node.states - _UNSAID_STATES):
+        parts.append(f"[{', '.join(states)}]")
+    parts.append(place(node.box, viewport, sized=node.role in _SIZED_ROLES or "multiline" in node.states))
+    return " ".join(parts)
+
+
+def place(box: Box, viewport: Viewport, *, sized: bool = True) -> str:
+    if not viewport.area.overlaps(box):
+        return "(on another monitor)"
+    x, y = viewport.to_image(box.center)
+    _, _, width, height = viewport.box_to_image(box)
+    return f"@{x:.0f},{y:.0f}" + (f" {width:.0f}x{height:.0f}" if sized else "")
+
+
+def title(window: Window) -> str:
+    kind = {"normal": "window", "popup": "menu or popup"}.get(window.kind, window.kind)
+    return f"{kind} {quoted(window.title)}" if window.title else kind
+
+
+def window_line(window: Window, viewport: Viewport) -> str:
+    flags = [flag for flag in ("active", "modal", "minimized") if getattr(window, flag)]
+    facts = ", ".join([f"{quoted(window.app, 40)} pid {window.pid}", *flags])
+    return f"{title(window)} ({facts})" + ("" if window.minimized else f" {place(window.box, viewport)}")
+
+
+def candidates(nodes: Sequence[Node], viewport: Viewport, scene: Scene) -> str:
+    """One line each, with the text beside a twin so that the caller can tell them apart."""
+    lines = []
+    for node in nodes:
+        row = [
+            other
+            for other in scene.nodes
+            if other.window == node.window
+            and other.name not in ("", node.name)
+            and node.box.y <= other.box.center.y < node.box.bottom
+        ]
+        is_twin = sum(other.name == node.name for other in nodes) > 1
+        beside = min(row, key=lambda other: abs(other.box.x - node.box.x)) if row and is_twin else None
+        lines.append(line(node, viewport) + (f" beside {quoted(beside.name, 40)}" if beside else ""))
+    return "\n".join(lines)

@@ -1,0 +1,67 @@
+"""Holds an action to its tier."""
+
+from truehand.desktop.session import Session
+from truehand.errors import TruehandError
+from truehand.names import plain, quoted
+from truehand.safety import approval, audit, tiers
+from truehand.safety.intent import Intent
+
+
+class Gate:
+    """Lasts for one action, so an approval cannot be carried over to another."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._approved: set[str] = set()
+
+    def clear(self, intent: Intent) -> bool:
+        """Raises unless the action may go on. True if a person was asked, so the screen must be read again."""
+        session, settings = self._session, self._session.settings
+        ruling = tiers.classify(intent, session.platform.system, settings.deny_apps)
+        if ruling.tier == "blocked":
+            raise TruehandError("blocked", f"This would {ruling.reason}. Truehand never does that; ask the user to.")
+        if session.guard:
+            session.guard(intent)
+        subject = plain(ruling.subject)
+        if ruling.tier == "auto" or subject in self._approved:
+            return False
+        apps = [window.app for window in intent.windows]
+        asks = ruling.tier == "confirm" and settings.approve != "allow" and subject not in map(plain, settings.allow)
+        if asks:
+            self._ask(ruling, apps)
+            self._approved.add(subject)
+        control = ruling.control.name if ruling.control else None
+        audit.record(session.origin, intent.verb, {"apps": apps, "control": control, "text": intent.text}, ruling.tier)
+        return asks
+
+    def spend(self, intent: Intent) -> None:
+        """The action was sent: doing it again needs a new approval."""
+        if self._approved:
+            ruling = tiers.classify(intent, self._session.platform.system, self._session.settings.deny_apps)
+            self._approved.discard(plain(ruling.subject))
+
+    def _ask(self, ruling: tiers.Ruling, apps: list[str]) -> None:
+        session = self._session
+        data = {"control": ruling.subject}
+        if session.settings.approve == "deny":
+            raise TruehandError("denied", f"This would {ruling.reason}, and --approve is deny.", data)
+        place = f" in {quoted(apps[0])}" if apps and apps[0] else ""
+        question = approval.Approval(
+            question=f"Truehand wants to {ruling.reason}{place}.",
+            origin=session.origin,
+            box=ruling.control.box if ruling.control else None,
+            # Some time must be left to act in.
+            seconds=min(approval.SECONDS, session.remaining - 5),
+        )
+        answer = approval.ask(question, session.approvers, session.input_checkpoint)
+        if answer is None:
+            raise TruehandError(
+                "needs_approval",
+                f"This would {ruling.reason}, which a person must approve, and nobody did. "
+                f"The user can do it themselves, or start Truehand with --allow {quoted(ruling.subject)}.",
+                data,
+            )
+        if not answer:
+            raise TruehandError(
+                "denied", f"This would {ruling.reason}, and the user said no. Do not work round it.", data
+            )

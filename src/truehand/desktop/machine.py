@@ -1,0 +1,108 @@
+"""One desktop, and what all of its callers share."""
+
+import atexit
+import signal
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from types import FrameType
+from weakref import WeakSet
+
+from truehand import platforms, storage
+from truehand.desktop.input_lock import InputLock
+from truehand.errors import TruehandError
+from truehand.geometry import Box
+from truehand.nodes import Node
+from truehand.platforms.base import Platform
+from truehand.safety.apps import is_denied
+from truehand.safety.stop import Pointer, StopSignal
+from truehand.settings import Settings
+from truehand.sight.reader import Sight
+
+
+@dataclass(slots=True)
+class Traces:
+    """What our own input left behind, where the screen does not show it."""
+
+    hovered: Box | None = None
+    clicked: Node | None = None
+    """In a window without a tree, this is the best evidence of where the focus is."""
+    tabbed: bool = False
+    command_line: tuple[int, str] = (0, "")
+    """A terminal's window, and what was typed there since the last key that was not a character."""
+
+
+@dataclass(frozen=True, slots=True)
+class Connection:
+    platform: Platform
+    sight: Sight
+    pointer: Pointer
+    lock: InputLock
+    traces: Traces = field(default_factory=Traces)
+
+
+class Machine:
+    """Connects at first use, so that a server with no display still starts and can say what is missing."""
+
+    def __init__(self, settings: Settings, connect: Callable[[], Platform] | None = None) -> None:
+        self.settings = settings
+        self.stop_signal = StopSignal()
+        self.halted = threading.Event()
+        self._connect = connect or self._connect_as_set
+        self._connection: Connection | None = None
+        self._guard = threading.RLock()
+        self._cleanup = ExitStack()
+        self._closed = False
+        _open_machines.add(self)
+        _let_sigterm_unwind()
+
+    @property
+    def connection(self) -> Connection:
+        with self._guard:
+            if self._closed:
+                raise TruehandError("unavailable", "This desktop has been closed.")
+            if self._connection is None:
+                self._connection = self._open()
+            return self._connection
+
+    def close(self) -> None:
+        self.halted.set()
+        if self._connection:
+            # The action under way must first let go of its keys.
+            self._connection.lock.wait_until_free(2)
+        with self._guard:
+            self._closed = True
+            self._cleanup.close()
+
+    def _connect_as_set(self) -> Platform:
+        return platforms.start_virtual(*self.settings.screen_size) if self.settings.virtual else platforms.connect()
+
+    def _open(self) -> Connection:
+        with ExitStack() as cleanup:
+            platform = self._connect()
+            cleanup.callback(platform.close)
+            shared = platform.scratch or storage.folder("locks")
+            pointer = Pointer(platform, shared / f"{platform.identity}.pointer")
+            cleanup.callback(pointer.close)
+            sight = Sight(platform, lambda window: is_denied(window, self.settings.deny_apps))
+            connection = Connection(platform, sight, pointer, InputLock(shared / f"{platform.identity}.lock"))
+            self._cleanup.enter_context(cleanup.pop_all())
+        atexit.register(self.close)
+        self._cleanup.callback(atexit.unregister, self.close)
+        return connection
+
+
+_open_machines: WeakSet[Machine] = WeakSet()
+
+
+def _let_sigterm_unwind() -> None:
+    """By default SIGTERM ends a process where it stands, which would leave a key held down."""
+    if threading.current_thread() is threading.main_thread() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+        signal.signal(signal.SIGTERM, _on_sigterm)
+
+
+def _on_sigterm(number: int, _: FrameType | None) -> None:
+    for machine in list(_open_machines):
+        machine.halted.set()
+    raise SystemExit(128 + number)

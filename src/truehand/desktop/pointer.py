@@ -1,0 +1,251 @@
+"""Clicking, hovering, scrolling and dragging."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import NamedTuple, get_args
+
+from truehand.desktop import describe, targets
+from truehand.desktop.account import Proof
+from truehand.desktop.action import Action, Step, acting, pause, perform
+from truehand.desktop.session import Session
+from truehand.desktop.values import Outcome
+from truehand.errors import TruehandError
+from truehand.geometry import Point
+from truehand.keys import Modifier
+from truehand.names import quoted
+from truehand.nodes import CONTROL_ROLES, FIELD_ROLES, MENU_ROLES, TOGGLE_ROLES, Node
+from truehand.platforms.base import Button, Direction, Window
+from truehand.safety import terminals
+from truehand.safety.intent import Intent, Verb
+from truehand.sight import stack
+from truehand.sight.reader import Chooser
+from truehand.sight.scene import CONTAINER_ROLES, Scene
+
+DRAG_SECONDS = 0.25
+_DRAG_TICK = 0.012
+_CLICK_NAMES = {1: "clicked", 2: "double-clicked", 3: "triple-clicked"}
+
+
+class Aim(NamedTuple):
+    point: Point
+    scene: Scene
+    window: Window | None
+    node: Node | None
+    """The element that was named, or else the one under the point."""
+    is_named: bool
+
+
+Place = Callable[[], Aim]
+"""Reads the screen and says where to point. It is called when the input is held, and again if the screen shifts."""
+
+
+@dataclass(frozen=True, slots=True)
+class Press:
+    button: Button = "left"
+    count: int = 1
+    modifiers: tuple[Modifier, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.button not in get_args(Button):
+            raise TruehandError("bad_arguments", f"button must be one of {', '.join(get_args(Button))}.")
+        if self.count not in _CLICK_NAMES:
+            raise TruehandError("bad_arguments", f"count must be 1, 2 or 3, not {self.count}.")
+
+
+def at_point(session: Session, point: Point) -> Place:
+    def place() -> Aim:
+        scene = session.sight.look(lambda windows: [*stack.front(windows), *_under(windows, point)])
+        under = [node for node in scene.nodes_at(point) if node.role not in CONTAINER_ROLES]
+        return Aim(point, scene, stack.window_at(scene.windows, point), under[0] if under else None, False)
+
+    return place
+
+
+def at_target(
+    session: Session,
+    target: str,
+    within: Chooser = stack.showing,
+    *,
+    prefer: targets.Filter | None = None,
+    timeout: float = targets.PATIENCE,
+) -> Place:
+    def place() -> Aim:
+        found = targets.find(session, target, within, prefer=prefer, timeout=timeout)
+        targets.require_operable(found)
+        return Aim(found.scene.aim(found.node), found.scene, found.window, found.node, True)
+
+    return place
+
+
+def click(session: Session, place: Place, press: Press) -> Outcome:
+    with acting(session) as action:
+        do_in_view(action, lambda: click_step(session, place(), press))
+        return action.outcome()
+
+
+def do_in_view(action: Action, resolve: Callable[[], Step]) -> Step:
+    """Do a step, first scrolling to its target if accessibility knows where that is."""
+    session = action.session
+    try:
+        return action.do(resolve)
+    except targets.OutOfView as away:
+        node, scene = away.node, away.scene
+    window = scene.active
+    with acting(session) as scrolling:
+        scrolling.do(
+            lambda: Step(
+                intent=Intent(verb="move", windows=(window,) if window else ()),
+                scene=scene,
+                did=f"scrolled to {describe.name(node)}",
+                send=lambda: session.platform.accessibility.perform(node, "scroll-into-view"),
+                window=window,
+            )
+        )
+    session.poll(lambda: session.platform.accessibility.refresh(node), targets.PATIENCE)
+    return action.do(resolve)
+
+
+def click_step(session: Session, aim: Aim, press: Press) -> Step:
+    def send() -> None:
+        with held(session, press.modifiers):
+            for _ in range(press.count):
+                session.platform.input.button(press.button, True)
+                session.platform.input.button(press.button, False)
+        traces = session.connection.traces
+        traces.clicked, traces.tabbed = aim.node, False
+
+    step = _step("click", aim, send)
+    intent = step.intent
+    if press.button == "middle" and aim.window and terminals.is_terminal(aim.window, aim.node):
+        # It pastes the selection, which may hold whole commands.
+        intent = replace(intent, text="(the selected text)\n")
+    elif press.button == "right" and not (aim.node and aim.node.role in {"button", *MENU_ROLES}):
+        intent = replace(intent, controls=())
+    how = _CLICK_NAMES[press.count] if press.button == "left" else f"{press.button}-{_CLICK_NAMES[press.count]}"
+    read_back = _read_back(session, aim) if press == Press() else None
+    return replace(step, intent=intent, did=f"{how} {_where(session, aim)}", read_back=read_back)
+
+
+def hover(session: Session, place: Place) -> Outcome:
+    def resolve() -> Step:
+        aim = place()
+        tip = f", described as {quoted(aim.node.description)}" if aim.node and aim.node.description else ""
+
+        def read_back() -> Proof:
+            return Proof(session.platform.input.pointer() == aim.point)
+
+        step = _step("move", aim, lambda: None)
+        return replace(step, did=f"moved the pointer to {_where(session, aim)}{tip}", read_back=read_back)
+
+    return perform(session, resolve)
+
+
+def scroll(session: Session, place: Place, direction: Direction, notches: int) -> Outcome:
+    def send() -> None:
+        for _ in range(notches):
+            session.input_checkpoint()
+            session.platform.input.scroll(direction, 1)
+
+    def resolve() -> Step:
+        return replace(_step("scroll", place(), send), did=f"scrolled {direction} {notches} notches")
+
+    return perform(session, resolve)
+
+
+def drag(session: Session, start: Place, end: Place, press: Press, seconds: float = DRAG_SECONDS) -> Outcome:
+    def resolve() -> Step:
+        origin, goal = start(), end()
+        step = _step("drag", origin, lambda: _send_drag(session, origin, goal, press, seconds))
+        arrival = _step("drag", goal, step.send).intent
+        intent = replace(
+            step.intent,
+            windows=step.intent.windows + arrival.windows,
+            controls=step.intent.controls + arrival.controls,
+        )
+        return replace(step, intent=intent, did=f"dragged from {_where(session, origin)} to {_where(session, goal)}")
+
+    return perform(session, resolve)
+
+
+def _send_drag(session: Session, origin: Aim, goal: Aim, press: Press, seconds: float) -> None:
+    def let_apps_follow() -> None:
+        for window in filter(None, {origin.window, goal.window}):
+            session.platform.windows.wait_idle(window, 0.05)
+            session.input_checkpoint()
+
+    (x, y), (end_x, end_y) = origin.point, goal.point
+    ticks = max(8, round(seconds / _DRAG_TICK))
+    with held(session, press.modifiers):
+        session.platform.input.button(press.button, True)
+        let_apps_follow()
+        for tick in range(1, ticks + 1):
+            # Slow at both ends: apps start a drag, and find its target, from the small moves there.
+            part = (tick / ticks) ** 2 * (3 - 2 * tick / ticks)
+            session.connection.pointer.check_corner()
+            session.connection.pointer.move(Point(round(x + (end_x - x) * part), round(y + (end_y - y) * part)))
+            pause(session, seconds / ticks)
+        # A drop is accepted only after the target has answered a move over it.
+        for point in (Point(end_x + (1 if end_x < x else -1), end_y), goal.point):
+            let_apps_follow()
+            session.connection.pointer.move(point)
+        let_apps_follow()
+        session.platform.input.button(press.button, False)
+
+
+def _step(verb: Verb, aim: Aim, send: Callable[[], None]) -> Step:
+    scene, window = aim.scene, aim.window
+    # A label's click goes to the control around it, so everything under the point counts.
+    controls = [node for node in scene.nodes_at(aim.point) if node.role not in CONTAINER_ROLES]
+    if controls and controls[0].role in CONTROL_ROLES:
+        controls = controls[:1]
+    intent = Intent(
+        verb=verb,
+        windows=(window,) if window else (),
+        controls=tuple(controls),
+        around=tuple(scene.nodes_in(window)) if window else (),
+    )
+    return Step(intent=intent, scene=scene, did="", send=send, window=window, node=aim.node, point=aim.point)
+
+
+def _read_back(session: Session, aim: Aim) -> Callable[[], Proof] | None:
+    """How to see that a plain click took, for the controls that show it."""
+    node = aim.node
+    if node is None or "disabled" in node.states:
+        return None
+    if node.role in TOGGLE_ROLES - MENU_ROLES:
+        state, wanted = "checked", node.role == "radio" or "checked" not in node.states
+    elif node.source == "accessibility" and node.role in FIELD_ROLES - {"combobox", "spinbutton"}:
+        state, wanted = "focused", True
+    else:
+        return None
+
+    def read_back() -> Proof:
+        now = session.sight.current(node, aim.scene)
+        if now is None:
+            return Proof(False)
+        return Proof((state in now.states) == wanted, f"it is {'' if state in now.states else 'not '}{state}")
+
+    return read_back
+
+
+def _where(session: Session, aim: Aim) -> str:
+    if aim.node and aim.is_named:
+        return f"{aim.node.id} {describe.name(aim.node)}"
+    x, y = session.viewport().to_image(aim.point)
+    return f"({x:.0f}, {y:.0f})" + (f", on {aim.node.id} {describe.name(aim.node)}" if aim.node else "")
+
+
+def _under(windows: Sequence[Window], point: Point) -> list[Window]:
+    window = stack.window_at(windows, point)
+    return [window] if window else []
+
+
+@contextmanager
+def held(session: Session, modifiers: Sequence[Modifier]) -> Iterator[None]:
+    """If the body raises, the action path lets go of them."""
+    for modifier in modifiers:
+        session.platform.input.key(modifier, True)
+    yield
+    for modifier in reversed(modifiers):
+        session.platform.input.key(modifier, False)

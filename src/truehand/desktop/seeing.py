@@ -1,0 +1,87 @@
+"""Screenshots and element lists, as a caller gets them."""
+
+from collections.abc import Callable, Sequence
+
+from truehand.desktop import describe
+from truehand.desktop.session import Session
+from truehand.desktop.values import Screenshot
+from truehand.geometry import Pixels, Viewport
+from truehand.nodes import Node
+from truehand.platforms.base import Window
+from truehand.sight import images, stack
+from truehand.sight.reader import Chooser
+from truehand.sight.scene import Scene
+
+Overlay = Callable[[Pixels, Viewport], None]
+
+
+def picture(session: Session, viewport: Viewport, overlays: Sequence[Overlay] = ()) -> Screenshot:
+    """A picture for a record or a person. It does not count as shown to the caller."""
+    image = images.shrink(session.sight.capture(viewport.area), viewport)
+    for overlay in overlays:
+        overlay(image, viewport)
+    return Screenshot(
+        data=images.encode(image),
+        mime_type=images.MIME_TYPE,
+        width=viewport.width,
+        height=viewport.height,
+        scale=viewport.scale,
+    )
+
+
+def screenshot(session: Session, viewport: Viewport | None = None, overlays: Sequence[Overlay] = ()) -> Screenshot:
+    active = stack.active(session.sight.windows())
+    shot = picture(session, viewport or session.viewport(), overlays)
+    session.note_shown(active)
+    return shot
+
+
+def read(session: Session, within: Chooser = stack.showing) -> tuple[Scene, list[Node]]:
+    """The scene, and its elements on the caller's monitor, with open menus and the active window first."""
+    area = session.viewport().area
+    scene = session.sight.look(lambda windows: [w for w in within(windows) if w.frame.overlaps(area)])
+    session.note_shown(scene.active)
+    session.view.scene = scene
+    nodes = [node for window in in_reading_order(scene) for node in scene.nodes_in(window)]
+    return scene, [node for node in nodes if node.box.overlaps(area)]
+
+
+def in_reading_order(scene: Scene) -> list[Window]:
+    listed = [w for w in scene.windows if w.id in scene.read or w in stack.applications(scene.windows)]
+    return sorted(listed, key=lambda window: (window.kind != "popup", not window.active))
+
+
+def listing(scene: Scene, nodes: Sequence[Node], viewport: Viewport) -> str:
+    lines = []
+    for window in in_reading_order(scene):
+        lines.append(describe.window_line(window, viewport))
+        lines += [f" {describe.line(node, viewport)}" for node in nodes if node.window == window.id]
+    return "\n".join([*(lines or ["No window is open."]), *scene.notes])
+
+
+def text_of(session: Session, scene: Scene, nodes: Sequence[Node]) -> str:
+    """What the nodes say, row by row, with the whole text of each field."""
+    rows: list[list[str]] = []
+    previous: Node | None = None
+    for node in nodes:
+        if node.role in ("scrollbar", "canvas", "shape", "document"):
+            continue
+        value = whole_value(session, scene, node)
+        text = ": ".join(filter(None, (node.name, value)))
+        if not text:
+            continue
+        is_same_row = (
+            previous and previous.box.y <= node.box.center.y < previous.box.bottom and previous.box.x < node.box.x
+        )
+        if is_same_row and previous and previous.window == node.window:
+            rows[-1].append(text)
+        else:
+            rows.append([text])
+        previous = node
+    return "\n".join("  ".join(row) for row in rows)
+
+
+def whole_value(session: Session, scene: Scene, node: Node) -> str | None:
+    """A list of elements holds only the start of a long text."""
+    is_long = node.handle is not None and len(node.value or "") > 500
+    return (session.sight.current(node, scene) or node).value if is_long else node.value

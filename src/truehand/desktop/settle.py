@@ -1,0 +1,193 @@
+"""Watches pixels after input, until the screen is quiet.
+
+A caret, a spinner or a video never stops, and must neither hold an action up nor pass for its effect.
+"""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from truehand.desktop.session import Session
+from truehand.geometry import Box, Pixels
+from truehand.platforms.base import Window
+from truehand.sight import stack
+from truehand.sight.regions import changed_regions, is_caret, is_flat
+
+QUIET = 0.04
+"""Without a change for this long, and with its app idle, a window has settled."""
+REACTION = 0.25
+"""An idle app that has shown nothing for this long is not going to."""
+MOTION = 1.5
+"""The longest wait for an animation."""
+WORK = 5.0
+"""The longest wait for an app that is at work on the input."""
+SMALL = 72
+"""The longest side of what may be a spinner."""
+_POLL = 0.008
+_SLICE = 0.2
+
+
+@dataclass(slots=True)
+class _Spot:
+    """A place that has changed."""
+
+    box: Box
+    last: float
+    before_input: bool = False
+    hits: int = 1
+    longest_gap: float = 0.0
+
+    @property
+    def is_small(self) -> bool:
+        return max(self.box.width, self.box.height) <= SMALL
+
+    @property
+    def is_restless(self) -> bool:
+        return self.hits >= 3 if self.before_input else self.is_small and self.hits >= 4
+
+    def is_alive(self, now: float) -> bool:
+        """A fade has an end; a spinner is still going."""
+        return now - self.last < 2.5 * self.longest_gap + QUIET
+
+
+class Watch:
+    """Only the app that gets the input is watched, and new windows: what other apps draw is not our doing."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._screen = session.platform.screen
+        self._desktop = Box.around(monitor.box for monitor in self._screen.monitors())
+        self._window: Window | None = None
+        self._windows = session.sight.windows()
+        self._known = {window.id for window in self._windows}
+        self._frame = self._baseline = self._screen.capture(self._desktop)
+        self._sampled = self._last_event = time.monotonic()
+        self._spots: list[_Spot] = []
+        self._ignored: list[Box] = []
+        self._patience = WORK
+        self.is_busy = False
+        self.is_moving = False
+
+    def follow(self, window: Window | None, ignoring: Iterable[Box]) -> None:
+        """Call before input. What has changed since the last look was moving by itself."""
+        self._window = window
+        self._ignored += ignoring
+        # An app that is never idle is not made so by waiting.
+        self._patience = WORK if self._wait_idle(2 * _SLICE) else _SLICE
+        is_recent = time.monotonic() - self._sampled < 1
+        self._sample(before_input=is_recent)
+
+    def set_baseline(self) -> None:
+        self._baseline = self._frame
+        self._spots = [spot for spot in self._spots if spot.before_input or spot.is_restless]
+
+    def settle(self, *, motion: float = MOTION) -> None:
+        self._watch(lambda spot: QUIET, QUIET, motion, lambda: False)
+
+    def linger(self, is_answered: Callable[[], bool]) -> None:
+        """Nothing clear has happened yet. Give a slow effect time to show, and a spinner time to prove itself one."""
+        self._watch(lambda spot: REACTION if spot.is_small else QUIET, REACTION - QUIET, MOTION, is_answered)
+
+    def effects(self) -> list[Box]:
+        """Where the screen differs from the baseline, apart from what moves by itself."""
+        turning = [
+            spot.box.grown(4)
+            for spot in self._spots
+            if spot.is_restless
+            and spot.is_alive(self._sampled)
+            # One that was not there before is an effect.
+            and (spot.before_input or not is_flat(spot.box.within(self._desktop).crop(self._baseline)))
+        ]
+        return self._differences(self._baseline, self._frame, turning)
+
+    def _watch(
+        self, quiet: Callable[[_Spot], float], at_least: float, motion: float, is_answered: Callable[[], bool]
+    ) -> None:
+        start = time.monotonic()
+        self.is_busy = not self._wait_idle(self._patience)
+        # Time that the app spent working is no part of an animation.
+        calm_from = time.monotonic()
+        while not is_answered():
+            self._session.checkpoint()
+            self._sample()
+            if self._is_quiet(quiet) and self._sampled - start >= at_least:
+                if self.is_busy or self._wait_idle(0.03):
+                    # It may have drawn while finishing.
+                    self._sample()
+                    if self._is_quiet(quiet):
+                        break
+                    continue
+                self.is_busy = not self._wait_idle(self._patience - (time.monotonic() - start))
+                calm_from = self._last_event = time.monotonic()
+            if time.monotonic() - calm_from > motion or time.monotonic() - start > self._patience + motion:
+                break
+            time.sleep(_POLL)
+        self.is_moving = not self._is_quiet(lambda spot: QUIET)
+
+    def _is_quiet(self, quiet: Callable[[_Spot], float]) -> bool:
+        return self._sampled - self._last_event >= QUIET and all(
+            spot.is_restless or self._sampled - spot.last >= quiet(spot) for spot in self._spots
+        )
+
+    def _wait_idle(self, timeout: float) -> bool:
+        deadline = time.monotonic() + timeout
+        # When a dialog closes, the work goes on in the window that is left.
+        ids = {window.id for window in self._windows}
+        window = self._window if self._window and self._window.id in ids else stack.active(self._windows)
+        while window and not self._session.platform.windows.wait_idle(window, max(0.01, min(_SLICE, timeout))):
+            self._session.checkpoint()
+            if time.monotonic() >= deadline:
+                return False
+        return True
+
+    def _sample(self, *, before_input: bool = False) -> None:
+        windows = self._session.connection.sight.windows()
+        frame, now = self._screen.capture(self._desktop), time.monotonic()
+        if _layout(windows) != _layout(self._windows):
+            self._last_event = now
+        self._ignored += [w.frame for w in windows if w.kind == "tooltip" and w.frame not in self._ignored]
+        self._windows = windows
+        touched: list[_Spot] = []
+        for region in self._differences(self._frame, frame, []):
+            spot = next((spot for spot in self._spots if _is_same_place(spot.box, region)), None)
+            if spot is None:
+                spot = _Spot(region, now, before_input)
+                self._spots.append(spot)
+            elif not any(spot is other for other in touched):
+                spot.longest_gap, spot.last, spot.hits = max(spot.longest_gap, now - spot.last), now, spot.hits + 1
+            spot.box = Box.around((spot.box, region))
+            touched.append(spot)
+        self._frame, self._sampled = frame, now
+
+    def _differences(self, old: Pixels, new: Pixels, also_ignored: list[Box]) -> list[Box]:
+        found = []
+        for box, covers in self._watched():
+            area = box.intersect(self._desktop)
+            before, after = (area.within(self._desktop).crop(frame) for frame in (old, new))
+            skipped = [other.within(area) for other in (*covers, *self._ignored, *also_ignored)]
+            for region in changed_regions(before, after, skipped):
+                if not is_caret(region.crop(before), region.crop(after)):
+                    found.append(region.moved(area.x, area.y))
+        return found
+
+    def _watched(self) -> list[tuple[Box, list[Box]]]:
+        """Each watched area, with what lies over it."""
+        mine = self._window
+        if mine is None:
+            return [
+                (self._desktop, [window.frame for window in stack.showing(self._windows) if window.id in self._known])
+            ]
+        return [
+            (window.box, [over.frame for over in stack.above(self._windows, window)])
+            for window in stack.showing(self._windows)
+            if window.id == mine.id or window.id not in self._known or (mine.pid and window.pid == mine.pid)
+        ]
+
+
+def _is_same_place(spot: Box, region: Box) -> bool:
+    """A page that changes around a spinner is not that spinner."""
+    return spot.grown(16).overlaps(region) and region.area <= max(4 * spot.area, SMALL * SMALL)
+
+
+def _layout(windows: Sequence[Window]) -> list[tuple[int, Box, bool]]:
+    return [(window.id, window.box, window.active) for window in stack.showing(windows)]

@@ -1,0 +1,178 @@
+"""Finds the one element that a target means, or says exactly why there is none."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
+
+from truehand import limits
+from truehand.desktop import describe
+from truehand.desktop.session import Session
+from truehand.errors import Code, TruehandError
+from truehand.names import plain, quoted
+from truehand.nodes import Node
+from truehand.platforms.base import Window
+from truehand.sight import matching, stack
+from truehand.sight.reader import Chooser
+from truehand.sight.scene import Scene
+
+PATIENCE = 1.0
+"""Seconds that a target is given to appear."""
+_MOST_CANDIDATES = 8
+_LONGEST_TARGET = 1000
+
+Filter = Callable[[Node], bool]
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    name: str = ""
+    role: str = ""
+    automation_id: str = ""
+
+    def __post_init__(self) -> None:
+        if not (self.name.strip() or self.role or self.automation_id):
+            raise TruehandError("bad_arguments", "Say which element: the target or name is empty.")
+        limits.check_text("target", self.name, _LONGEST_TARGET)
+
+    def best(self, nodes: Sequence[Node], prefer: Filter | None = None) -> list[Node]:
+        roles = matching.roles_meant(self.role) if self.role else None
+        nodes = [n for n in nodes if (roles is None or n.role in roles) and self.automation_id in ("", n.automation_id)]
+        if not self.name.strip():
+            return nodes
+        return (matching.best(self.name, list(filter(prefer, nodes))) if prefer else []) or matching.best(
+            self.name, nodes
+        )
+
+    def __str__(self) -> str:
+        return " ".join(quoted(part) for part in (self.role, self.name, self.automation_id) if part)
+
+
+class Found(NamedTuple):
+    node: Node
+    window: Window
+    scene: Scene
+
+
+def of_process(process_id: int | None) -> Chooser:
+    def choose(windows: Sequence[Window]) -> list[Window]:
+        if process_id is not None and all(window.pid != process_id for window in windows):
+            raise TruehandError("not_found", f"No window belongs to process {process_id}. get_windows lists them.")
+        return [window for window in stack.showing(windows) if process_id in (None, window.pid)]
+
+    return choose
+
+
+def find(
+    session: Session,
+    target: str | Query,
+    within: Chooser = stack.showing,
+    *,
+    prefer: Filter | None = None,
+    timeout: float = PATIENCE,
+) -> Found:
+    """Exactly one element that shows, waiting for it a little."""
+    query = Query(target) if isinstance(target, str) else target
+    matches, scene = find_all(session, query, within, prefer=prefer, timeout=timeout)
+    if len(matches) > 1:
+        raise _listing("ambiguous", f"{query} matches {len(matches)} elements. Give an id:", matches, session, scene)
+    return _found(matches[0], scene)
+
+
+def find_all(
+    session: Session, query: Query, within: Chooser, *, prefer: Filter | None = None, timeout: float = 0
+) -> tuple[list[Node], Scene]:
+    """All that match equally well. Raises if none does."""
+    # A spreadsheet's cell is E12, so only the lower case is an id.
+    if matching.is_id(query.name.strip()):
+        node, _, scene = _by_id(session, query.name.strip())
+        return [node], scene
+    if found := _search(session, query, within, prefer):
+        return found
+    scene = session.sight.look(within)
+    if scene.active and scene.active.id in scene.read:
+        hidden = query.best(session.platform.accessibility.offscreen(scene.active), prefer)
+        if len(hidden) == 1:
+            raise OutOfView(hidden[0], scene)
+    if timeout and (found := session.poll(lambda: _search(session, query, within, prefer), timeout, interval=0.05)):
+        return found
+    raise _absent(session, query, scene)
+
+
+def _search(session: Session, query: Query, within: Chooser, prefer: Filter | None) -> tuple[list[Node], Scene] | None:
+    """In an open menu, else the active window, else anywhere."""
+
+    def front(windows: Sequence[Window]) -> list[Window]:
+        return [window for window in within(windows) if window in stack.front(windows)]
+
+    # Pixels between the elements of a tree are the dearest place to look, and the least likely.
+    for choose, thorough in ((front, False), (within, False), (front, True)):
+        scene = session.sight.look(choose, thorough=thorough)
+        popups = [window for window in scene.windows if window.kind == "popup"]
+        for nodes in (scene.nodes_in(*popups), scene.nodes):
+            if matches := query.best(nodes, prefer):
+                return matches, scene
+    return None
+
+
+def require_operable(found: Found) -> None:
+    if dialog := stack.blocking_dialog(found.scene.windows, found.window):
+        raise TruehandError(
+            "covered", f"{describe.name(found.node)} is behind {describe.title(dialog)}. Answer that first."
+        )
+    if "disabled" in found.node.states:
+        raise TruehandError("failed", f"{describe.name(found.node)} is disabled. Nothing was sent.")
+
+
+class OutOfView(TruehandError):
+    """The target exists, but is scrolled away. An action may bring it into view."""
+
+    def __init__(self, node: Node, scene: Scene) -> None:
+        super().__init__("not_found", f"{describe.name(node)} is scrolled out of view. Scroll to it first.")
+        self.node, self.scene = node, scene
+
+
+def _found(node: Node, scene: Scene) -> Found:
+    return Found(node, next(window for window in scene.windows if window.id == node.window), scene)
+
+
+def _by_id(session: Session, node_id: str) -> Found:
+    known = session.sight.identities.last_seen(node_id)
+    if known is None:
+        raise TruehandError(
+            "not_found",
+            f"No element has the id {node_id}. Ids come from read_screen, and last as long as their server.",
+        )
+    for thorough in (False, True) if known.handle is None else (False,):
+        scene = session.sight.look(lambda windows: [w for w in windows if w.id == known.window], thorough=thorough)
+        if node := scene.node(node_id):
+            return _found(node, scene)
+    window = scene.window(known.window)
+    is_hidden = any(node.id == node_id for node in scene.covered) or not scene.visible_parts(known.box, known.window)
+    if window and (window.minimized or is_hidden):
+        raise _covered(known, window)
+    raise TruehandError("stale", f"{node_id} ({describe.name(known)}) is no longer on the screen. Read it again.")
+
+
+def _covered(node: Node, window: Window) -> TruehandError:
+    return TruehandError(
+        "covered",
+        f"{describe.name(node)} in {describe.title(window)} is hidden behind another window. Use focus_window.",
+    )
+
+
+def _absent(session: Session, query: Query, scene: Scene) -> TruehandError:
+    if hidden := query.best(scene.covered):
+        return _covered(hidden[0], _found(hidden[0], scene).window)
+    active = scene.active
+    entries = session.platform.accessibility.menus(active) if active and active.id in scene.read else []
+    paths = [quoted(" > ".join(entry.path)) for entry in entries if plain(entry.path[-1]) == plain(query.name)]
+    hints = [*([f"It is in a menu: use the target {' or '.join(paths[:3])}."] if paths else []), *scene.notes]
+    nearest = matching.nearest(query.name, scene.nodes)
+    message = " ".join([f"Nothing on the screen matches {query}.", *hints, "Nearest:" if nearest else ""])
+    return _listing("not_found", message.strip(), nearest, session, scene)
+
+
+def _listing(code: Code, message: str, nodes: Sequence[Node], session: Session, scene: Scene) -> TruehandError:
+    nodes, viewport = nodes[:_MOST_CANDIDATES], session.viewport()
+    data = {"candidates": [asdict(describe.element(node, scene, viewport)) for node in nodes]}
+    return TruehandError(code, f"{message}\n{describe.candidates(nodes, viewport, scene)}".strip(), data)
