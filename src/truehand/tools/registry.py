@@ -1,0 +1,110 @@
+"""The one list of tools. MCP, REST, the command line and the agent all call through `call`."""
+
+import difflib
+import inspect
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+
+from truehand.desktop.session import Session
+from truehand.errors import TruehandError
+from truehand.safety import audit, consent
+from truehand.settings import ToolSet
+from truehand.tools import results, schemas
+from truehand.tools.results import Result
+
+Effect = Literal["reads", "arranges", "operates"]
+"""`arranges` changes what shows; `operates` can do whatever the app can, destructive things too."""
+
+_Function = TypeVar("_Function", bound=Callable[..., Result])
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tool:
+    function: Callable[..., Result]
+    effect: Effect
+    is_core: bool
+    takes_monitor: bool
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def category(self) -> str:
+        return self.function.__module__.rpartition(".")[2]
+
+    @property
+    def description(self) -> str:
+        return " ".join((inspect.getdoc(self.function) or "").split())
+
+    @cached_property
+    def parameters(self) -> dict[str, Any]:
+        return schemas.flat_schema(self._model)
+
+    def validate(self, args: object) -> dict[str, Any]:
+        schemas.check_depth(args, "arguments")
+        return schemas.validate(self._model, self.parameters, args)
+
+    @cached_property
+    def _model(self) -> type[schemas.Arguments]:
+        return schemas.model_of(self.function, takes_monitor=self.takes_monitor)
+
+
+_tools: dict[str, Tool] = {}
+
+
+def tool(effect: Effect, *, core: bool = False, monitor: bool = False) -> Callable[[_Function], _Function]:
+    """Register a function. Its module is its category, its docstring its description, its types its schema."""
+
+    def register(function: _Function) -> _Function:
+        _tools[function.__name__] = Tool(function=function, effect=effect, is_core=core, takes_monitor=monitor)
+        return function
+
+    return register
+
+
+def offered(tool_set: ToolSet = "all") -> dict[str, Tool]:
+    return {name: tool for name, tool in _tools.items() if tool.is_core or tool_set == "all"}
+
+
+def find(name: str, tool_set: ToolSet = "all") -> Tool:
+    tools = offered(tool_set)
+    if name not in tools:
+        near = ", ".join(difflib.get_close_matches(name[:60], tools, cutoff=0.4)) or ", ".join(tools)
+        raise TruehandError("not_found", f"There is no tool {name[:60]!r}. Try: {near}.")
+    return tools[name]
+
+
+def call(session: Session, name: str, args: object) -> Result:
+    """Run a tool. Every fault comes back as a result with a code."""
+    start = time.monotonic()
+    try:
+        result = _run(session, name, args)
+    except TruehandError as error:
+        result = results.of_error(error)
+    except Exception as error:
+        _log.exception("%s failed", name)
+        result = results.of_error(TruehandError("failed", f"{name} met an unexpected {type(error).__name__}: {error}"))
+    verdict = result.code or (result.outcome.status if result.outcome else "ok")
+    try:
+        audit.record(session.origin, name, args if isinstance(args, dict) else {}, verdict, time.monotonic() - start)
+    except TruehandError as error:
+        # What was done must still be told.
+        _log.warning("%s", error)
+    return result
+
+
+def _run(session: Session, name: str, args: object) -> Result:
+    chosen = find(name, session.settings.tools)
+    values = chosen.validate(args)
+    if not session.settings.accept:
+        consent.require()
+    session.checkpoint()
+    if (monitor := values.pop("monitor", None)) is not None:
+        session = replace(session, monitor=monitor)
+    return chosen.function(session, **values)
