@@ -1,1 +1,37 @@
-"""See and operate a real desktop, and report only what was seen to happen."""
+"""See and operate a real desktop, and report only what was seen to happen.
+
+Only the names exported here are public.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from truehand.errors import TruehandError
+
+if TYPE_CHECKING:
+    from truehand.agent.front import run
+    from truehand.desktop.front import Desktop
+    from truehand.desktop.values import Element, Outcome, Screenshot
+    from truehand.runs.report import Report
+
+__all__ = ["Desktop", "Element", "Outcome", "Report", "Screenshot", "TruehandError", "run"]
+
+# Imported at first use, so that the command line starts quickly.
+_MODULES = {
+    "Desktop": "desktop.front",
+    "Element": "desktop.values",
+    "Outcome": "desktop.values",
+    "Screenshot": "desktop.values",
+    "Report": "runs.report",
+    "run": "agent.front",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'truehand' has no attribute {name!r}")
+    return getattr(import_module(f"truehand.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

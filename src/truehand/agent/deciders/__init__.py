@@ -1,0 +1,1 @@
+"""Each decider proposes the next action, claims done, or passes."""

@@ -1,0 +1,215 @@
+"""The tool calls that carry out each plain instruction.
+
+A flow is a generator, so it looks at the screen only after the step before has run.
+"""
+
+import contextlib
+import re
+from collections.abc import Collection, Iterator
+
+from truehand.agent.decisions import Act
+from truehand.desktop import conditions, targets, windows
+from truehand.desktop.session import Session
+from truehand.errors import TruehandError
+from truehand.instructions import kinds
+from truehand.names import plain, quoted
+from truehand.nodes import FIELD_ROLES, TOGGLE_ROLES, Node
+from truehand.platforms.base import Window
+from truehand.sight import stack
+
+_PATIENCE = 10.0
+_LONGEST_WAIT = 30.0
+
+
+class Stuck(Exception):
+    """The screen is not what the flow needs."""
+
+
+class Flows:
+    def __init__(self, session: Session | None) -> None:
+        """Without a session, as in a dry run, each flow gives the steps that it would usually take."""
+        self._session = session
+
+    def acts_for(self, instruction: kinds.Instruction) -> Iterator[Act]:
+        match instruction:
+            case kinds.Open(app):
+                yield Act("open_app", {"name": app})
+            case kinds.SwitchTo(name):
+                is_open = self._session is None or self._window_named(name)
+                yield Act("focus_window", {"title": name}) if is_open else Act("open_app", {"name": name})
+            case kinds.GoTo(url):
+                yield Act("navigate_browser", {"url": url})
+            case kinds.Click(target, button, count):
+                options = ({"button": button} if button != "left" else {}) | ({"count": count} if count > 1 else {})
+                yield _click(self._in_menus(target), **options)
+            case kinds.Type(text, field, replace):
+                yield from self._type(text, field, replace)
+            case kinds.Tick(target, on):
+                yield from self._tick(self._in_menus(target), on)
+            case kinds.Choose(option, source):
+                yield from self._choose(option, source)
+            case kinds.Press(key, times):
+                yield from [Act("key_press", {"key": key})] * times
+            case kinds.Shortcut(intent):
+                yield Act("shortcuts_execute", {"intent": intent})
+            case kinds.Scroll(direction, notches):
+                yield Act("mouse_scroll", {**self._middle(), "direction": direction, "amount": notches})
+            case kinds.Wait(seconds):
+                while seconds > 0:
+                    yield Act("wait", {"seconds": max(0.1, min(seconds, _LONGEST_WAIT))})
+                    seconds -= _LONGEST_WAIT
+            case kinds.WaitFor(text, gone):
+                yield Act(
+                    "wait_for", {"kind": "text_gone" if gone else "text_visible", "value": text, "timeout_ms": 30_000}
+                )
+            case kinds.SaveAs():
+                yield from self._save_as(str(instruction.full_path))
+            case kinds.Replace(old, new):
+                yield from self._replace(old, new)
+            case kinds.TakeScreenshot():
+                yield Act("desktop_screenshot", {})
+
+    def _type(self, text: str, field: str, replace: bool) -> Iterator[Act]:
+        # "into Mousepad" names an app, not a field.
+        if (
+            field
+            and (window := self._window_named(field))
+            and windows.is_of_app(window, field)
+            and not self._shows(field)
+        ):
+            yield Act("focus_window", {"processId": window.pid})
+            field = ""
+        if field:
+            yield Act("smart_type", {"text": text, "target": field} | ({"replace": True} if replace else {}))
+        else:
+            yield Act("type_text", {"text": text})
+
+    def _tick(self, target: str, on: bool) -> Iterator[Act]:
+        if self._session:
+            try:
+                checked = conditions.is_checked(self._session, target)
+            except TruehandError as error:
+                raise Stuck(error.message) from None
+            if checked is None:
+                raise Stuck(f"{quoted(target)} is nothing that can be ticked.")
+            if checked == on:
+                return
+        yield _click(target)
+
+    def _choose(self, option: str, source: str) -> Iterator[Act]:
+        holder = self._find(source)
+        is_list = holder is not None and holder.role not in ("combobox", "menuitem", "button", "textbox")
+        if (holder is None or is_list) and self._shows(option):
+            yield _click(option)
+        else:
+            yield _click(f"{source} > {option}")
+
+    def _save_as(self, path: str) -> Iterator[Act]:
+        document = self._active()
+        yield self._command(r"save as", "save as")
+        dialog = self._await_other_window(document, "a dialog to save with")
+        yield Act("smart_type", {"text": path, "replace": True})
+        yield Act("key_press", {"key": "enter"})
+        if self._session is None or dialog is None:
+            return
+        after = self._await_other_window(dialog, "the dialog to close")
+        # Replacing a file is in the confirm tier, so a person is asked.
+        if (
+            after
+            and document
+            and after.id != document.id
+            and (button := self._named(r"replace|overwrite|yes", ("button",)))
+        ):
+            yield _click(button.id)
+            self._session.poll(lambda: (active := self._active()) and active.id == document.id, _PATIENCE)
+
+    def _replace(self, old: str, new: str) -> Iterator[Act]:
+        document = self._active()
+        yield self._command(r"(?:(?:find|search) (?:and|&) )?replace", "find and replace")
+        if self._session is None:
+            yield from (Act("smart_type", {"text": text, "replace": True}) for text in (old, new))
+            yield _click("Replace All")
+            return
+        substitute = self._session.poll(lambda: self._named(r"(?:replace|replacing).*|with", FIELD_ROLES), _PATIENCE)
+        sought = self._named(r"(?:find|search|to be replaced|look for).*", FIELD_ROLES)
+        if substitute is None or sought is None:
+            raise Stuck("No fields to find and replace with were found.")
+        yield Act("smart_type", {"text": old, "target": sought.id, "replace": True})
+        yield Act("smart_type", {"text": new, "target": substitute.id, "replace": True})
+        if (everywhere := self._named(r"replace all.*", TOGGLE_ROLES)) and "checked" not in everywhere.states:
+            yield _click(everywhere.id)
+        button = self._named(r"replace all.*", ("button",))
+        if button is None:
+            raise Stuck("No Replace All button was found.")
+        yield _click(button.id)
+        # Some apps report the count in a second dialog.
+        for _ in range(2):
+            if document and (active := self._active()) and active.id != document.id:
+                yield Act("key_press", {"key": "escape"})
+
+    def _command(self, menu_name: str, intent: str) -> Act:
+        """The app's own menu is surer than the usual shortcut."""
+        paths = [path for path in self._menu_paths() if re.fullmatch(menu_name, plain(path[-1]))]
+        return _click(" > ".join(paths[0])) if paths else Act("shortcuts_execute", {"intent": intent})
+
+    def _in_menus(self, target: str) -> str:
+        """The path of a command that is named alone and does not show."""
+        if ">" in target or self._session is None or self._shows(target):
+            return target
+        paths = [path for path in self._menu_paths() if plain(path[-1]) == plain(target)]
+        return " > ".join(paths[0]) if len(paths) == 1 else target
+
+    def _menu_paths(self) -> list[tuple[str, ...]]:
+        active = self._active()
+        return (
+            [entry.path for entry in self._session.platform.accessibility.menus(active)]
+            if self._session and active
+            else []
+        )
+
+    def _await_other_window(self, window: Window | None, what: str) -> Window | None:
+        if self._session is None:
+            return None
+
+        def other() -> Window | None:
+            active = self._active()
+            return active if active and (window is None or active.id != window.id) else None
+
+        found = self._session.poll(other, _PATIENCE)
+        if found is None or (window and found.pid != window.pid and found.kind != "dialog" and window.kind != "dialog"):
+            raise Stuck(f"Waited in vain for {what}.")
+        self._session.platform.windows.wait_idle(found, _PATIENCE)
+        self._session.note_shown(found)
+        return found
+
+    def _active(self) -> Window | None:
+        return stack.active(self._session.sight.windows()) if self._session else None
+
+    def _middle(self) -> dict[str, float]:
+        if self._session is None:
+            return {}
+        viewport, active = self._session.viewport(), self._active()
+        x, y = viewport.to_image((active.box.intersect(viewport.area) if active else viewport.area).center)
+        return {"x": x, "y": y}
+
+    def _window_named(self, name: str) -> Window | None:
+        with contextlib.suppress(TruehandError):
+            return windows.find(self._session, title=name) if self._session else None
+        return None
+
+    def _find(self, target: str) -> Node | None:
+        nodes = self._session.sight.look(stack.front).nodes if self._session else ()
+        return next(iter(targets.Query(target).best(nodes)), None)
+
+    def _shows(self, target: str) -> bool:
+        return self._find(target) is not None
+
+    def _named(self, pattern: str, roles: Collection[str]) -> Node | None:
+        nodes = self._session.sight.look(stack.front).nodes if self._session else ()
+        found = [node for node in nodes if node.role in roles and re.fullmatch(pattern, plain(node.name))]
+        # A combo box and the entry inside it may share one name.
+        return next(filter(lambda node: "editable" in node.states, found), next(iter(found), None))
+
+
+def _click(target: str, **options: object) -> Act:
+    return Act("smart_click", {"target": target, **options})

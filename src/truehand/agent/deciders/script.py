@@ -1,0 +1,52 @@
+"""Carries out plain instructions with no model. What it cannot parse it passes on before it acts."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+
+from truehand.agent.deciders.flows import Flows, Stuck
+from truehand.agent.decisions import Act, Decision, Done, Pass, Progress
+from truehand.errors import TruehandError
+from truehand.instructions import grammar, kinds
+from truehand.instructions.quotes import NotUnderstood
+
+_TRIVIAL = (kinds.Open, kinds.GoTo, kinds.Press, kinds.Shortcut, kinds.TakeScreenshot)
+
+
+class ScriptDecider:
+    name = "script"
+
+    def __init__(self, *, only_trivial: bool = False) -> None:
+        self._only_trivial = only_trivial
+        self._acts: Iterator[Act] | None = None
+
+    def decide(self, progress: Progress) -> Decision:
+        if progress.rejections:
+            return Pass()
+        if progress.taken and (result := progress.taken[-1].result).code:
+            return Pass(f"Step {len(progress.taken)} failed: {result.bare_text}")
+        try:
+            if self._acts is None:
+                instructions = self._understand(progress)
+                flows = Flows(None if progress.dry_run else progress.session)
+                self._acts = itertools.chain.from_iterable(map(flows.acts_for, instructions))
+            act = next(self._acts, None)
+        except NotUnderstood as error:
+            return Pass("" if self._only_trivial else f"Nothing was done by script: {error}.")
+        except Stuck as error:
+            return Pass(str(error))
+        if act is None:
+            return Done()
+        return replace(act, later=tuple(self._acts)) if progress.dry_run else act
+
+    def _understand(self, progress: Progress) -> list[kinds.Instruction]:
+        instructions = grammar.parse(progress.task)
+        if self._only_trivial and not (len(instructions) == 1 and isinstance(instructions[0], _TRIVIAL)):
+            raise NotUnderstood
+        for instruction in instructions:
+            if isinstance(instruction, kinds.Open):
+                try:
+                    progress.session.platform.apps.find(instruction.app)
+                except TruehandError as error:
+                    raise NotUnderstood(error.message.rstrip(".")) from None
+        return instructions

@@ -1,0 +1,91 @@
+"""What a decider is told, and what it may answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, Protocol
+
+from truehand.desktop.session import Session
+from truehand.runs.report import Alternative, Status, Usage, Verdict
+from truehand.tools import Result
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class _Decision:
+    confidence: float | None = None
+    alternatives: tuple[Alternative, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Act(_Decision):
+    """Call a tool of the registry."""
+
+    tool: str
+    args: dict[str, Any]
+    later: tuple["Act", ...] = ()
+    """Steps already known to follow, which a dry run lists."""
+    question: str = ""
+    """If set, a person must agree to this before the step runs."""
+
+
+@dataclass(frozen=True, slots=True)
+class Done(_Decision):
+    """A claim, which goes to the verifier."""
+
+    summary: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class GiveUp(_Decision):
+    """End the run."""
+
+    reason: str
+    status: Literal["failed", "unsure"] = "failed"
+
+
+@dataclass(frozen=True, slots=True)
+class Pass:
+    """Let the next decider take over from the screen as it is. An empty reason is not worth telling."""
+
+    reason: str = ""
+
+
+Decision = Act | Done | GiveUp | Pass
+
+
+class Taken(NamedTuple):
+    decider: str
+    act: Act
+    result: Result
+
+
+@dataclass(kw_only=True)
+class Progress:
+    """The run so far, shared by all of its deciders."""
+
+    task: str
+    session: Session
+    """Every step runs in this. A decider that brings a rule of its own replaces it with one that has a `guard`."""
+    dry_run: bool
+    taken: list[Taken] = field(default_factory=list)
+    rejections: list[Verdict] = field(default_factory=list)
+    passes: list[str] = field(default_factory=list)
+    """Why earlier deciders handed over."""
+    at_end: list[Callable[[Status], None]] = field(default_factory=list)
+    """Each is told how the run ended, to learn from it or tidy up."""
+    total: Usage = field(default_factory=Usage)
+    unbilled: Usage = field(default_factory=Usage)
+    """Spent since the last recorded step."""
+
+    def spend(self, usage: Usage) -> None:
+        self.total += usage
+        self.unbilled += usage
+
+
+class Decider(Protocol):
+    """Made for one run. It reads the screen through `progress.session`, and acts only by returning `Act`."""
+
+    @property
+    def name(self) -> str: ...
+
+    def decide(self, progress: Progress) -> Decision:
+        """The result of its last `Act` is `progress.taken[-1]`. A `TruehandError` ends the run."""

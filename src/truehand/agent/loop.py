@@ -1,0 +1,220 @@
+"""The one loop: decide, act, record, until a claim of done is judged or a limit is reached."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from truehand import limits, tools
+from truehand.agent import pipelines
+from truehand.agent.decisions import Act, Decider, Done, GiveUp, Pass, Progress, Taken
+from truehand.desktop import writing
+from truehand.desktop.action import acting
+from truehand.desktop.conditions import Check
+from truehand.desktop.session import Session, View
+from truehand.errors import Code, TruehandError
+from truehand.names import quoted
+from truehand.runs.recorder import MASK, Frame, Recorder
+from truehand.runs.report import Report, Status, Step, Usage, Verdict
+from truehand.safety import approval
+from truehand.tools import Result
+from truehand.verifier import Verifier
+
+MOST_REJECTIONS = 2
+# A refusal ends the run: no decider gets to look for a way round it.
+_REFUSALS: dict[Code, Status] = {
+    "stopped": "stopped", "needs_approval": "needs_approval", "denied": "failed", "blocked": "failed",
+    "no_consent": "failed",
+}  # fmt: skip
+_NOTHING_SENT = {"bad_arguments", "not_found", "ambiguous", "stale", "covered", "unavailable", *_REFUSALS} - {"stopped"}
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Options:
+    expect: tuple[Check, ...] = ()
+    dry_run: bool = False
+    step: bool = False
+    """Ask a person before each action."""
+
+
+class _End(Exception):
+    def __init__(self, status: Status, message: str) -> None:
+        self.status, self.message = status, message
+
+
+class Run:
+    def __init__(
+        self, task: str, session: Session, options: Options, on_change: Callable[[Report], None] = lambda report: None
+    ) -> None:
+        """Checks the task and opens its report. Nothing is sent before `execute`."""
+        limits.check_text("task", task, limits.TASK_CHARACTERS)
+        if not task.strip():
+            raise TruehandError("bad_arguments", "The task is empty. Say what to do, such as: open the calculator")
+        self._options = options
+        self._session = replace(
+            session,
+            settings=session.settings.model_copy(update={"tools": "all"}),
+            view=View(),
+            secrets=set(),
+            deadline=time.monotonic() + session.settings.max_seconds,
+            on_pause=session.on_pause or (lambda is_paused: None),
+            runs=None,
+        )
+        self._progress = Progress(task=task, session=self._session, dry_run=options.dry_run)
+        self._recorder = Recorder(self._session, task, tuple(check.written for check in options.expect), on_change)
+        self._verdict: Verdict | None = None
+        self._answer = ""
+        self._step_began = time.monotonic()
+        self.phase = "thinking"
+
+    @property
+    def report(self) -> Report:
+        return self._recorder.report
+
+    def execute(self) -> Report:
+        end = _End("stopped", "The process was told to end.")
+        try:
+            end = self._attempt()
+        except TruehandError as error:
+            end = self._end_by(error)
+        except KeyboardInterrupt:
+            end = _End("stopped", "Stopped by Ctrl+C.")
+        except Exception as error:
+            _log.exception("run %s failed", self.report.id)
+            end = _End("failed", f"An unexpected {type(error).__name__}: {error}")
+        finally:
+            self._conclude(end.status)
+            cost = self._progress.total.cost_usd
+            self._recorder.finish(
+                status=end.status, message=end.message, verdict=self._verdict, answer=self._answer, cost_usd=cost
+            )
+        return self.report
+
+    def _conclude(self, status: Status) -> None:
+        for callback in self._progress.at_end:
+            try:
+                callback(status)
+            except Exception as error:
+                # Tidying up must not cost the run its report.
+                _log.warning("after run %s: %s", self.report.id, error)
+
+    def _attempt(self) -> _End:
+        progress = self._progress
+        self._session.connection.pointer.forget_moves()
+        verifier = (
+            None if progress.dry_run else Verifier(progress.task, self._session, self._options.expect, progress.spend)
+        )
+        try:
+            for decider in pipelines.deciders(progress):
+                self._follow(decider, verifier)
+        except _End as end:
+            return end
+        reasons = [verdict.reason for verdict in progress.rejections[-1:]] + progress.passes
+        return _End("failed", " ".join(reasons) or "No decider took the task.")
+
+    def _follow(self, decider: Decider, verifier: Verifier | None) -> None:
+        """Until the decider passes."""
+        while True:
+            self._check_limits()
+            self.phase, self._step_began = "thinking", time.monotonic()
+            match decider.decide(self._progress):
+                case Act() as act:
+                    self._take(decider, act)
+                case Done() as claim:
+                    self._record_word(decider, Act("done", {"summary": claim.summary}), claim)
+                    self._judge(claim, verifier)
+                case GiveUp() as defeat:
+                    self._record_word(decider, Act("give_up", {"reason": defeat.reason}), defeat)
+                    raise _End(defeat.status, " ".join([defeat.reason, *self._progress.passes]))
+                case Pass(reason):
+                    self._progress.passes += [reason] if reason else []
+                    return
+
+    def _take(self, decider: Decider, act: Act) -> None:
+        session, known = self._progress.session, tools.offered().get(act.tool)
+        self._check_limits()
+        if len(self._progress.taken) >= session.settings.max_steps:
+            raise _End("failed", f"The limit of {session.settings.max_steps} steps was reached (--max-steps).")
+        if self._options.dry_run and known and known.category != "perception":
+            for planned in (act, *act.later):
+                self._record(decider, planned, None, self._recorder.frame() if planned is act else None)
+            raise _End("dry_run", "Nothing was sent.")
+        if act.question or (self._options.step and known and known.effect != "reads"):
+            self._ask(act)
+        self.phase, before = "acting", self._recorder.frame()
+        result = tools.call(session, act.tool, act.args)
+        self._progress.taken.append(Taken(decider.name, act, result))
+        self._record(decider, act, result, before)
+        if result.code in _REFUSALS:
+            raise _End(_REFUSALS[result.code], result.bare_text.removeprefix(f"{result.code}: "))
+
+    def _judge(self, claim: Done, verifier: Verifier | None) -> None:
+        if verifier is None:
+            raise _End("dry_run", "Nothing was sent: there was nothing to do.")
+        self._verdict = verdict = verifier.judge(claim.summary)
+        self._answer = claim.summary if verdict.status != "failed" else ""
+        if verdict.status != "failed" or len(self._progress.rejections) == MOST_REJECTIONS:
+            raise _End(verdict.status, verdict.reason)
+        self._progress.rejections.append(verdict)
+
+    def _ask(self, act: Act) -> None:
+        session = self._session
+        question = approval.Approval(
+            question=act.question or f"Next step: {act.tool} {quoted(str(_shown_args(act, session)), 300)}.",
+            origin=session.origin,
+            seconds=min(approval.SECONDS, session.remaining) if act.question else session.remaining,
+        )
+        with acting(session) as action:
+            answer = approval.ask(question, session.approvers, session.input_checkpoint)
+            if not answer:
+                status: Status = "needs_approval" if answer is None else "stopped"
+                raise _End(status, f"{'Nobody approved' if answer is None else 'A person declined'} {act.tool}.")
+            action.refocus(session.view.focus)
+
+    def _check_limits(self) -> None:
+        self._session.checkpoint()
+        limit = self._session.settings.max_cost
+        if limit is not None and self._progress.total.cost_usd > limit:
+            raise _End("failed", f"The limit of ${limit:g} was reached (--max-cost).")
+
+    def _end_by(self, error: TruehandError) -> _End:
+        if error.code == "timeout" and self._session.remaining <= 0:
+            return _End("failed", f"The limit of {self._session.settings.max_seconds:g} s was reached (--max-seconds).")
+        return _End(_REFUSALS.get(error.code, "failed"), error.message)
+
+    def _record_word(self, decider: Decider, word: Act, decision: Done | GiveUp) -> None:
+        """A last word is a step when it cost tokens or was a choice."""
+        if decision.confidence is not None or self._progress.unbilled != Usage():
+            word = replace(word, confidence=decision.confidence, alternatives=decision.alternatives)
+            self._record(decider, word, None, self._recorder.frame())
+
+    def _record(self, decider: Decider, act: Act, result: Result | None, before: Frame | None) -> None:
+        progress = self._progress
+        usage, progress.unbilled = progress.unbilled, Usage()
+        outcome = result and result.outcome
+        tokens = {"input": usage.input_tokens, "output": usage.output_tokens, "cached": usage.cached_tokens}
+        step = Step(
+            n=len(self.report.steps) + 1,
+            decider=decider.name,
+            tool=act.tool,
+            args=_shown_args(act, self._session),
+            executed=result is not None and result.code not in _NOTHING_SENT,
+            outcome=(result.code or result.data.get("outcome")) if result else None,
+            text=result.bare_text if result else "",
+            confidence=act.confidence,
+            alternatives=act.alternatives,
+            point=outcome.point if outcome else None,
+            seconds=round(time.monotonic() - self._step_began, 3),
+            cost_usd=usage.cost_usd,
+            tokens=tokens if any(tokens.values()) else {},
+        )
+        self._recorder.add(step, before, progress.total.cost_usd)
+
+
+def _shown_args(act: Act, session: Session) -> dict[str, object]:
+    """A step that has not run has not met its field, so only the field's name can say that it is a password."""
+    if "text" in act.args and any(writing.is_secret_name(str(act.args.get(key, ""))) for key in ("target", "label")):
+        session.secrets.add(str(act.args["text"]))
+        return act.args | {"text": MASK}
+    return dict(act.args)
