@@ -6,6 +6,9 @@ import socket
 import pytest
 from hypothesis import settings
 
+from tests.support.desktops import Bench
+from truehand import Desktop
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
 
@@ -35,3 +38,17 @@ def home(tmp_path, monkeypatch):
     """An empty Truehand home for one test."""
     monkeypatch.setenv("TRUEHAND_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def shared_desktop(private_environment):
+    with Desktop.virtual(size=(1280, 800)) as desktop:
+        yield desktop
+
+
+@pytest.fixture
+def bench(shared_desktop):
+    """An empty 1280x800 virtual desktop, where image space and screen pixels are the same."""
+    bench = Bench(shared_desktop)
+    yield bench
+    bench.clear()
