@@ -9,6 +9,7 @@ from truehand.nodes import FIELD_ROLES, TOGGLE_ROLES, Node
 _LABELLED_ROLES = (FIELD_ROLES | TOGGLE_ROLES | {"slider"}) - {"terminal"}
 _LABEL_ROLES = frozenset({"text", "label"})
 _LONGEST_LABEL = 80
+_COLONS = (":", "：")
 # How far off a label may stand, in its own heights. A column of labels is as wide as its longest one.
 _REACH_LEFT, _REACH_ABOVE, _REACH_RIGHT = 20, 2, 2.5
 _OVERHANG = 3
@@ -30,14 +31,14 @@ def tie_labels(nodes: Sequence[Node]) -> list[Node]:
     tied = list(nodes)
     taken: set[int] = set()
     for _, control, label in pairs:
-        if taken.isdisjoint((control, label)) and not _is_blocked(nodes[control], nodes[label], nodes):
+        if taken.isdisjoint((control, label)) and _is_plausible(nodes[control], nodes[label], nodes):
             taken |= {control, label}
             tied[control] = replace(nodes[control], name=_wording(nodes[label]))
     return tied
 
 
 def _wording(label: Node) -> str:
-    wording = label.name.strip().rstrip(":：").rstrip()
+    wording = label.name.strip().rstrip("".join(_COLONS)).rstrip()
     return wording if len(wording) <= _LONGEST_LABEL and any(letter.isalnum() for letter in wording) else ""
 
 
@@ -55,11 +56,28 @@ def _cost(control: Node, label: Node) -> float | None:
             return before / 4
         return None
     above = (box.y - text.bottom) / unit
-    aligned = abs(text.x - box.x) <= 1.5 * unit or box.x <= text.x <= text.right <= box.right
+    aligned = min(abs(text.x - box.x), abs(text.center.x - box.center.x)) <= 1.5 * unit
     if text.bottom <= box.y + _OVERHANG and above <= _REACH_ABOVE and aligned:
         # A colon announces what follows, so such a text above beats a distant one to the left.
-        return above + (2 if label.name.rstrip().endswith((":", "：")) else 4)
+        return above + (2 if label.name.rstrip().endswith(_COLONS) else 4)
     return None
+
+
+def _is_plausible(control: Node, label: Node, nodes: Sequence[Node]) -> bool:
+    text = label.box
+    if text.bottom <= control.box.y + _OVERHANG and not label.name.rstrip().endswith(_COLONS):
+        # One of a row of texts, such as a menu bar, does not label what lies under it.
+        row = Box(text.x - 2 * text.height, text.center.y, text.width + 4 * text.height, 1)
+        if any(
+            n is not label
+            and n.role in _LABEL_ROLES
+            and n.window == label.window
+            and n.box.overlaps(row)
+            and _wording(n)
+            for n in nodes
+        ):
+            return False
+    return not _is_blocked(control, label, nodes)
 
 
 def _is_blocked(control: Node, label: Node, nodes: Sequence[Node]) -> bool:

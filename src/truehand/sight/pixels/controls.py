@@ -1,213 +1,100 @@
-"""Decides what panels, lines and figures amount to: buttons, fields, toggles, links, shapes or plain text."""
+"""Tells from a panel and what is drawn on it whether it is a button, a field, a shape, or mere background."""
 
-import itertools
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from truehand.geometry import Box, Pixels
 from truehand.nodes import Node, State
-from truehand.sight.labels import tie_labels
-from truehand.sight.pixels.colours import chroma, contrast, distance, typical
+from truehand.sight.pixels.colours import chroma, contrast, distance
 from truehand.sight.pixels.lines import Line
 from truehand.sight.pixels.panels import Panel
 from truehand.sight.pixels.scanner import Content, Scene
-from truehand.sight.pixels.shapes import CHEVRON, ICON, Figure, shape_name
+from truehand.sight.pixels.shapes import CHEVRON, ICON, LARGEST_ICON, Figure, shape_name, toggle_of
 
-_LARGEST_ICON = 100
 _TALLEST_FIELD = 72
+_LARGEST_KEY = 240
+_LONGEST_CAPTION = 48
+_TICKS = frozenset("√✓✔vV•")
+_GRIP = 16
+"""The corner of a text area in which browsers draw a handle."""
 
 
-def assemble(scene: Scene, pixels: Pixels, hidden: Sequence[Box], typed_in: Collection[Box]) -> list[Node]:
-    """`typed_in` holds the boxes of panels in which a caret has been seen."""
-    nodes: list[Node] = []
-    lines: list[Line] = []
-    figures: list[Figure] = []
-    cells = _table_cells(scene)
-    for panel, content in scene.items():
-        whole = panel.parent is not None and not any(box.overlaps(panel.box.grown(1)) for box in hidden)
-        if whole and panel not in cells and (control := _control(panel, content, scene, panel.box in typed_in)):
-            nodes.append(control)
-            if control.role == "textbox":
-                figures += [figure for figure in content.figures if figure.box.height >= 10]
-        elif whole and panel not in cells and (figure := _as_figure(panel, content, scene)):
-            figures.append(figure)
-        else:
-            lines += [line for line in content.lines if not is_speck(line)]
-            figures += content.figures
-
-    for figure in _merged(figures):
-        label = _label_beside(figure.box, lines) if figure.toggle else None
-        if figure.toggle and label:
-            lines.remove(label)
-            states: frozenset[State] = frozenset(["checked"] if figure.toggle.checked else [])
-            nodes.append(Node(role=figure.toggle.role, name=label.text, box=figure.box, source="pixels", states=states))
-        else:
-            nodes.append(Node(role="shape", name=figure.name, box=figure.box, source="pixels"))
-    for line in lines:
-        nodes += _text_and_links(line, pixels)
-    return tie_labels(in_reading_order(nodes))
+def selections(panel: Panel) -> list[Panel]:
+    """Bare blocks of colour on it, as behind selected text."""
+    return [
+        other for other in panel.inner if other.parent is panel and other.outline is None and not min(other.borders)
+    ]
 
 
-def text_node(line: Line, role: str = "text") -> Node:
-    return Node(role=role, name=line.text, box=line.box, source="ocr", words=line.words, confidence=line.confidence)
+def as_control(panel: Panel, scene: Scene, pixels: Pixels, typed_in: bool) -> Node | None:
+    content, selected = scene[panel], selections(panel)
+    lines = [*content.lines, *(line for other in selected for line in scene[other].lines if not line.is_speck)]
+    if panel.box.height > 2 * _GRIP:
+        grip = Box(panel.box.right - _GRIP, panel.box.bottom - _GRIP, _GRIP, _GRIP)
+        lines = [line for line in lines if not grip.encloses(line.box)]
+    if not lines:
+        return _field(panel, []) if not panel.inner and _is_empty_field(panel, content, typed_in) else None
 
-
-def is_speck(line: Line) -> bool:
-    """A dot or a dash is a label on a button, and debris anywhere else."""
-    return len(line.words) == 1 and line.box.height < 6 and len(line.text) < 3
-
-
-def in_reading_order(nodes: Iterable[Node]) -> list[Node]:
-    rows: list[list[Node]] = []
-    row_ends = 0
-    for node in sorted(nodes, key=_first_line):
-        if not rows or _first_line(node) >= row_ends:
-            rows.append([])
-            row_ends = _first_line(node) + max(4, min(node.box.height // 2, 10))
-        rows[-1].append(node)
-    return [node for row in rows for node in sorted(row, key=lambda node: node.box.x)]
-
-
-def _first_line(node: Node) -> int:
-    return node.box.y + (12 if "multiline" in node.states else node.box.height // 2)
-
-
-def _control(panel: Panel, content: Content, scene: Scene, typed_in: bool) -> Node | None:
-    box = panel.box
-    inner = [other for other in panel.inner if other.parent is panel]
-    lines = sorted(content.lines, key=lambda line: line.box.x)
-    selected = [line for other in inner for line in scene[other].lines]
-    if not (lines or selected):
-        return _field(panel, [], typed_in) if _is_empty_field(panel, content, typed_in) and not inner else None
-    if len(inner) > 1 or (inner and min(inner[0].borders) > 0):
+    text = Box.around(line.box for line in lines)
+    letter = max(10, *(line.box.height for line in lines))
+    if any(figure.toggle and not figure.toggle.checked for figure in content.figures):
         return None
-    text = Box.around(line.box for line in [*lines, *selected])
-    tallest = max(10, *(line.box.height for line in [*lines, *selected]))
-    one_line = text.height < 1.5 * tallest
-    drawn = Box.around([text, *(figure.box for figure in content.figures)])
-    left, right = drawn.x - box.x, box.right - drawn.right
-    level = abs((drawn.y - box.y) - (box.bottom - drawn.bottom)) <= max(0.8 * tallest, 0.25 * box.height)
-    bordered = min(panel.borders) > 0
-
-    if one_line and level and box.height <= 4.5 * tallest and not inner:
-        if any(figure.toggle and figure.box.x < text.x and not figure.toggle.checked for figure in content.figures):
-            return None
-        if (
-            any(figure.name == CHEVRON and figure.box.x > text.x for figure in content.figures)
-            and bordered
-            and len(lines) == 1
-        ):
-            if _is_paper(panel) or left < 8:
-                return _field(panel, lines, typed_in, role="combobox")
-        centred = abs(left - right) <= max(4, 0.2 * (left + right))
-        brimful = left < 0.4 * tallest and box.width > 8 * tallest and _is_paper(panel)
-        if centred and not (typed_in or brimful or lines[0].masked and len(lines[0].text) > 1):
-            return _button(panel, lines) if len(lines) == 1 or text.width < 6 * tallest else None
-    if one_line and level and box.height <= 3.6 * tallest and box.width >= 1.5 * box.height:
-        pill = panel.outline is not None and chroma(panel.colour) < 40 and box.width > 6 * box.height
-        if typed_in or pill or (bordered and _is_field_coloured(panel) and not any(f.toggle for f in content.figures)):
-            return _field(panel, sorted([*lines, *selected], key=lambda line: line.box.x), typed_in)
-        return None
+    if _is_drop_down(panel, content, text):
+        return replace(_field(panel, lines), role="combobox", states=frozenset())
+    if not (typed_in or selected) and _is_button(panel, scene, lines, letter):
+        node = _field(panel, lines, multiline=True)
+        return replace(node, role="button", name=_joined(lines, " "), value=None, states=frozenset())
     if (
-        not one_line
-        and level
-        and abs(left - right) <= 4
-        and left >= 4
-        and len(lines) == 2
-        and box.height < 5 * tallest
-        and not inner
+        text.height < 1.5 * letter
+        and panel.box.height <= max(3.6 * letter, _TALLEST_FIELD)
+        and _is_centred(text, panel.box, letter)
     ):
-        if abs(lines[0].box.center.x - lines[1].box.center.x) <= 2:
-            return _button(panel, sorted(lines, key=lambda line: line.box.y))
-    if bordered and not inner and _is_field_coloured(panel) and _is_text_area(panel, content, typed_in):
-        return _field(panel, lines, typed_in, multiline=True)
+        if not _is_entry(panel, typed_in):
+            return None
+        node = _field(panel, lines)
+        if _is_paper(panel) and node.value and contrast(text.crop(pixels), panel.colour).max() < 150:
+            return replace(node, value="", description=node.value)  # A grey prompt, not what the field holds.
+        return node
+    return _field(panel, lines, multiline=True) if _is_text_area(panel, content, lines, typed_in) else None
+
+
+def as_toggle(panel: Panel, scene: Scene, pixels: Pixels) -> Figure | None:
+    """At a large scale a ticked box is roomy enough to be a panel, and its tick may have been read as a letter."""
+    if any(line.text not in _TICKS for line in scene[panel].lines) or panel.box.height > _TALLEST_FIELD:
+        return None
+    body = np.ones((panel.box.height, panel.box.width), np.uint8) if panel.outline is None else panel.outline
+    toggle = toggle_of(body, panel.box.crop(pixels))
+    return (
+        Figure(panel.frame, toggle=toggle)
+        if toggle and (chroma(panel.colour) > 40 or min(panel.colour) > 244)
+        else None
+    )
+
+
+def as_figure(panel: Panel, scene: Scene) -> Figure | None:
+    """A panel without words is a plain shape, or part of an icon."""
+    if any(not line.is_speck for other in (panel, *panel.inner) for line in scene[other].lines):
+        return None
+    box, content = panel.box, scene[panel]
+    small = max(box.width, box.height) <= LARGEST_ICON
+    if content.figures or content.lines or panel.inner or panel.shaded:
+        return (
+            Figure(panel.frame) if small and all(figure.name in (ICON, CHEVRON) for figure in content.figures) else None
+        )
+    if small or chroma(panel.colour) > 60:
+        body = np.ones((box.height, box.width), np.uint8) if panel.outline is None else panel.smooth
+        name = shape_name(body, panel.colour)
+        return Figure(panel.frame, name) if small or name != ICON else None
     return None
 
 
-def _is_paper(panel: Panel) -> bool:
-    return min(panel.colour) >= 252
-
-
-def _is_field_coloured(panel: Panel) -> bool:
-    """White, or any plain dark grey: in a light theme, a grey box is a status bar or a heading."""
-    return not panel.shaded and (min(panel.colour) >= 244 or (max(panel.colour) < 100 and chroma(panel.colour) < 40))
-
-
-def _is_empty_field(panel: Panel, content: Content, typed_in: bool) -> bool:
-    box = panel.box
-    if box.height < 13 or box.width < 1.5 * min(box.height, _TALLEST_FIELD) or panel.parent is None:
-        return False
-    if any(figure.box.width > box.width / 4 or figure.toggle for figure in content.figures) or len(content.figures) > 2:
-        return False
-    if content.figures and box.height > _TALLEST_FIELD and max(figure.box.height for figure in content.figures) > 16:
-        return False
-    inset = all(side > 3 for side in _margins(box, panel.parent.box))
-    stands_out = inset and box.height <= _TALLEST_FIELD and distance(panel.colour, panel.parent.colour) > 8
-    return typed_in or (
-        _is_field_coloured(panel) and (min(panel.borders) > 0 or (stands_out and box.width > 4 * box.height))
-    )
-
-
-def _margins(box: Box, outer: Box) -> tuple[int, int, int, int]:
-    return (box.x - outer.x, box.y - outer.y, outer.right - box.right, outer.bottom - box.bottom)
-
-
-def _is_text_area(panel: Panel, content: Content, typed_in: bool) -> bool:
-    """A list has the same frame. Without a caret, only a fixed-width face tells typed text from items."""
-    lines = content.lines
-    if not lines or any(figure.box.height > 16 or figure.toggle for figure in content.figures):
-        return False
-    first = min(lines, key=lambda line: line.box.y).box
-    starts_in_corner = (
-        first.y - panel.box.y < 2 * first.height and min(line.box.x for line in lines) - panel.box.x < 2 * first.height
-    )
-    return starts_in_corner and (
-        typed_in
-        or 2 * sum(len(line.text) for line in lines if line.fixed_width) > sum(len(line.text) for line in lines)
-    )
-
-
-def _button(panel: Panel, lines: list[Line]) -> Node:
-    return Node(
-        role="button",
-        name=" ".join(line.text for line in lines),
-        box=panel.frame,
-        source="ocr",
-        words=tuple(word for line in lines for word in line.words),
-        confidence=min(line.confidence for line in lines),
-    )
-
-
-def _field(panel: Panel, lines: list[Line], typed_in: bool, role: str = "textbox", multiline: bool = False) -> Node:
-    states: set[State] = {"editable"} if role == "textbox" else set()
-    if multiline or (not lines and panel.box.height > (_TALLEST_FIELD if panel.outline is not None else 44)):
-        states.add("multiline")
-    if lines and not multiline and all(line.masked for line in lines):
-        return Node(role=role, name="", box=panel.frame, source="pixels", states=frozenset({*states, "password"}))
-    rows: list[list[Line]] = []
-    for line in sorted(lines, key=lambda line: line.box.center.y):
-        if not rows or (multiline and line.box.center.y >= max(other.box.bottom for other in rows[-1])):
-            rows.append([])
-        rows[-1].append(line)
-    rows = [sorted(row, key=lambda line: line.box.x) for row in rows]
-    return Node(
-        role=role,
-        name="",
-        box=panel.frame,
-        source="ocr" if lines else "pixels",
-        value="\n".join(" ".join(line.text for line in row) for row in rows),
-        states=frozenset(states),
-        words=tuple(word for row in rows for line in row for word in line.words),
-        confidence=min((line.confidence for line in lines), default=1.0),
-    )
-
-
-def _table_cells(scene: Scene) -> set[Panel]:
-    """Panels that share a one-pixel rule with neighbours both beside and above or below them."""
-    corners = {(p.box.x, p.box.y): p for p in scene}
+def table_cells(panels: Iterable[Panel]) -> set[Panel]:
+    """Panels that share a rule with neighbours both beside and below them."""
+    corners = {(panel.box.x, panel.box.y): panel for panel in panels}
     cells = set()
-    for panel in scene:
+    for panel in corners.values():
         box = panel.box
         for rule in (1, 2):
             beside, below = corners.get((box.right + rule, box.y)), corners.get((box.x, box.bottom + rule))
@@ -217,61 +104,122 @@ def _table_cells(scene: Scene) -> set[Panel]:
     return cells
 
 
-def _as_figure(panel: Panel, content: Content, scene: Scene) -> Figure | None:
-    """A panel without words is a plain shape, or part of an icon."""
-    if any(not is_speck(line) for other in (panel, *panel.inner) for line in scene[other].lines):
-        return None
+def _is_paper(panel: Panel) -> bool:
+    return min(panel.colour) >= 252
+
+
+def _is_bordered(panel: Panel) -> bool:
+    return min(panel.borders) > 0
+
+
+def _is_field_coloured(panel: Panel) -> bool:
+    """White, or any plain dark grey: in a light theme, a grey box is a status bar or a heading."""
+    return not panel.shaded and (min(panel.colour) >= 244 or (max(panel.colour) < 100 and chroma(panel.colour) < 40))
+
+
+def _is_centred(text: Box, box: Box, letter: int) -> bool:
+    """Vertically. Tails and capitals shift a word's box by a part of a letter."""
+    return abs((text.y - box.y) - (box.bottom - text.bottom)) <= max(0.8 * letter, 0.25 * min(box.height, 60))
+
+
+def _is_drop_down(panel: Panel, content: Content, text: Box) -> bool:
+    arrow = any(figure.name == CHEVRON and figure.box.x >= text.right for figure in content.figures)
+    snug = text.x - panel.box.x < 8 or _is_paper(panel)
+    return arrow and snug and len(content.lines) == 1 and _is_bordered(panel) and panel.box.height <= _TALLEST_FIELD
+
+
+def _is_button(panel: Panel, scene: Scene, lines: list[Line], letter: int) -> bool:
     box = panel.box
-    small = max(box.width, box.height) <= _LARGEST_ICON
-    if content.figures or content.lines or panel.inner or panel.shaded:
-        return Figure(panel.frame) if small else None
-    if small or chroma(panel.colour) > 60 or panel.outline is not None:
-        body = np.ones((box.height, box.width), np.uint8) if panel.outline is None else panel.smooth
-        name = shape_name(body, panel.colour)
-        return Figure(panel.frame, name) if small or name != ICON else None
-    return None
+    if (
+        len(lines) > 2
+        or any(scene[other].lines for other in panel.inner)
+        or (lines[0].masked and len(lines[0].text) > 1)
+    ):
+        return False
+    text = Box.around(line.box for line in lines)
+    if sum(len(line.text) for line in lines) > _LONGEST_CAPTION:
+        return False
+    if all(line.box.height < 4 for line in lines) and not (_is_bordered(panel) and text.width < box.width / 3):
+        return False
+    drawn = Box.around([text, *(figure.box for figure in scene[panel].figures), *(other.box for other in panel.inner)])
+    left, right = drawn.x - box.x, box.right - drawn.right
+    if abs(left - right) > max(5, 0.2 * (left + right)) or not _is_centred(drawn, box, letter):
+        return False
+    if min(left, right) < (0.4 * letter if text.width > 8 * letter or not _is_bordered(panel) else 1):
+        return False  # Text that fills its box: a full field, a status, a highlight.
+    if len(lines) == 2:
+        stacked = abs(lines[0].box.center.x - lines[1].box.center.x) <= 2 and lines[0].box.width != lines[1].box.width
+        return box.height <= 5 * letter and (stacked or text.width < 4 * letter)
+    is_key = len(lines[0].text) <= 5 and max(box.width, box.height) <= _LARGEST_KEY and not _is_paper(panel)
+    return drawn.width < 1.6 * text.width + 4 * letter and (box.height <= 5 * letter or is_key)
 
 
-def _merged(figures: list[Figure]) -> list[Figure]:
-    """An icon comes in pieces that touch."""
-    merged: list[Figure] = []
-    for figure in sorted(figures, key=lambda figure: -figure.box.area):
-        reach = figure.box.grown(2)
-        for index, other in enumerate(merged):
-            union = Box.around([other.box, figure.box]) if reach.overlaps(other.box) else None
-            if union and ICON in (other.name, figure.name) and max(union.width, union.height) <= _LARGEST_ICON:
-                merged[index] = other if union == other.box and other.toggle else Figure(union)
-                break
-        else:
-            merged.append(figure)
-    return merged
+def _is_entry(panel: Panel, typed_in: bool) -> bool:
+    box = panel.box
+    pill = panel.outline is not None and chroma(panel.colour) < 40 and box.width > 8 * box.height
+    return box.width >= 1.5 * box.height and (typed_in or pill or (_is_bordered(panel) and _is_field_coloured(panel)))
 
 
-def _label_beside(box: Box, lines: list[Line]) -> Line | None:
-    beside = [
-        line
-        for line in lines
-        if 0 <= line.box.x - box.right <= 1.5 * box.width + 4
-        and abs(line.box.center.y - box.center.y) <= 0.5 * box.height
-        and box.height <= 2.5 * max(line.box.height, 9)
-    ]
-    return min(beside, key=lambda line: line.box.x, default=None)
+def _is_empty_field(panel: Panel, content: Content, typed_in: bool) -> bool:
+    box, parent = panel.box, panel.parent
+    if parent is None or box.height < 13 or box.width < 1.5 * min(box.height, _TALLEST_FIELD):
+        return False
+    for figure in content.figures:
+        at_an_end = min(figure.box.x - box.x, box.right - figure.box.right) < min(box.height, box.width / 4)
+        if (
+            not at_an_end
+            or figure.name not in (ICON, CHEVRON)
+            or (box.height > _TALLEST_FIELD and figure.box.height > _GRIP)
+        ):
+            return False
+    stands_out = parent.box.grown(-3).encloses(box) and distance(panel.colour, parent.colour) > 8
+    bare_entry = stands_out and box.height <= _TALLEST_FIELD and box.width > 4 * box.height
+    return typed_in or (_is_field_coloured(panel) and (_is_bordered(panel) or bare_entry))
 
 
-def _text_and_links(line: Line, pixels: Pixels) -> list[Node]:
-    if not any(line.underlined):
-        return [text_node(line)]
-    linked = [
-        underlined and _is_coloured(word.box.crop(pixels), word.box.grown(1).crop(pixels))
-        for word, underlined in zip(line.words, line.underlined, strict=True)
-    ]
-    return [
-        text_node(line._replace(words=tuple(word for word, _ in group)), "link" if is_link else "text")
-        for is_link, group in itertools.groupby(zip(line.words, linked, strict=True), key=lambda pair: pair[1])
-    ]
+def _is_text_area(panel: Panel, content: Content, lines: list[Line], typed_in: bool) -> bool:
+    """A list has the same frame. Until a caret shows, only a fixed-width face tells typed text from items."""
+    if not (_is_bordered(panel) and _is_field_coloured(panel)) or len(panel.inner) > len(selections(panel)):
+        return False
+    if any(figure.box.height > _GRIP or figure.name != ICON for figure in content.figures):
+        return False
+    first = min(lines, key=lambda line: line.box.y).box
+    indent = max(first.y - panel.box.y, min(line.box.x for line in lines) - panel.box.x)
+    fixed = sum(len(line.text) for line in lines if line.fixed_width)
+    return indent < 2 * max(first.height, 10) and (typed_in or 2 * fixed > sum(len(line.text) for line in lines))
 
 
-def _is_coloured(word: Pixels, around: Pixels) -> bool:
-    ink = contrast(word, typical(around[0]))
-    blue, green, red = word[ink >= 0.6 * ink.max()][:, :3].mean(axis=0).astype(int).tolist()
-    return chroma((blue, green, red)) > 50
+def _field(panel: Panel, lines: list[Line], multiline: bool = False) -> Node:
+    states: set[State] = {"editable"}
+    if multiline or (not lines and panel.box.height > (44 if panel.outline is None else _TALLEST_FIELD)):
+        states.add("multiline")
+    if lines and not multiline and all(line.masked for line in lines):
+        return Node(role="textbox", name="", box=panel.frame, source="pixels", states=frozenset({*states, "password"}))
+    return Node(
+        role="textbox",
+        name="",
+        box=panel.frame,
+        source="ocr" if lines else "pixels",
+        value=_joined(lines, "\n"),
+        states=frozenset(states),
+        words=tuple(word for row in _rows(lines) for line in row for word in line.words),
+        confidence=min((line.confidence for line in lines), default=1.0),
+    )
+
+
+def _rows(lines: list[Line]) -> list[list[Line]]:
+    rows: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.box.center.y):
+        if not rows or line.box.y >= max(other.box.bottom for other in rows[-1]) - 2:
+            rows.append([])
+        rows[-1].append(line)
+    return [sorted(row, key=lambda line: line.box.x) for row in rows]
+
+
+def _joined(lines: list[Line], line_break: str) -> str:
+    texts = []
+    for row in _rows(lines):
+        # The edge of a selection may fall within a word.
+        gaps = [0, *(after.box.x - before.box.right for before, after in zip(row, row[1:], strict=False))]
+        texts.append("".join(" " * (gap > 3) + line.text for gap, line in zip(gaps, row, strict=True)))
+    return line_break.join(texts)

@@ -21,7 +21,7 @@ _DETECTOR = "PP-OCRv6_det_small.onnx"
 
 _INPUT_HEIGHT = 48
 _COLUMNS_PER_STEP = 8
-_SQUEEZE = float(os.environ.get("SQ", 0.8))
+_SQUEEZE = 0.8
 """Time grows with a line's width, and screen type reads as well when it is narrowed this much."""
 
 _DETECTOR_WIDTH = 1920
@@ -41,7 +41,7 @@ class Letter(NamedTuple):
 def recognise(ink: Pixels) -> list[Letter]:
     """Read one line, given as the strength of its ink (0 is background) and cut tight."""
     height, width = ink.shape
-    margin = max(2, round(height * float(os.environ.get("MG", 0.25))), (16 - height) // 2)
+    margin = max(2, round(height * 0.2), (16 - height) // 2)
     padded = cv2.copyMakeBorder(ink, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=0)
     zoom = _INPUT_HEIGHT / padded.shape[0] * (_SQUEEZE if width > 3 * height else 1)
     columns = max(2, round(padded.shape[1] * zoom / _COLUMNS_PER_STEP)) * _COLUMNS_PER_STEP

@@ -1,49 +1,19 @@
 """Sorts a patch of ink into runs that may be text, figures, and pictures, by geometry alone."""
 
-from collections import defaultdict
+import statistics
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from truehand.geometry import Box, Pixels
 from truehand.sight.pixels.colours import Colour, distance, typical
+from truehand.sight.pixels.runs import Mark, Run, runs_between, runs_of, seam_of
 from truehand.sight.pixels.shapes import CHEVRON, ICON, Figure, describe, is_chevron
 
 FAINTEST_INK = 28
 _TALLEST_LETTER = 120
 _RULE_LENGTH = 32
-_ROW_BUCKET = 16
-
-
-class Mark(NamedTuple):
-    """Ink that hangs together: a letter, a few that touch, or a figure."""
-
-    left: int
-    top: int
-    right: int
-    bottom: int
-    label: int
-
-    @property
-    def box(self) -> Box:
-        return Box(self.left, self.top, self.right - self.left, self.bottom - self.top)
-
-
-@dataclass(slots=True)
-class Run:
-    """Marks side by side."""
-
-    left: int
-    top: int
-    right: int
-    bottom: int
-    marks: list[Mark]
-
-    @property
-    def box(self) -> Box:
-        return Box(self.left, self.top, self.right - self.left, self.bottom - self.top)
 
 
 @dataclass(slots=True)
@@ -79,67 +49,13 @@ def lay_out(image: Pixels, ink: Pixels) -> Layout:
     mask = (ink > FAINTEST_INK).view(np.uint8)
     patch = _Patch(image, ink, mask)
     for _ in range(3):
-        seams = [seam for run in patch.runs if (seam := _seam(run.box, mask))]
+        seams = [seam for run in patch.runs if (seam := seam_of(run, mask))]
         if not seams:
             break
         for seam in seams:
             seam.crop(mask)[:] = 0
         patch = _Patch(image, ink, mask)
     return patch.finish()
-
-
-def chain(runs: list[Run], reach: float) -> list[Run]:
-    """Join runs that share a line and lie within `reach` times its height of each other."""
-    joined: list[Run] = []
-    by_row: defaultdict[int, list[Run]] = defaultdict(list)
-    for run in sorted(runs, key=lambda run: run.left):
-        height = run.bottom - run.top
-        bucket = (run.top + run.bottom) // 2 // _ROW_BUCKET
-        best, best_fit = None, -1e9
-        for other in by_row[bucket]:
-            other_height = other.bottom - other.top
-            short, tall = (height, other_height) if height < other_height else (other_height, height)
-            gap = run.left - other.right
-            if gap > reach * max(tall, 6):
-                continue
-            shared = min(run.bottom, other.bottom) - max(run.top, other.top)
-            # A dot, an accent or an underscore may lie just outside the line.
-            speck = short <= max(3, 0.35 * tall) and shared >= -max(2, 0.25 * tall) and gap <= max(3, 0.5 * tall)
-            if (
-                speck or (shared >= 0.5 * short and (tall <= 2.4 * short or short < 7 or gap < 0.4 * tall))
-            ) and shared > best_fit:
-                best, best_fit = other, shared
-        if best is None:
-            best = run
-            joined.append(run)
-        else:
-            best.top, best.bottom = min(best.top, run.top), max(best.bottom, run.bottom)
-            best.right = max(best.right, run.right)
-            best.marks += run.marks
-            if run.top >= best.top + 1 and run.bottom <= best.bottom - 1:
-                continue
-        for row in range(best.top // _ROW_BUCKET - 1, best.bottom // _ROW_BUCKET + 2):
-            if not any(other is best for other in by_row[row]):
-                by_row[row].append(best)
-    return joined
-
-
-def _lines_of(marks: list[Mark]) -> list[Run]:
-    # Words first: the height of one small letter says little of how wide a space is.
-    words = chain([Run(mark.left, mark.top, mark.right, mark.bottom, [mark]) for mark in marks], 0.5)
-    return chain(chain(words, 1.3), 1.3)
-
-
-def _seam(box: Box, mask: Pixels) -> Box | None:
-    """The row at which two tightly set lines touch."""
-    if box.height < 15 or box.width < 1.5 * box.height:
-        return None
-    profile = box.crop(mask).sum(axis=1)
-    row = 6 + int(profile[6:-6].argmin())
-    heavy = max(4, 4 * int(profile[row]))
-    if min((profile[:row] > heavy).sum(), (profile[row:] > heavy).sum()) < max(5, box.height // 12):
-        return None
-    return Box(box.x, box.y + row, box.width, 1)
 
 
 class _Patch:
@@ -156,20 +72,27 @@ class _Patch:
             mark = Mark(x, y, x + width, y + height, label)
             if height <= 3 and width >= _RULE_LENGTH:
                 self._rules.append(mark)
-            elif max(width, height) < _RULE_LENGTH:
+            elif max(width, height) < _RULE_LENGTH or self._is_letter_like(mark, area):
                 marks.append(mark)
-            elif self._is_letter_like(mark, area):
-                marks.append(mark)
-        self.runs = _lines_of([m for m in marks if not any(box.encloses(m.box) for box in self._layout.pictures)])
+        self.runs = runs_of([m for m in marks if not any(box.encloses(m.box) for box in self._layout.pictures)])
 
     def finish(self) -> Layout:
         for run in self.runs:
-            figures = self._figures_in(run)
-            self._layout.figures += figures.values()
-            rest = [mark for mark in run.marks if mark not in figures]
-            for part in _between(rest, list(figures)) if figures else [run]:
-                self._add_run(part)
+            last = max(run.marks)
+            if len(run.marks) > 1 and self._is_block_cursor(last, run):
+                whole = runs_of([mark for mark in run.marks if mark != last])
+            else:
+                whole = [run]
+            for part in whole:
+                self._sort(part)
         return self._layout
+
+    def _sort(self, run: Run) -> None:
+        figures = self._figures_in(run)
+        self._layout.figures += figures.values()
+        rest = [mark for mark in run.marks if mark not in figures]
+        for part in runs_between(rest, list(figures)) if figures else [run]:
+            self._add_run(part)
 
     def _is_letter_like(self, mark: Mark, area: int) -> bool:
         """Sort a large mark. Frames and lines are dropped, pictures and large shapes kept as such."""
@@ -187,64 +110,68 @@ class _Patch:
 
     def _figures_in(self, run: Run) -> dict[Mark, Figure]:
         """Shapes, toggles and icons, which would otherwise be read as letters of the text beside them."""
-        marks = sorted(run.marks)
+        marks = sorted(run.marks, key=lambda mark: (mark.left, -mark.right))
         figures = {}
         edge = -_TALLEST_LETTER
         for index, mark in enumerate(marks):
             before, edge = mark.left - edge, max(edge, mark.right)
-            width, height = mark.right - mark.left, mark.bottom - mark.top
-            if before < 0 or min(width, height) < 4 or (before < 2 and mark.label not in self._thick):
+            thick = mark.label in self._thick
+            if before < (0 if thick else 3) or mark.bottom - mark.top < 4:
                 continue
             box = mark.box
             parts = [other for other in marks[index : index + 12] if box.encloses(other.box)]
-            after = marks[index + len(parts)].left - mark.right if index + len(parts) < len(marks) else _TALLEST_LETTER
-            apart = min(before, after) >= max(3, 0.18 * height)
-            if not (apart or mark.label in self._thick):
-                continue
-            others = [other for other in marks if other not in parts]
-            if figure := self._figure(mark, others, apart):
+            earlier = marks[max(0, index - 5) : index]
+            later = [other for other in marks[index : index + len(parts) + 8] if other not in parts]
+            after = later[0].left - mark.right if later else _TALLEST_LETTER
+            apart = min(before, after) >= max(3, 0.18 * box.height)
+            if (apart or thick) and (figure := self._figure(mark, earlier, later, apart)):
                 figures[mark] = figure
                 run.marks = [other for other in run.marks if other not in parts[1:]]
         return figures
 
-    def _figure(self, mark: Mark, others: list[Mark], apart: bool) -> Figure | None:
+    def _figure(self, mark: Mark, earlier: list[Mark], later: list[Mark], apart: bool) -> Figure | None:
         box = mark.box
-        if apart and is_chevron(self._mask(mark)):
+        if apart and not later and is_chevron(self._mask(mark)):
             return Figure(box, CHEVRON)
         squarish = box.height >= 9 and 0.75 <= box.width / box.height <= 1.35
         if not (squarish or mark.label in self._thick):
             return None
         figure = self._describe(mark)
         solid = figure.name != ICON and min(box.width, box.height) >= 6
-        if not others:
+        nearby = [*earlier, *later]
+        if not nearby:
             return figure if solid or (figure.toggle and box.width == box.height and box.height > 12) else None
-        nearby = sorted(others, key=lambda other: abs(other.left - mark.right))[:8]
-        tallest = max(nearby, key=lambda other: other.bottom - other.top)
-        letter_height = tallest.bottom - tallest.top
-        if solid and min(box.width, box.height) >= 0.45 * max(letter_height, box.height):
-            return None if self._is_one_of_many(mark, nearby) else figure
+        capitals = statistics.median_low(other.bottom for other in nearby) - min(other.top for other in nearby)
+        if solid and min(box.width, box.height) >= 0.45 * max(capitals, box.height):
+            return None if self._is_bullet(mark, nearby) else figure
         if not (solid or (apart and squarish)):
             return None
-        if distance(self._colour(mark), self._colour(tallest)) > 70 and (
-            solid or figure.toggle or box.height >= letter_height + 2
-        ):
+        colour = self._colour(mark)
+        if all(distance(colour, self._colour(other)) > 70 for other in [*earlier[-1:], *later[:2]]):
+            return figure if solid or figure.toggle or box.height > capitals else None
+        room = later[0].left - mark.right if later else 0
+        if figure.toggle and mark.label in self._thick and room >= 0.4 * box.height and box.height >= 0.8 * capitals:
             return figure
-        larger = box.height >= letter_height + (1 if figure.toggle else 3)
-        return figure if squarish and (larger or (figure.toggle and mark.label in self._thick)) else None
+        if len(nearby) < 3:
+            capitals = max(10, *(other.bottom - other.top for other in nearby))
+        leads = not earlier and room > 0.3 * box.height
+        is_larger = box.height > capitals * (1.05 if figure.toggle else 1.25 if leads else 1.5)
+        return figure if squarish and is_larger else None
 
-    def _is_one_of_many(self, mark: Mark, nearby: list[Mark]) -> bool:
-        """The bullets of a password."""
+    def _is_bullet(self, mark: Mark, nearby: list[Mark]) -> bool:
+        """One of a password's row of discs."""
         box = mark.box
-        twins = [
-            m for m in nearby if m.top == mark.top and m.bottom == mark.bottom and abs(m.box.width - box.width) <= 1
-        ]
-        close = any(abs(twin.left - mark.left) <= 2 * box.width for twin in twins)
-        return (
-            box.height <= 20
-            and close
-            and len(twins) == len(nearby)
-            and distance(self._colour(mark), self._colour(twins[0])) < 32
-        )
+        alike = all((m.top, m.bottom) == (mark.top, mark.bottom) and abs(m.box.width - box.width) <= 1 for m in nearby)
+        close = any(abs(other.left - mark.left) <= 2 * box.width for other in nearby)
+        return box.height <= 20 and alike and close and distance(self._colour(mark), self._colour(nearby[0])) < 32
+
+    def _is_block_cursor(self, mark: Mark, run: Run) -> bool:
+        """A terminal's: a solid or hollow rectangle as tall as the whole line."""
+        box = mark.box
+        if box.height < max(11, run.box.height) or not 0.35 * box.height <= box.width <= 0.65 * box.height:
+            return False
+        mask = self._mask(mark)
+        return bool(mask[[0, -1]].all() and mask[:, [0, -1]].all() and mask[2:-2, 2:-2].std() == 0)
 
     def _add_run(self, run: Run) -> None:
         box, labels = run.box, [mark.label for mark in run.marks]
@@ -266,11 +193,3 @@ class _Patch:
     def _colour(self, mark: Mark) -> Colour:
         ink = mark.box.crop(self._ink) * self._mask(mark)
         return typical(mark.box.crop(self._image)[ink >= 0.9 * ink.max()])
-
-
-def _between(marks: list[Mark], figures: list[Mark]) -> list[Run]:
-    """The runs that remain on either side of each figure."""
-    groups = defaultdict(list)
-    for mark in marks:
-        groups[sum(figure.left < mark.left for figure in figures)].append(mark)
-    return [run for group in groups.values() for run in _lines_of(group)]

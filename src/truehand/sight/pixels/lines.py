@@ -13,6 +13,8 @@ from truehand.sight.pixels import engine
 from truehand.sight.pixels.engine import Letter
 
 _MASKS = frozenset("*•●·∗＊★⚫")
+_SIGNS = frozenset("+-−×÷/*=()[]<>%^±#$?!")
+_SMALLEST_ICON = 7
 _COLUMN_GAP = 1.7
 """In mean letter widths. A space is narrower, even in a fixed-width face; the gap between menu titles is wider."""
 _LONGEST_PIECE = 40
@@ -37,6 +39,11 @@ class Line(NamedTuple):
     @property
     def masked(self) -> bool:
         return _MASKS.issuperset(self.text.replace(" ", ""))
+
+    @property
+    def is_speck(self) -> bool:
+        """A dot or a dash is a label on a button, and debris anywhere else."""
+        return len(self.words) == 1 and len(self.text) < 3 and (self.masked or self.words[0].box.height < 6)
 
     def moved(self, dx: int, dy: int) -> "Line":
         return self._replace(words=tuple(Word(text, box.moved(dx, dy)) for text, box in self.words))
@@ -79,17 +86,31 @@ def read_line(ink: Pixels) -> list[Line]:
 
     gaps = _spans(~solid.any(axis=0))
     letters = _recognise(ink, gaps)
+    if box.width <= 2.5 * max(box.height, 6) and len(letters) <= 3:
+        letters = _reconsidered(letters, ink)
     if not letters:
         return []
     lines = []
     fixed_width = _is_fixed_width(letters, solid)
-    for column in _columns(letters, gaps, box.width):
+    for column in _columns(letters, gaps, box.width, fixed_width):
         words = [Word(text, _tight(solid, left, right)) for text, left, right, _ in column]
-        underlined = tuple(bool(underline[word.box.x : word.box.right].mean() > 0.6) for word in words)
+        underlined = tuple(bool(underline[word.box.x : word.box.right].mean() > 0.45) for word in words)
         line = Line(tuple(words), round(statistics.fmean(c for *_, c in column), 3), underlined, fixed_width)
         if _is_believable(line):
             lines.append(line.moved(box.x, box.y))
     return lines
+
+
+def unread_icons(ink: Pixels, lines: list[Line]) -> list[Box]:
+    """What is left of a run after its text was read."""
+    if len(lines) == 1 and lines[0].box.width >= ink.shape[1] - _SMALLEST_ICON:
+        return []
+    left_over = (ink > ink.max() // 6).view(np.uint8)
+    for line in lines:
+        left_over[:, max(0, line.box.x - 1) : line.box.right + 1] = 0
+    bridged = np.convolve(left_over.any(axis=0), [1, 1, 1])[1:-1] > 0
+    boxes = [_tight(left_over, left, right) for left, right in _spans(bridged)]
+    return [box for box in boxes if min(box.width, box.height) >= _SMALLEST_ICON]
 
 
 def _lift_underlines(ink: Pixels) -> Pixels:
@@ -104,21 +125,29 @@ def _lift_underlines(ink: Pixels) -> Pixels:
     if not bottoms:
         return underline
     baseline = statistics.median_low(bottoms)
+    # Below the baseline, a tail is ragged and an underline is a full rectangle.
+    below = (
+        cv2.connectedComponentsWithStats((ink[baseline:] > ink.max() // 5).view(np.uint8))[2]
+        if baseline < height
+        else []
+    )
     strokes = [
-        m for m in marks if m.y >= baseline and m.height <= max(2, height // 8) and m.width >= max(3, 2 * m.height)
+        Box(x, baseline + y, w, h)
+        for x, y, w, h, area in below[1:]
+        if h <= max(2, height // 7) and w >= max(4, 2 * h) and area >= 0.85 * w * h
     ]
-    for row in range(height - height // 4, height):
+    for row in range(min(baseline, height - height // 4), height):
         # One that touches the letters is known by its length.
-        strokes += [
-            Box(left, row, right - left, 1) for left, right in _spans(solid[row] > 0) if right - left > 2.5 * height
-        ]
+        shortest = height * (0.9 if row >= baseline else 2.5)
+        strokes += [Box(a, row, b - a, 1) for a, b in _spans(solid[row] > 0) if b - a > shortest]
+    under_letters = [s for s in strokes if solid[: s.y - 1, s.x : s.right].any(axis=0).mean() > 0.45]
     for stroke in strokes:
-        if solid[: stroke.y - 1, stroke.x : stroke.right].any(axis=0).mean() > 0.45:
+        # An underline breaks round tails, which leaves pieces under spaces.
+        if any(stroke.overlaps(Box(s.x - height, s.y, s.width + 2 * height, s.height)) for s in under_letters):
             underline[stroke.x : stroke.right] = 1
             erased = Box(stroke.x - 1, stroke.y, stroke.width + 2, stroke.height)
-            erased.crop(ink)[:] = (
-                erased.moved(0, 1).crop(ink)[-1:] if erased.bottom < height and stroke.height == 1 else 0
-            )
+            # Tails that cross it show beneath it.
+            erased.crop(ink)[:] = erased.moved(0, 1).crop(ink)[-1:] if erased.bottom < height else 0
     return underline
 
 
@@ -153,7 +182,34 @@ def _recognise(ink: Pixels, gaps: list[tuple[int, int]]) -> list[Letter]:
     return letters if any(not letter.text.isspace() for letter in letters) else []
 
 
-def _columns(letters: list[Letter], gaps: list[tuple[int, int]], width: int) -> list[list[tuple[str, int, int, float]]]:
+def _reconsidered(letters: list[Letter], ink: Pixels) -> list[Letter]:
+    """Alone, `/` reads as 1 and `=` as a Chinese numeral. Between two digits, signs read as signs."""
+    height, width = ink.shape
+    text = "".join(letter.text for letter in letters)
+    sure = bool(letters) and min(letter.confidence for letter in letters) > 0.9
+    if not (sure and text.isascii() and text.isalnum() and text not in "1X"):
+        tall = max(height, 10)
+        canvas = np.zeros((4 * tall, 4 * tall), np.uint8)
+        cv2.putText(canvas, "2", (tall, 3 * tall), cv2.FONT_HERSHEY_SIMPLEX, tall / 14, int(ink.max()), 1, cv2.LINE_AA)
+        digit = cv2.resize(
+            Box(*cv2.boundingRect(canvas)).crop(canvas), (round(0.6 * tall), tall), interpolation=cv2.INTER_AREA
+        )
+        above = (tall - height) // 2
+        middle = np.pad(ink, ((above, tall - height - above), (2, 2)))
+        sum_ = engine.recognise(np.hstack([digit, middle, digit]))
+        signs = [letter._replace(x=letter.x - digit.shape[1] - 2) for letter in sum_[1:-1] if not letter.text.isspace()]
+        if signs and all(sign.text in _SIGNS and sign.confidence > 0.7 for sign in signs):
+            return signs
+    if text in tuple("COSVWXZ") and height <= 8:
+        return [letters[0]._replace(text=text.lower())]
+    # Few letters are as wide as they are tall, and most icons are.
+    is_icon = len(text) == 1 and text.isascii() and text not in "AMWVXOQmw@%&#" and width >= 0.9 * height >= 9
+    return [] if is_icon else letters
+
+
+def _columns(
+    letters: list[Letter], gaps: list[tuple[int, int]], width: int, fixed_width: bool
+) -> list[list[tuple[str, int, int, float]]]:
     """Groups of words, each with its text, left and right edges and confidence."""
     printed = [
         (letter, index > 0 and letters[index - 1].text.isspace())
@@ -175,7 +231,9 @@ def _columns(letters: list[Letter], gaps: list[tuple[int, int]], width: int) -> 
         start, end = max(between, key=lambda gap: gap[1] - gap[0], default=(middle, middle))
         # The recogniser drops a space now and then; the pixels do not.
         dropped = end - start >= 0.85 * pitch and last.text.isalnum() and letter.text.isalnum()
-        if spaced or dropped or end - start > _COLUMN_GAP * pitch:
+        # In a fixed-width face it also sees spaces in the room round quotes and commas.
+        imagined = fixed_width and end - start < 0.95 * pitch
+        if ((spaced or dropped) and not imagined) or end - start > _COLUMN_GAP * pitch:
             close(start)
             word, left = [], end
             if end - start > _COLUMN_GAP * pitch:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from truehand.geometry import Box, Pixels
 from truehand.sight.pixels.colours import Colour, contrast, strongest, typical
+from truehand.sight.pixels.shapes import filled
 
 _SMOOTH = 7
 """The largest step between neighbouring pixels of one panel."""
@@ -43,7 +44,7 @@ class Panel:
     def frame(self) -> Box:
         """With its border, evenly, so that a shadow or a neighbour's border does not shift the centre."""
         left, top, right, bottom = self.borders
-        across, down = min(left, right), min(top, bottom)
+        across, down = (side if side <= 3 else 1 for side in (min(left, right), min(top, bottom)))
         x, y, width, height = self.box
         return Box(x - across, y - down, width + 2 * across, height + 2 * down)
 
@@ -63,21 +64,22 @@ def find_panels(pixels: Pixels, hidden: Sequence[Box]) -> list[Panel]:
     count, labels, stats, _ = cv2.connectedComponentsWithStats(cells, connectivity=4)
     roomy = (stats[:, 2] >= _MIN_WIDTH) & (stats[:, 3] >= _MIN_HEIGHT)
 
-    panels = []
+    found: dict[Box, Panel] = {}
     is_ground = np.zeros(count, bool)
     for label in np.flatnonzero(roomy[1:]) + 1:
         x, y, width, height, area = stats[label].tolist()
-        if area < 1.5 * (width + height) * 2:
+        if area < 3 * (width + height):
             continue  # A thick border.
         box = Box.from_edges(max(0, x - 1), max(0, y - 1), x + width, y + height)
         smooth = np.asarray(cv2.dilate((box.crop(labels) == label).view(np.uint8), _SQUARE, anchor=(0, 0)), np.uint8)
         if panel := _panel(box, smooth, box.crop(pixels)):
-            panels.append(panel)
+            panel = _across_caret(panel, pixels)
+            found[panel.box] = panel
             is_ground[label] = True
-    for panel in panels:
+    for panel in found.values():
         panel.borders = _borders(panel.box, np.asarray(labels, np.int32), is_ground)
 
-    panels.sort(key=lambda panel: -panel.box.area)
+    panels = sorted(found.values(), key=lambda panel: -panel.box.area)
     whole = Box(0, 0, pixels.shape[1], pixels.shape[0])
     if not panels or panels[0].box != whole or panels[0].outline is not None:
         colour = typical(pixels[::4, ::4].reshape(-1, 4))
@@ -91,7 +93,7 @@ def lift_ink(panel: Panel, pixels: Pixels, hidden: Sequence[Box]) -> Pixels:
     image = panel.box.crop(pixels)
     ink = _shaded_contrast(image, panel.smooth) if panel.shaded else contrast(image, panel.colour)
     if panel.outline is not None:
-        ink *= np.asarray(cv2.erode(panel.outline, np.ones((3, 3), np.uint8)), np.uint8)
+        ink *= np.asarray(cv2.erode(panel.outline, np.ones((5, 5), np.uint8), borderValue=0), np.uint8)
     for box in hidden:
         box.within(panel.box).crop(ink)[:] = 0
     for other in panel.inner:
@@ -108,16 +110,8 @@ def lift_ink(panel: Panel, pixels: Pixels, hidden: Sequence[Box]) -> Pixels:
 
 
 def _panel(box: Box, smooth: Pixels, image: Pixels) -> Panel | None:
-    showing = cv2.countNonZero(smooth)
     outline = None if smooth[[0, 0, -1, -1], [0, -1, 0, -1]].all() else _hull(smooth)
-    share = showing / (box.area if outline is None else cv2.countNonZero(outline))
-    if max(box.width, box.height) <= _GLYPH_SIZE:
-        like_a_letter = box.width < 1.5 * box.height
-        if share < (0.72 if like_a_letter else 0.45):
-            return None
-        if like_a_letter and share > 0.985:
-            return None  # Nothing is drawn on it: it is a shape, a toggle or the inside of a letter.
-    elif box.height <= _GLYPH_SIZE / 2 and share < 0.25:
+    if not _is_ground(box, smooth, box.area if outline is None else cv2.countNonZero(outline)):
         return None
     stride = max(1, min(box.width, box.height) // 24)
     samples = image[::stride, ::stride][smooth[::stride, ::stride] > 0]
@@ -126,6 +120,35 @@ def _panel(box: Box, smooth: Pixels, image: Pixels) -> Panel | None:
     colour = typical(samples)
     shaded = bool(contrast(samples[None], colour).max() > 20)
     return Panel(box, colour, smooth, outline, shaded)
+
+
+def _is_ground(box: Box, smooth: Pixels, extent: int) -> bool:
+    """The stroke of a large letter is smooth too, and so is a toggle or a dot."""
+    showing = cv2.countNonZero(smooth)
+    if box.height > _GLYPH_SIZE or box.width > 3 * box.height:
+        return box.height > _GLYPH_SIZE or showing > (0.25 if extent > 0.9 * box.area else 0.7) * extent
+    enclosed = cv2.countNonZero(filled(smooth))
+    if box.width >= 1.5 * box.height:
+        return showing > 0.45 * extent and (extent == box.area or enclosed > 0.9 * extent)
+    bears_something = showing < enclosed
+    return (
+        bears_something and enclosed > 0.92 * extent and showing > (0.72 if extent > 0.92 * box.area else 0.85) * extent
+    )
+
+
+def _across_caret(panel: Panel, pixels: Pixels) -> Panel:
+    """The whole of a snug field that a caret or a selection cuts in two, leaving it one row of pixels."""
+    box = panel.box
+    if box.height > _GLYPH_SIZE / 2 or panel.outline is not None:
+        return panel
+    differs = (pixels[[box.y, box.bottom - 1], :, :3] != panel.colour).any(axis=2).all(axis=0)
+    before, after = np.flatnonzero(differs[: box.x]), np.flatnonzero(differs[box.right :])
+    if not (len(before) and len(after)):
+        return panel
+    whole = Box.from_edges(int(before[-1]) + 1, box.y, box.right + int(after[0]), box.bottom)
+    if whole == box:
+        return panel
+    return Panel(whole, panel.colour, (contrast(whole.crop(pixels), panel.colour) == 0).view(np.uint8))
 
 
 def _hull(mask: Pixels) -> Pixels:

@@ -11,14 +11,13 @@ from truehand.geometry import Box, Pixels
 from truehand.sight.pixels import engine
 from truehand.sight.pixels.colours import contrast, typical
 from truehand.sight.pixels.layout import Layout, lay_out, patches
-from truehand.sight.pixels.lines import Line, lift_caret, read_line
+from truehand.sight.pixels.lines import Line, lift_caret, read_line, unread_icons
 from truehand.sight.pixels.memo import Memo, fingerprint
 from truehand.sight.pixels.panels import Panel, find_panels, lift_ink
 from truehand.sight.pixels.shapes import Figure
 
 _WORKERS = min(4, os.cpu_count() or 1)
 _REMEMBERED_LINES = 8000
-_SMALLEST_ICON = 7
 
 
 @dataclass(slots=True)
@@ -74,10 +73,9 @@ class Scanner:
                 if len(rows):
                     tight = Box.from_edges(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)
                     runs.append((contents[key], tight.moved(box.x, box.y), tight.crop(ink)))
-        for (content, box, _), lines in zip(runs, self._read_lines([ink for *_, ink in runs]), strict=True):
+        for (content, box, ink), lines in zip(runs, self._read_lines([ink for *_, ink in runs]), strict=True):
             content.lines += [line.moved(box.x, box.y) for line in lines]
-            if not lines and min(box.width, box.height) >= _SMALLEST_ICON:
-                content.figures.append(Figure(box))
+            content.figures += [Figure(icon.moved(box.x, box.y)) for icon in unread_icons(ink, lines)]
         for key, content in contents.items():
             self._patches.put(key, content)
         return contents

@@ -11,6 +11,7 @@ from truehand.sight.pixels.colours import Colour, chroma, colour_name, contrast,
 
 ICON = "icon"
 CHEVRON = "down arrow"
+LARGEST_ICON = 100
 
 _STAR = ((0.5, 0), (0.62, 0.38), (1, 0.38), (0.69, 0.62), (0.81, 1), (0.5, 0.76), (0.19, 1), (0.31, 0.62), (0, 0.38), (0.38, 0.38))  # fmt: skip
 _POLYGONS = (
@@ -43,28 +44,32 @@ class Figure(NamedTuple):
 
 def describe(box: Box, mask: Pixels, image: Pixels, ink: Pixels) -> Figure:
     """`mask` is 1 on the figure; it, `image` and `ink` are cut to `box`."""
-    body = _filled(mask)
+    body = filled(mask)
     inside = cv2.erode(body, np.ones((3, 3), np.uint8), iterations=1 + (min(body.shape) > 12), borderValue=0) > 0
     if not inside.any():
         return Figure(box)
     colour = typical(image[inside])
     plain = float((contrast(image, colour)[inside] < 32).mean()) > 0.92
     strength = int(np.median(ink[inside]))
-    if not (plain and mask[inside].mean() > 0.9):
-        return Figure(box, toggle=_toggle(body, image))
+    if not (plain and mask[inside].all()):
+        return Figure(box, toggle=toggle_of(body, image))
 
     # The true edge is where a smoothed rim reaches half the strength of the fill.
-    core = _filled(mask & (ink > strength // 2))
+    core = filled(mask & (ink > strength // 2))
     exact = Box(*cv2.boundingRect(core))
     name = shape_name(exact.crop(core), colour) if exact.area else ICON
-    swatch = chroma(colour) > 40 and (box.height > 16 or float((contrast(image, colour)[core > 0] < 64).mean()) > 0.7)
-    return Figure(exact.moved(box.x, box.y) if name != ICON else box, name, None if swatch else _toggle(body, image))
+    # A coloured toggle has a grey or white rim; a swatch in a legend fades straight into its ground.
+    rim = image[(body > 0) & ~inside][:, :3]
+    bevelled = ((np.ptp(rim, axis=1) < 12) & (rim.min(axis=1) > 100) & (ink[(body > 0) & ~inside] > 32)).mean() > 0.25
+    swatch = chroma(colour) > 40 and not bevelled
+    return Figure(exact.moved(box.x, box.y) if name != ICON else box, name, None if swatch else toggle_of(body, image))
 
 
 def shape_name(body: Pixels, colour: Colour) -> str:
     form = form_of(body)
     height, width = body.shape
-    if not form:
+    hull = cv2.contourArea(cv2.convexHull(cv2.findNonZero(body)))
+    if not form or (form != "star" and body.sum() < 0.97 * hull):
         return ICON
     if max(width, height) > 1.2 * min(width, height) + 1:
         form = {"square": "rectangle", "circle": "ellipse"}.get(form, form)
@@ -89,7 +94,7 @@ def is_chevron(mask: Pixels) -> bool:
     return bool(corners_clear and mask[-1, width // 2] and mask[:2, :third].any() and mask[:2, -third:].any())
 
 
-def _toggle(body: Pixels, image: Pixels) -> Toggle | None:
+def toggle_of(body: Pixels, image: Pixels) -> Toggle | None:
     height, width = body.shape
     if not 8 <= height <= 48 or abs(width - height) > max(1, height // 8):
         return None
@@ -108,14 +113,12 @@ def _toggle(body: Pixels, image: Pixels) -> Toggle | None:
     if role == "radio":
         centre = image[height // 2 - 1 : height // 2 + 1, width // 2 - 1 : width // 2 + 1]
         dot = (contrast(middle, typical(centre.reshape(-1, 4))) < 60).view(np.uint8)
-        return (
-            Toggle(role, True) if dot.mean() > 0.3 and _filled(dot).sum() == dot.sum() and form_of(dot, 0.6) else None
-        )
+        return Toggle(role, True) if dot.mean() > 0.3 and filled(dot).sum() == dot.sum() and form_of(dot, 0.6) else None
     strokes = cv2.connectedComponents((departure > departure.max() // 2).view(np.uint8))[0] - 1
     return Toggle(role, True) if strokes <= 4 else None
 
 
-def _filled(mask: Pixels) -> Pixels:
+def filled(mask: Pixels) -> Pixels:
     contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     body = np.zeros(mask.shape, np.uint8)
     cv2.drawContours(body, contours, -1, 1, cv2.FILLED)
