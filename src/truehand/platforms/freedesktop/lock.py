@@ -1,6 +1,7 @@
 """Asks the screen locker and logind whether the session is locked, so that no text is typed at a password prompt."""
 
 import asyncio
+import contextlib
 import threading
 from collections.abc import Mapping
 
@@ -70,7 +71,8 @@ class SessionLock:
     async def _disconnect(self) -> None:
         for bus in self._buses.values():
             bus.disconnect()
-        await asyncio.gather(*(bus.wait_for_disconnect() for bus in self._buses.values()), return_exceptions=True)
+            with contextlib.suppress(OSError, EOFError):
+                await bus.wait_for_disconnect()  # type: ignore[no-untyped-call]
 
 
 def _path_label(name: str) -> str:

@@ -87,6 +87,8 @@ class _Session:
         self.environ |= _SETTINGS | {
             "XDG_RUNTIME_DIR": f"{self.scratch}/run",
             "TMPDIR": f"{self.scratch}/tmp",
+            # Or a link opened by any app here would be handed to the user's running browser.
+            "CHROME_CONFIG_HOME": f"{self.scratch}/browsers",
             "XAUTHORITY": f"{self.scratch}/Xauthority",
             "DBUS_SESSION_BUS_ADDRESS": bus_address(self.scratch),
         }

@@ -102,10 +102,8 @@ class _Reader:
         while time.monotonic() < deadline:
             self.link.dispatch()
             while not self._events.empty():
-                event: Any = self._events.get()
-                if type(event) is kind and window == (
-                    event.requestor if kind is SelectionNotifyEvent else event.window
-                ):
+                event = self._events.get()
+                if type(event) is kind and window == getattr(event, "requestor", getattr(event, "window", None)):
                     return event
             self.link.wait(_SLICE_SECONDS)
         raise TruehandError("timeout", "The app that holds the clipboard does not answer. Copy the text again.")
@@ -113,7 +111,7 @@ class _Reader:
 
 class _Owner:
     def __init__(self, address: Address) -> None:
-        self.link = Link(address, self._on_event)
+        self.link = Link(address, self._on_event, lasting=True)
         self._window: tuple[Connection, int] | None = None
         self._text: str | None = None
         self._since = 0

@@ -31,7 +31,7 @@ class Idle:
     def wait_idle(self, window: int, pid: int, timeout: float) -> bool:
         deadline = time.monotonic() + timeout
         if self._ping(window, deadline, lambda: None) is False:
-            return not self._exists(window)
+            return False
         while self._exists(window) and not self._rests(pid, descendants=True):
             if time.monotonic() >= deadline:
                 return False
@@ -40,6 +40,8 @@ class Idle:
 
     def wait_read(self, window: int, timeout: float, checkpoint: Callable[[], None]) -> bool:
         """Wait until the app has read the keys sent so far, and so no longer needs the keymap that they had."""
+        if not window:
+            return True
         deadline = time.monotonic() + timeout
         if (answered := self._ping(window, deadline, checkpoint)) is not None:
             return answered
@@ -92,22 +94,19 @@ class Idle:
             if x.atom("_NET_WM_PING") not in x.numbers(x.ask_property(window, "WM_PROTOCOLS")):
                 return None
             self._unanswered.add(token)
-            x.watch(x.root, EventMask.SubstructureNotify)
+            # Qt answers with the second mask, other toolkits with the first.
+            x.watch(x.root, EventMask.SubstructureNotify | EventMask.StructureNotify)
             x.send_message(window, 0, window, "WM_PROTOCOLS", x.atom("_NET_WM_PING"), token, window)
         try:
-            while True:
-                self._link.wait(min(_SLICE_SECONDS, deadline - time.monotonic()))
-                self._link.dispatch()
-                if token not in self._unanswered:
-                    return True
-                if not self._exists(window):
-                    return None
+            while self._exists(window):
                 self._link.dispatch()
                 if token not in self._unanswered:
                     return True
                 if time.monotonic() >= deadline:
                     return False
                 checkpoint()
+                self._link.wait(min(_SLICE_SECONDS, deadline - time.monotonic()))
+            return None
         finally:
             with self._link.use() as x:
                 self._unanswered.discard(token)

@@ -11,7 +11,17 @@ from dataclasses import dataclass
 
 from truehand.errors import TruehandError
 from truehand.platforms.x11.idle import Idle
-from truehand.platforms.x11.keymap import CAPS_LOCK, CORE_KEYBOARD, SHIFT, Keymap, Stroke, keysym_of, read_keymap
+from truehand.platforms.x11.keymap import (
+    CAPS_LOCK,
+    CORE_KEYBOARD,
+    LATIN_PLACES,
+    SHIFT,
+    Keymap,
+    Stroke,
+    keysym_of,
+    read_keymap,
+    write_key,
+)
 from truehand.platforms.x11.link import Connection, Link
 
 _KEY_PRESS, _KEY_RELEASE = 2, 3
@@ -42,6 +52,7 @@ class Keyboard:
         self._down: list[int] = []
         self._held: dict[str, Stroke] = {}
         self._bound: set[int] = set()
+        self._originals: dict[int, bytes] = {}
         self._receivers: set[int] = set()
         self._lifted_locks = 0
 
@@ -77,6 +88,9 @@ class Keyboard:
                         f"The app stopped reading keys after at most {done:,} of {len(keysyms):,} characters. "
                         "Look at what it has before typing again.",
                     )
+        except BaseException:
+            self.release_all()  # An interrupt can fall between a press and its release.
+            raise
         finally:
             self.restore()
 
@@ -103,7 +117,7 @@ class Keyboard:
             # Under Russian, ctrl+s is the Latin group's S key: every toolkit and window manager knows that one.
             groups = (state.group, *range(state.keymap.groups))
             group = next((group for group in groups if keysym in state.strokes(group)), state.group)
-            stroke = state.strokes(group).get(keysym) or self._bind(x, state, [keysym], state.keymap.spare)[keysym]
+            stroke = state.strokes(group).get(keysym) or self._bind_key(x, state, key)
             stroke = Stroke(stroke.keycode, tuple(code for code in stroke.modifiers if code not in self._down))
         self._announce_bindings(lambda: None)
         if self._bound:
@@ -147,13 +161,23 @@ class Keyboard:
         with self._link.use() as x:
             x.sync()
 
+    def _bind_key(self, x: Connection, state: _State, key: str) -> Stroke:
+        if key not in LATIN_PLACES:
+            return self._bind(x, state, [keysym_of(key)], state.keymap.spare)[keysym_of(key)]
+        # With no Latin group at all, Chromium knows a shortcut by the key's place and GTK by its letter. Give both.
+        keycode = LATIN_PLACES[key]
+        self._originals.setdefault(keycode, state.keymap.record(keycode))
+        self._bound.add(keycode)
+        write_key(x, keycode, state.keymap.record(keycode, key))
+        return Stroke(keycode)
+
     def _bind(self, x: Connection, state: _State, keysyms: Sequence[int], keycodes: Sequence[int]) -> dict[int, Stroke]:
         """Put two keysyms on each keycode, the second under Shift, until either runs out."""
         if not keycodes:
             raise TruehandError(
                 "unavailable", "The keyboard layout lacks a character and has no spare key for it. Paste the text."
             )
-        strokes = {}
+        strokes: dict[int, Stroke] = {}
         step = 2 if state.keymap.shift else 1
         for keycode, start in zip(keycodes, range(0, len(keysyms), step), strict=False):
             # A letter that stood alone would be given its other case by the server.
@@ -179,7 +203,11 @@ class Keyboard:
             if self._bound:
                 with self._link.use() as x:
                     while self._bound:
-                        x.core.ChangeKeyboardMapping(1, self._bound.pop(), 1, [0])
+                        keycode = self._bound.pop()
+                        if keycode in self._originals:
+                            write_key(x, keycode, self._originals.pop(keycode))
+                        else:
+                            x.core.ChangeKeyboardMapping(1, keycode, 1, [0])
                     x.sync()
 
     def _wait_read(self, timeout: float, checkpoint: Callable[[], None]) -> bool:
@@ -188,7 +216,7 @@ class Keyboard:
         with self._link.use() as x:
             x.sync()
         # Enter or Tab may have moved the focus to another window.
-        windows = (self._receivers | {self._idle.key_receiver()}) - {0}
+        windows = self._receivers | {self._idle.key_receiver()}
         for window in windows:
             if not self._idle.wait_read(window, timeout, checkpoint):
                 return False

@@ -1,5 +1,6 @@
 """Which key and modifiers give a character under the layout that is in force."""
 
+import io
 import struct
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,6 +15,13 @@ SHIFT, CAPS_LOCK = 1, 2
 _TYPES_SYMBOLS_MODIFIERS = 0b111
 # Shortcuts often go by the key's place, so a bracket is taken from the main block before the keypad.
 _LAST_MAIN_KEY = 62
+_SET_MAP, _SYMBOLS = 9, 0b10
+LATIN_PLACES = {
+    letter: first + index
+    for first, row in ((24, "qwertyuiop"), (38, "asdfghjkl"), (52, "zxcvbnm"))
+    for index, letter in enumerate(row)
+}
+"""The keycode that has each letter on a US keyboard."""
 _UNICODE = 0x1000000
 
 _X_NAMES = {
@@ -61,6 +69,8 @@ class _Key:
     """One for each group."""
     width: int
     keysyms: tuple[int, ...]
+    record: bytes
+    """As the server sent it, and will take it back."""
 
     def keysym(self, group: int, modifiers: int) -> int:
         if not self.types:
@@ -86,8 +96,9 @@ class Keymap:
         for keycode in range(first_key, first_key + key_count):
             *indexes, groups, width, count = struct.unpack_from("=4BBBH", reply, offset)
             keysyms = struct.unpack_from(f"={count}I", reply, offset + 8)
-            self._keys[keycode] = _Key(tuple(types[index] for index in indexes[: groups & 0xF]), width, keysyms)
-            offset += 8 + count * 4
+            record = reply[offset : offset + 8 + count * 4]
+            self._keys[keycode] = _Key(tuple(types[index] for index in indexes[: groups & 0xF]), width, keysyms, record)
+            offset += len(record)
         self._modifier_bits = dict(struct.iter_unpack("=BB", reply[offset : offset + modifier_count * 2]))
         self.groups = max(len(key.types) for key in self._keys.values())
         self.spare = [
@@ -110,9 +121,26 @@ class Keymap:
             self._strokes[group, locks] = found
         return self._strokes[group, locks]
 
+    def record(self, keycode: int, letter: str = "") -> bytes:
+        """The key's definition for `write_key`: as it is, or with `letter` in place of its own in every group."""
+        key = self._keys[keycode]
+        keysyms = list(key.keysyms)
+        for level, character in enumerate((letter + letter.upper())[: key.width]):
+            keysyms[level :: key.width] = [ord(character)] * len(key.types)
+        return key.record[:8] + struct.pack(f"={len(keysyms)}I", *keysyms)
+
     def _modifier_key(self, keysym: int) -> int:
         return next((keycode for keycode in self._modifier_bits if self._keys[keycode].keysym(0, 0) == keysym), 0)
 
 
 def read_keymap(x: Connection) -> bytes:
     return x.raw(x.extension("xkb").GetMap(CORE_KEYBOARD, _TYPES_SYMBOLS_MODIFIERS, *[0] * 16))
+
+
+def write_key(x: Connection, keycode: int, record: bytes) -> None:
+    """Through XKB, because the core protocol would lose the key's groups and levels."""
+    lowest, highest = x.xcb.setup.min_keycode, x.xcb.setup.max_keycode
+    header = struct.pack(
+        "=4xHH2xBB2xBBH18x", CORE_KEYBOARD, _SYMBOLS, lowest, highest, keycode, 1, len(record) // 4 - 2
+    )
+    x.extension("xkb").send_request(_SET_MAP, io.BytesIO(header + record))

@@ -27,6 +27,7 @@ from truehand.platforms.x11.address import COOKIE_KIND, Address
 
 _TICK_SECONDS = 0.5
 _PATIENCE_TICKS = 6
+_UNUSED_TICKS = 120
 _CHANGE_PROPERTY = 18
 _CLIENT_MESSAGE = 33
 _LOCAL_CLIENT_PID = 2
@@ -116,15 +117,19 @@ class Connection:
 
 
 class Link:
-    def __init__(self, address: Address, on_event: Callable[[Connection, Any], None] | None = None) -> None:
+    def __init__(
+        self, address: Address, on_event: Callable[[Connection, Any], None] | None = None, *, lasting: bool = False
+    ) -> None:
+        """Unless `lasting`, an unused connection is dropped, or the server would hoard events for it without end."""
         self.address = address
         self._on_event = on_event
+        self._lasting = lasting
         self._lock = threading.RLock()
         self._socket: socket.socket | None = None
         self._connection: Connection | None = None
         self._depth = 0
-        # Counted in ticks, not seconds, so that time for which we were suspended is not held against the server.
-        self._ticks_in_use = 0
+        # Since the last use began. Counted in ticks, not seconds, so that being suspended ourselves does not count.
+        self._ticks = 0
         self._closed = threading.Event()
         threading.Thread(target=self._watch, name="truehand-x11-watchdog", daemon=True).start()
 
@@ -132,7 +137,7 @@ class Link:
     def use(self) -> Iterator[Connection]:
         """Hold the connection for one short exchange. A signal handler may enter while its thread is inside."""
         with self._lock:
-            self._ticks_in_use = 0
+            self._ticks = 0
             self._depth += 1
             try:
                 if self._closed.is_set():
@@ -156,9 +161,11 @@ class Link:
         """Hand over the events that have arrived."""
         with self.use() as connection:
             for event in connection.events():
-                self._ticks_in_use = 0
+                self._ticks = 0
                 if self._on_event:
                     self._on_event(connection, event)
+                # Sending may also read, and what it reads would not wake `wait`.
+                connection.xcb.flush()
 
     def wait(self, seconds: float) -> None:
         """Sleep until the server sends something. Another thread may read it first, so keep `seconds` short."""
@@ -195,7 +202,7 @@ class Link:
 
     def _fault(self) -> TruehandError:
         server = f"The X server at {self.address}"
-        if self._ticks_in_use > _PATIENCE_TICKS:
+        if self._ticks > _PATIENCE_TICKS:
             return TruehandError("timeout", f"{server} does not answer. It is frozen, or an app has grabbed it.")
         if self._connection:
             return TruehandError("unavailable", f"{server} has gone. Start the desktop again.")
@@ -205,10 +212,12 @@ class Link:
 
     def _watch(self) -> None:
         while not self._closed.wait(_TICK_SECONDS):
-            if self._depth:
-                self._ticks_in_use += 1
-                if self._ticks_in_use > _PATIENCE_TICKS:
-                    self._cut()
+            self._ticks += 1
+            if self._depth and self._ticks > _PATIENCE_TICKS:
+                self._cut()
+            elif self._ticks > _UNUSED_TICKS and not self._lasting and self._lock.acquire(blocking=False):
+                self._disconnect()
+                self._lock.release()
 
 
 def as_numbers(value: bytes) -> tuple[int, ...]:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 import xcffib
+from xcffib.ffi import ffi
 
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Pixels
@@ -113,7 +114,7 @@ class _Reader:
         os.ftruncate(descriptor, size)
         self._memory = mmap.mmap(descriptor, size)
         # xcffib cannot pass descriptors. libxcb sends this one with the next request, and closes it.
-        handle = ctypes.c_void_p(int(xcffib.ffi.cast("uintptr_t", self.x.xcb._conn)))
+        handle = ctypes.c_void_p(int(ffi.cast("uintptr_t", self.x.xcb._conn)))
         ctypes.CDLL("libxcb.so.1").xcb_send_fd(handle, descriptor)
         try:
             self._shm.AttachFd(self._segment, False, is_checked=True).check()

@@ -104,15 +104,15 @@ def _read_windows(x: Connection) -> list[Window]:
     questions = [_Question(x, window) for window in sorted(tops, key=lambda window: -height[tops[window]])]
     windows = []
     for question in questions:
-        window = question.answer(
+        found = question.answer(
             bypasses_manager=showing.get(question.id, False),
             showing=question.id in showing,
             active=question.id in (active if manager else (focused,)),
             desktop=desktop,
         )
         # Toolkits keep tiny or off-screen windows of their own for grabs and drags.
-        if window and (window.id in clients or (window.box.intersect(screen).area > 4)):
-            windows.append(window)
+        if found and (found.id in clients or found.box.intersect(screen).area > 4):
+            windows.append(found)
     return windows
 
 
@@ -129,7 +129,7 @@ def _showing(x: Connection, windows: Iterable[int]) -> dict[int, bool]:
 
 def _top_levels(x: Connection, clients: Iterable[int], stack: set[int]) -> dict[int, int]:
     """The child of the root that holds each client: its frame, which has the place in the stacking order."""
-    tops = {}
+    tops: dict[int, int] = {}
     climbing = {client: client for client in clients}
     while climbing:
         tops |= {client: window for client, window in climbing.items() if window in stack}
