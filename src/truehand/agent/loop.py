@@ -66,7 +66,8 @@ class Run:
         self._verdict: Verdict | None = None
         self._answer = ""
         self._step_began = time.monotonic()
-        self.phase = "thinking"
+        self.acting: str | None = None
+        """The tool at work, or None while a decider or the verifier is."""
 
     @property
     def report(self) -> Report:
@@ -117,7 +118,7 @@ class Run:
         """Until the decider passes."""
         while True:
             self._check_limits()
-            self.phase, self._step_began = "thinking", time.monotonic()
+            self.acting, self._step_began = None, time.monotonic()
             match decider.decide(self._progress):
                 case Act() as act:
                     self._take(decider, act)
@@ -142,7 +143,7 @@ class Run:
             raise _End("dry_run", "Nothing was sent.")
         if act.question or (self._options.step and known and known.effect != "reads"):
             self._ask(act)
-        self.phase, before = "acting", self._recorder.frame()
+        self.acting, before = act.tool, self._recorder.frame()
         result = tools.call(session, act.tool, act.args)
         self._progress.taken.append(Taken(decider.name, act, result))
         self._record(decider, act, result, before)

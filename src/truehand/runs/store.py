@@ -57,10 +57,14 @@ def newest_ids() -> list[str]:
     return sorted((path.name for path in runs.glob("*") if _ID.fullmatch(path.name)), reverse=True)
 
 
+def parse(document: object) -> Report:
+    return _adapter().validate_python(document)
+
+
 def _read(folder: Path) -> Report:
     path = folder / REPORT_NAME
     try:
-        return _adapter().validate_python(storage.read_json(path, FORMAT))
+        return parse(storage.read_json(path, FORMAT))
     except ValidationError as error:
         fault = error.errors()[0]
         raise TruehandError(

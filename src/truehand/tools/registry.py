@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeVar
 
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
+from truehand.jsontext import check_depth
 from truehand.safety import audit, consent
 from truehand.settings import ToolSet
 from truehand.tools import results, schemas
@@ -47,7 +48,7 @@ class Tool:
         return schemas.flat_schema(self._model)
 
     def validate(self, args: object) -> dict[str, Any]:
-        schemas.check_depth(args, "arguments")
+        check_depth(args, "arguments")
         return schemas.validate(self._model, self.parameters, args)
 
     @cached_property

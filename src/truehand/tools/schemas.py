@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
-from truehand import limits
 from truehand.errors import TruehandError
+from truehand.jsontext import parse_json
 
 
 class Arguments(BaseModel):
@@ -66,33 +66,6 @@ def validate(model: type[Arguments], schema: dict[str, Any], args: object) -> di
                 f"{name}: no such parameter (there are: {known})" if is_unknown else f"{name}: {fault['msg']}"
             )
         raise TruehandError("bad_arguments", "; ".join(faults) + ".") from None
-
-
-def parse_json(text: str | bytes, what: str) -> Any:
-    def refuse(constant: str) -> None:
-        raise ValueError(f"{constant} is not a number")
-
-    try:
-        value = json.loads(text, parse_constant=refuse)
-    except RecursionError:
-        raise _too_deep(what) from None
-    except ValueError as error:
-        raise TruehandError("bad_arguments", f"{what} is not valid JSON: {error}.") from None
-    check_depth(value, what)
-    return value
-
-
-def check_depth(value: object, what: str) -> None:
-    level = [value]
-    for _ in range(limits.JSON_DEPTH):
-        containers = [item for item in level if isinstance(item, dict | list)]
-        level = [child for item in containers for child in (item.values() if isinstance(item, dict) else item)]
-    if any(isinstance(item, dict | list) for item in level):
-        raise _too_deep(what)
-
-
-def _too_deep(what: str) -> TruehandError:
-    return TruehandError("bad_arguments", f"{what} is nested more than {limits.JSON_DEPTH} deep.")
 
 
 def _as_meant(value: Any, schema: dict[str, Any], name: str) -> Any:

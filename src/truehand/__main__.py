@@ -1,0 +1,3 @@
+from truehand.cli import main
+
+main()

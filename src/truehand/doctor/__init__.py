@@ -1,0 +1,1 @@
+"""Tries each ability for real, and names the remedy for each fault."""

@@ -1,0 +1,1 @@
+"""The tools and the agent, served over REST and MCP."""

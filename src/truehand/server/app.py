@@ -1,0 +1,87 @@
+"""The HTTP server: its routes behind one guard, on loopback only."""
+
+import os
+import socket
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from types import FrameType
+from typing import Any
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.openapi.utils import get_openapi
+from fastapi.responses import JSONResponse
+from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
+from starlette.routing import Route
+
+from truehand.errors import TruehandError
+from truehand.server import mcp, task_routes, token, tool_routes
+from truehand.server.guard import PUBLIC_PATHS, Guard, refuse
+from truehand.server.service import Service
+
+
+def build(service: Service, shut_down: Callable[[], None]) -> FastAPI:
+    secret = token.load(service.settings)
+    sessions = StreamableHTTPSessionManager(mcp.build(service))
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        async with sessions.run():
+            yield
+
+    app = FastAPI(lifespan=lifespan, docs_url=None, redoc_url=None, openapi_url=None)
+    app.add_middleware(Guard, token=secret, port=service.settings.port)
+    app.include_router(tool_routes.router(service, secret))
+    app.include_router(task_routes.router(service, shut_down))
+    app.router.routes.append(Route("/mcp", StreamableHTTPASGIApp(sessions)))
+
+    @app.get("/openapi.json", include_in_schema=False)
+    def openapi() -> dict[str, Any]:
+        spec = get_openapi(title="Truehand", version=version("truehand"), routes=app.routes)
+        spec["paths"] |= tool_routes.openapi_paths(service)
+        for path in PUBLIC_PATHS & spec["paths"].keys():
+            spec["paths"][path]["get"]["security"] = []
+        spec.setdefault("components", {})["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        return spec | {"security": [{"token": []}]}
+
+    @app.exception_handler(TruehandError)
+    async def coded(_: Request, error: TruehandError) -> JSONResponse:
+        return refuse(404 if error.code == "not_found" else 400, error.code, error.message)
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(_: Request, error: RequestValidationError) -> JSONResponse:
+        fault = error.errors()[0]
+        return refuse(400, "bad_arguments", f"{fault['loc'][-1]}: {fault['msg']}.")
+
+    return app
+
+
+def listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise TruehandError(
+            "unavailable",
+            f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. "
+            "If Truehand has it, `truehand status` says so; otherwise choose another with --port.",
+        ) from None
+
+
+def serve(service: Service, listener: socket.socket) -> None:
+    """Until `/stop` or a signal."""
+
+    class Server(uvicorn.Server):
+        def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+            # Uvicorn would first wait for the request that is typing.
+            service.machine.halted.set()
+            super().handle_exit(sig, frame)
+
+    def shut_down() -> None:
+        server.should_exit = True
+
+    app = build(service, shut_down)
+    # Paths and queries may hold secrets, so there is no access log.
+    server = Server(uvicorn.Config(app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=1))
+    server.run([listener])
