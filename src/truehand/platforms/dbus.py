@@ -2,12 +2,14 @@
 
 import asyncio
 import contextlib
+import os
 import threading
 from collections import deque
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from concurrent.futures import CancelledError
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import unquote
 
 from dbus_fast import AuthError, ErrorType, InvalidAddressError, Message, MessageType
 from dbus_fast.aio import MessageBus
@@ -30,6 +32,20 @@ def session_address(environ: Mapping[str, str]) -> str:
     if (runtime := environ.get("XDG_RUNTIME_DIR")) and Path(runtime, "bus").is_socket():
         return f"unix:path={runtime}/bus"
     raise TruehandError("unavailable", "There is no session bus: set DBUS_SESSION_BUS_ADDRESS as the desktop has it.")
+
+
+async def call_peer(address: str, path: str, interface: str, member: str, signature: str, body: list[Any]) -> bool:
+    """One call straight to a program's `unix:path=` socket, which dbus-fast cannot do. False if it was refused."""
+    reader, writer = await asyncio.open_unix_connection(unquote(address.removeprefix("unix:path=").partition(",")[0]))
+    with contextlib.closing(writer):
+        writer.write(b"\0AUTH EXTERNAL " + str(os.getuid()).encode().hex().encode() + b"\r\n")
+        if not (await reader.readline()).startswith(b"OK"):
+            raise PermissionError(address)
+        message = Message(None, path, interface, member, signature=signature, body=body, serial=1)
+        writer.write(b"BEGIN\r\n" + message._marshall(False))
+        # A message begins with its byte order and its type. No answer means that the call made the program quit.
+        header = await reader.read(2)
+        return header[1:] != bytes([MessageType.ERROR.value])
 
 
 class BusThread:
@@ -138,9 +154,11 @@ class Connection:
                 self._write(marker)
 
     def _write(self, message: Message) -> None:
-        written = self.bus.send(message)
-        if written.done():
-            written.exception()  # Taken so that asyncio does not log it: `_watch` deals with a lost bus.
+        # A write to a lost bus fails in either of two ways. `_watch` then answers every call.
+        with contextlib.suppress(OSError):
+            written = self.bus.send(message)
+            if written.done():
+                written.exception()
 
     def _resume(self, _: object) -> None:
         self._allowance = _BURST

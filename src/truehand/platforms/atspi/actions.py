@@ -1,6 +1,7 @@
 """Acts on a control without the pointer or the keyboard."""
 
 import asyncio
+import contextlib
 import math
 
 from dbus_fast import Message, MessageType, Variant
@@ -9,10 +10,11 @@ from truehand.errors import TruehandError
 from truehand.nodes import Node
 from truehand.platforms.atspi.describe import Handle
 from truehand.platforms.atspi.items import Item, fetch, fetch_all
-from truehand.platforms.atspi.remote import Remote
-from truehand.platforms.atspi.revisit import resolve
+from truehand.platforms.atspi.remote import PREFIX, Remote
+from truehand.platforms.atspi.sheets import cell_at
 from truehand.platforms.atspi.vocabulary import Is, Role
 from truehand.platforms.base import NodeAction
+from truehand.platforms.dbus import call_peer
 
 _CLICKS = (
     "click",
@@ -34,8 +36,8 @@ _BUSY_AFTER = 0.5
 
 
 async def perform(node: Node, handle: Handle, action: NodeAction, value: str) -> None:
-    remote = await resolve(handle)
-    item = remote and await fetch(remote)
+    found = await fetch(handle.remote)
+    item = await cell_at(found, handle.cell) if handle.cell else found
     if not item or not item.states or item.states & Is.DEFUNCT:
         raise TruehandError("stale", f"{_called(node)} is gone. Read the screen again.")
     if action != "scroll-into-view" and not item.states & (Is.SENSITIVE | Is.ENABLED):
@@ -87,7 +89,16 @@ async def _do(remote: Remote, names: tuple[str, ...]) -> bool:
     """Does the first of `names` that the control has."""
     offered = await remote.actions() if "Action" in await remote.interfaces() else []
     name = next((name for name in names if name in offered), None)
-    return name is not None and await _accepted(remote.send("Action.DoAction", "i", offered.index(name)))
+    if name is None:
+        return False
+    index = offered.index(name)
+    # ATK acts while it handles the call. If that opens a modal dialog, the connection which carried the call is deaf
+    # until the dialog closes. So it goes over a private connection, and the bus can go on reading the dialog.
+    address = await remote.app.root.ask("Application.GetApplicationBusAddress", "") if remote.app.uses_atk else ""
+    with contextlib.suppress(ConnectionRefusedError, FileNotFoundError, PermissionError):
+        if address.startswith("unix:path="):
+            return await call_peer(address, remote.path, PREFIX + "Action", "DoAction", "i", [index])
+    return await _accepted(remote.send("Action.DoAction", "i", index))
 
 
 async def _accepted(reply: asyncio.Future[Message]) -> bool:

@@ -4,7 +4,6 @@ Listing a spreadsheet's children never returns, and the program grows until it d
 """
 
 import asyncio
-import re
 from collections.abc import Iterable
 
 from truehand.geometry import Box
@@ -20,8 +19,6 @@ _ENDS = 8
 _ROW_STEP, _COLUMN_STEP = 9, 14
 """Logical pixels between probes: less than the lowest row and the narrowest column."""
 _MOST_HEADERS = 64
-_BLANK_ROWS, _BLANK_COLUMNS = 20, 10
-_ADDRESS = re.compile(r"([A-Z]+)(\d+)")
 
 
 def is_table(item: Item) -> bool:
@@ -29,10 +26,6 @@ def is_table(item: Item) -> bool:
     return bool(item.states & Is.MANAGING_DESCENDANTS) and item.role in (
         Role.TABLE, Role.TREE_TABLE, Role.TREE, Role.LIST,
     )  # fmt: skip
-
-
-def is_sheet(item: Item) -> bool:
-    return item.role == Role.TABLE and item.parent is not None and item.parent.role == Role.DOCUMENT_SPREADSHEET
 
 
 async def children_at(remote: Remote, indices: Iterable[int]) -> list[Remote]:
@@ -68,53 +61,37 @@ async def column_headers(table: Item) -> list[Item]:
 
 
 async def cells_in_view(table: Item, placement: Placement, view: Box) -> list[Item]:
-    rows, columns = await _grid(table, placement, view)
+    rows, columns = await grid_lines(table, placement, view)
     asked = [(x, table.remote.child_at(x, y)) for y in rows for x in columns]
     found = {cell: x for x, answer in asked if (cell := await answer)}
     cells = await fetch_all(found, table)
     for cell in cells:
-        cell.leads_row = found[cell.remote] == next(iter(columns))
+        cell.leads_row = found[cell.remote] == min(columns)
     return cells
 
 
-async def sheet_cells_in_view(sheet: Item, placement: Placement, view: Box) -> list[Item]:
-    """Every cell that holds something. Blank ones only near the corner: a thousand would drown the rest."""
-    rows, columns = await _grid(sheet, placement, view)
-
-    async def read_row(y: int, keep_blank: int) -> dict[Remote, str]:
-        cells = [cell for answer in [sheet.remote.child_at(x, y) for x in columns] if (cell := await answer)]
-        texts = [await answer for answer in [cell.ask("Text.GetText", "", "ii", 0, -1) for cell in cells]]
-        return {cell: text for n, (cell, text) in enumerate(zip(cells, texts, strict=True)) if text or n < keep_blank}
-
-    read = await asyncio.gather(*(read_row(y, _BLANK_COLUMNS * (n < _BLANK_ROWS)) for n, y in enumerate(rows)))
-    texts = {cell: text for row in read for cell, text in row.items()}
-    cells = await fetch_all(texts, sheet)
-    for cell in cells:
-        cell.text, cell.cell = texts[cell.remote], _position(cell.name)
-    return list({cell.name: cell for cell in cells}.values())
-
-
-async def _grid(table: Item, placement: Placement, view: Box) -> tuple[list[int], list[int]]:
-    """A position in each row and in each column that shows, in the toolkit's units."""
+async def grid_lines(table: Item, placement: Placement, view: Box) -> tuple[dict[int, Remote], dict[int, Remote]]:
+    """A cell in each row that shows, by a y within it; and one in each column, by an x. In the toolkit's units."""
     left, top = placement.unplace(view.x, view.y)
     right, bottom = placement.unplace(view.right, view.bottom)
     # Clear of any row headers.
     x = left + min(60, (right - left) // 2)
     rows = await _bands(table.remote, {y: (x, y) for y in range(top + 2, bottom, _ROW_STEP)})
     if not rows:
-        return [], []
-    return rows, await _bands(table.remote, {x: (x, rows[0]) for x in range(left + 4, right, _COLUMN_STEP)})
+        return {}, {}
+    return rows, await _bands(table.remote, {x: (x, min(rows)) for x in range(left + 4, right, _COLUMN_STEP)})
 
 
-async def _bands(table: Remote, probes: dict[int, tuple[int, int]]) -> list[int]:
-    """One of the probes' keys for each cell that they hit."""
+async def _bands(table: Remote, probes: dict[int, tuple[int, int]]) -> dict[int, Remote]:
+    """Each cell that the probes hit, by the key of the middle one."""
     asked = {key: table.child_at(*point) for key, point in probes.items()}
     hits = {key: cell for key, answer in asked.items() if (cell := await answer) and cell != table}
     extents = {cell: cell.extents() for cell in set(hits.values())}
     bands: dict[Box, list[int]] = {}
     for key, cell in hits.items():
         bands.setdefault(await extents[cell], []).append(key)
-    return [keys[len(keys) // 2] for box, keys in bands.items() if box.area]
+    middles = [keys[len(keys) // 2] for box, keys in bands.items() if box.area]
+    return {key: hits[key] for key in middles}
 
 
 async def _child_box(remote: Remote, index: int, placement: Placement) -> Box:
@@ -132,13 +109,3 @@ async def _index_in_view(item: Item, placement: Placement, view: Box) -> int:
     answers = [item.remote.child_at(*placement.unplace(*point)) for point in points]
     hits = [child for answer in answers if (child := await answer)]
     return await hits[len(hits) // 2].ask("Accessible.GetIndexInParent", 0) if hits else 0
-
-
-def _position(name: str) -> tuple[int, int] | None:
-    """Row and column from an address such as `B3`. A cell's index would overflow past row 131,072."""
-    if not (address := _ADDRESS.search(name)):
-        return None
-    column = 0
-    for letter in address[1]:
-        column = column * 26 + ord(letter) - ord("A") + 1
-    return int(address[2]) - 1, column - 1

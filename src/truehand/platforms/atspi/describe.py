@@ -68,16 +68,10 @@ def _nodes_below(parent: Item, origin: Origin, owner: Node | None) -> Iterator[t
         node = _node(item, role, origin) if role else None
         if node and not _says_nothing(node, item, owner):
             yield item, node
-            if node.role in _NAMED_BY_CONTENT - {"alert"} | FIELD_ROLES and not _holds_page(item):
+            if node.role in _NAMED_BY_CONTENT - {"alert"} | FIELD_ROLES:
                 yield from _nodes_below(item, origin, node)
                 continue
         yield from _nodes_below(item, origin, owner if owner and owner.window == item.window else None)
-
-
-def _holds_page(item: Item) -> bool:
-    """A GTK 3 tab or expander is the parent of what it reveals."""
-    is_expander = item.role == Role.TOGGLE_BUTTON and bool(item.states & Is.EXPANDABLE)
-    return item.toolkit == "gtk3" and (item.role == Role.PAGE_TAB or is_expander)
 
 
 def _says_nothing(node: Node, item: Item, owner: Node | None) -> bool:
@@ -86,7 +80,9 @@ def _says_nothing(node: Node, item: Item, owner: Node | None) -> bool:
     if owner is None or owner.window != node.window:
         return node.role in ("text", "heading") and not node.name
     if node.role in ("text", "heading", "img", "cell"):
-        return node.name in owner.name or node.name in (owner.value or "")
+        # A GTK 3 tab is the parent of its whole page, so the repeat must also lie on the control.
+        repeats = node.name in owner.name or node.name in (owner.value or "")
+        return not node.name or (repeats and (item.hidden or node.box.overlaps(owner.box)))
     if owner.role in FIELD_ROLES:
         # The parts of a field: its viewport, its arrow, its inner entry.
         return (node.role == "canvas" and not item.widget_class) or (node.role == "button" and not node.name)
@@ -169,9 +165,15 @@ def _name(item: Item, role: str, value: str | None) -> str:
         name = ""
     if role == "tab" and item.toolkit == "gtk4":
         name = ""  # Every one is called "Tab".
+    if item.toolkit == "gtk4":
+        first = next(filter(None, map(_label_text, item.descendants())), "")
+        if (
+            item.widget_class == "GtkExpander" or name == f"{first} {first}"
+        ):  # A dialog's buttons say their label twice.
+            name = first
     if not name and role not in _VALUED:
         name = _tidy(item.text or "")
-    if not name and role in _NAMED_BY_CONTENT and not _holds_page(item):
+    if not name and role in _NAMED_BY_CONTENT and not (role == "tab" and item.toolkit == "gtk3"):
         name = _tidy(" ".join(filter(None, map(_label_text, item.descendants()))))
     if name or role in ("text", "heading"):
         return name

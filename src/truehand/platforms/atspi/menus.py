@@ -12,19 +12,22 @@ _DEEPEST = 12
 _MENUS = {Role.MENU, Role.POPUP_MENU}
 _TOGGLES = {Role.CHECK_MENU_ITEM, Role.RADIO_MENU_ITEM}
 _COMMANDS = _TOGGLES | {Role.MENU_ITEM, Role.MENU}
-_CONTENT = {Role.DOCUMENT_WEB, Role.TABLE, Role.TREE_TABLE, Role.LIST, Role.LIST_BOX, Role.TEXT}
+_CONTENT = {Role.MENU_BAR, Role.DOCUMENT_WEB, Role.TABLE, Role.TREE_TABLE, Role.LIST, Role.LIST_BOX, Role.TEXT}
 _MODIFIER = re.compile(r"<(\w+)>")
 _MODIFIER_NAMES = {"primary": "ctrl", "control": "ctrl"}
 
 
 async def menu_entries(top: Item) -> list[MenuEntry]:
-    level = [top]
+    """A menu bar that is drawn is preferred to one that is hidden."""
+    level, hidden_bar = [top], None
     for _ in range(_DEEPEST):
-        if bar := next((item for item in level if item.role == Role.MENU_BAR), None):
-            return await _entries(bar, (), enabled=True)
+        for bar in (item for item in level if item.role == Role.MENU_BAR):
+            if bar.extents.area:
+                return await _entries(bar, (), enabled=True)
+            hidden_bar = hidden_bar or bar
         below = await asyncio.gather(*(_children(item) for item in level if item.role not in _CONTENT))
         level = [item for children in below for item in children if item.showing or item.role == Role.MENU_BAR]
-    return []
+    return await _entries(hidden_bar, (), enabled=True) if hidden_bar else []
 
 
 async def _children(item: Item) -> list[Item]:

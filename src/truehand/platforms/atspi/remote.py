@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from dbus_fast import Message, MessageType
@@ -15,7 +15,7 @@ from truehand.platforms.dbus import PROPERTIES, Connection
 ROOT_PATH = "/org/a11y/atspi/accessible/root"
 NOWHERE = Box(0, 0, 0, 0)
 _NULL_PATH = "/org/a11y/atspi/null"
-_PREFIX = "org.a11y.atspi."
+PREFIX = "org.a11y.atspi."
 _HIDDEN_POSITION = -(2**31)
 _SCREEN, _WINDOW = 0, 1
 
@@ -37,6 +37,14 @@ class Answer(Generic[_Value]):
         return self._convert(*reply.body)
 
 
+class SheetLayout(NamedTuple):
+    """The rows and columns that show. It holds until one of the landmarks moves."""
+
+    rows: list[int]
+    columns: list[int]
+    landmarks: dict[Remote, Box]
+
+
 @dataclass(eq=False, slots=True)
 class Application:
     """A program on the accessibility bus."""
@@ -49,6 +57,10 @@ class Application:
     greeting: asyncio.Future[Any] | None = None
     """The latest greeting. Until its answer comes, the program is not responding."""
     asked_at: float = 0.0
+    sheet_layouts: dict[str, SheetLayout] = field(default_factory=dict, repr=False)
+    cells: dict[tuple[str, int, int], Remote] = field(default_factory=dict, repr=False)
+    """Spreadsheet cells by their sheet's path, row and column."""
+    cells_made: int = 0
 
     @property
     def root(self) -> Remote:
@@ -87,7 +99,7 @@ class Remote(NamedTuple):
 
     def send(self, method: str, signature: str = "", *arguments: Any) -> asyncio.Future[Message]:
         interface, member = method.split(".")
-        return self.app.connection.send(self.app.bus_name, self.path, _PREFIX + interface, member, signature, arguments)
+        return self.app.connection.send(self.app.bus_name, self.path, PREFIX + interface, member, signature, arguments)
 
     def role(self) -> Answer[int]:
         return self.ask("Accessible.GetRole", 0)
@@ -104,7 +116,7 @@ class Remote(NamedTuple):
         # Qt 5 reads past the end of GetAll's arguments, so it is asked for one property at a time.
         if self.app.uses_atk or self.app.toolkit == "gtk4":
             reply = self.app.connection.send(
-                self.app.bus_name, self.path, PROPERTIES, "GetAll", "s", [_PREFIX + "Accessible"]
+                self.app.bus_name, self.path, PROPERTIES, "GetAll", "s", [PREFIX + "Accessible"]
             )
             return await Answer(reply, _labels, Labels())
         answers = [
@@ -115,7 +127,7 @@ class Remote(NamedTuple):
 
     def interfaces(self) -> Answer[list[str]]:
         reply = self.send("Accessible.GetInterfaces")
-        return Answer(reply, lambda names: [name.removeprefix(_PREFIX) for name in names], [])
+        return Answer(reply, lambda names: [name.removeprefix(PREFIX) for name in names], [])
 
     def attributes(self) -> Answer[dict[str, str]]:
         return self.ask("Accessible.GetAttributes", {})
@@ -162,7 +174,7 @@ class Remote(NamedTuple):
 
     def _property(self, member: str, signature: str, name: str, *value: Any) -> asyncio.Future[Message]:
         interface, name = name.split(".")
-        arguments = (_PREFIX + interface, name, *value)
+        arguments = (PREFIX + interface, name, *value)
         return self.app.connection.send(self.app.bus_name, self.path, PROPERTIES, member, signature, arguments)
 
     def _other(self, reference: tuple[str, str]) -> Remote | None:

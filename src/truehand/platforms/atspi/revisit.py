@@ -2,10 +2,9 @@
 
 from itertools import pairwise
 
-from truehand.platforms.atspi import crowds
+from truehand.platforms.atspi import crowds, sheets
 from truehand.platforms.atspi.describe import Handle
 from truehand.platforms.atspi.items import Item, fetch, fetch_all
-from truehand.platforms.atspi.remote import Remote
 from truehand.platforms.atspi.vocabulary import Is, Role
 from truehand.platforms.atspi.walk import SCROLLERS, Surface, Walk, may_float
 from truehand.platforms.base import Window
@@ -13,12 +12,6 @@ from truehand.platforms.base import Window
 _MOST_OBJECTS = 2000
 _MOST_CHILDREN = 500
 _UNSCROLLED = {Role.MENU, Role.POPUP_MENU, Role.SCROLL_BAR}
-
-
-async def resolve(handle: Handle) -> Remote | None:
-    if handle.cell:
-        return await handle.remote.find("Table.GetAccessibleAt", "ii", *handle.cell)
-    return handle.remote
 
 
 class Revisit(Walk):
@@ -37,20 +30,14 @@ class Revisit(Walk):
         if step is None or may_float(item):
             return await super().children(item, surface)
         if self._handle.cell and item.remote == self._handle.remote:
-            return await self._sheet_cell(item)
+            cell = await sheets.cell_at(item, self._handle.cell)
+            return [cell] if cell else []
         child = await fetch(step, item)
         if not crowds.is_table(item):
             return [child]
         child.leads_row = self._handle.leads_row
         headers = [header for header in await crowds.column_headers(item) if header.remote != step]
         return [*headers, child]
-
-    async def _sheet_cell(self, sheet: Item) -> list[Item]:
-        if not (remote := await resolve(self._handle)):
-            return []
-        cell = await fetch(remote, sheet)
-        cell.cell, cell.text = self._handle.cell, await remote.ask("Text.GetText", "", "ii", 0, -1)
-        return [cell]
 
 
 class Offscreen(Walk):
@@ -69,7 +56,7 @@ class Offscreen(Walk):
         return self._could_scroll_in(item)
 
     async def children(self, item: Item, surface: Surface) -> list[Item]:
-        if crowds.is_sheet(item) or self._allowance <= 0:
+        if sheets.is_sheet(item) or self._allowance <= 0:
             return []
         count = min(item.child_count, _MOST_CHILDREN, self._allowance)
         self._allowance -= count

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from truehand.geometry import Box
-from truehand.platforms.atspi import crowds
+from truehand.platforms.atspi import crowds, sheets
 from truehand.platforms.atspi.details import add_details
 from truehand.platforms.atspi.items import Item, fetch, fetch_all, outline
 from truehand.platforms.atspi.placement import Placement, find_popup
@@ -44,6 +44,8 @@ class Walk:
         if item.role in SCROLLERS or crowds.is_table(item):
             surface = surface._replace(clip=item.box)
         children = await self.children(item, surface)
+        if await _is_page_behind(item, children):
+            return
         if may_float(item):
             surface = self._popup_surface(item, children, surface)
         elif await _cuts_off(item, children):
@@ -74,8 +76,8 @@ class Walk:
         return item.child_count > 0 and item.role in (Role.PANEL, Role.FILLER, Role.SECTION, Role.MENU, Role.PAGE_TAB)
 
     async def children(self, item: Item, surface: Surface) -> list[Item]:
-        if crowds.is_sheet(item):
-            return await crowds.sheet_cells_in_view(item, surface.placement, surface.clip)
+        if sheets.is_sheet(item):
+            return await sheets.cells_in_view(item, surface.placement, surface.clip)
         if crowds.is_table(item):
             view = surface.placement.place(item.extents) if may_float(item) else surface.clip
             headers, cells = await asyncio.gather(
@@ -148,6 +150,14 @@ def _below_headers(item: Item, children: list[Item], surface: Surface) -> Surfac
     clip = surface.clip
     top = max(clip.y, surface.placement.place(headers).bottom) if headers.area else clip.y
     return surface._replace(clip=Box.from_edges(clip.x, top, clip.right, clip.bottom))
+
+
+async def _is_page_behind(item: Item, children: list[Item]) -> bool:
+    """GTK 4.8 reports a stack's page as it was when it last showed. Only a hit test tells that it is gone."""
+    is_page = item.toolkit == "gtk4" and not item.extents.area and len(children) == 1
+    if not (is_page and item.parent and item.parent.child_count > 1 and children[0].states & Is.SENSITIVE):
+        return False
+    return await children[0].remote.child_at(*children[0].extents.center) is None
 
 
 async def _cuts_off(item: Item, children: list[Item]) -> bool:
