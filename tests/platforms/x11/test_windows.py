@@ -1,9 +1,14 @@
+import contextlib
 import struct
 from pathlib import Path
 
+import psutil
+
 from tests.support.probes import Probe
 from tests.support.waiting import until
+from truehand import platforms
 from truehand.geometry import Box
+from truehand.platforms.x11 import link
 
 
 def chord(platform, *keys):
@@ -115,3 +120,23 @@ def test_a_terminal_is_busy_while_its_command_works(platform, tmp_path):
     (tmp_path / "stop").touch()
     assert platform.windows.wait_idle(window, 20)
     terminal.terminate()
+
+
+def test_the_list_is_still_true_after_an_unused_connection_was_dropped(platform, probe, monkeypatch):
+    app = probe("tk")
+    with monkeypatch.context() as patch:
+        patch.setattr(link, "_UNUSED_TICKS", 0)
+        until(lambda: platform.windows._link._connection is None)
+    app.start_afresh()
+    platform.windows.minimize(app.window)
+    until(lambda: app.window.minimized)
+
+
+def test_windows_are_listed_and_focused_after_the_window_manager_has_died():
+    before = set(psutil.Process().children())
+    with contextlib.closing(platforms.start_virtual(640, 480)) as platform:
+        (openbox,) = (child for child in set(psutil.Process().children()) - before if child.name() == "openbox")
+        openbox.kill()
+        openbox.wait(20)
+        with Probe(platform, "gtk") as app:
+            assert app.start_afresh().window.active

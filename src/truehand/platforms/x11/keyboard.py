@@ -74,7 +74,7 @@ class Keyboard:
         done = 0
         try:
             with self._link.use() as x:
-                self._lifted_locks = self._state(x).locks & (SHIFT | CAPS_LOCK)
+                self._lifted_locks |= self._state(x).locks & (SHIFT | CAPS_LOCK)
                 _lock(x, self._lifted_locks, 0)
             while done < len(keysyms):
                 checkpoint()

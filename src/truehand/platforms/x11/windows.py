@@ -58,7 +58,7 @@ class X11Windows:
 
     def focus(self, window: Window) -> None:
         with self._link.use() as x:
-            if not x.numbers(x.ask_property(x.root, "_NET_SUPPORTING_WM_CHECK")):
+            if not _manager(x):
                 x.core.ConfigureWindow(window.id, ConfigWindow.StackMode, [StackMode.Above])
                 x.core.SetInputFocus(InputFocus.PointerRoot, window.id, 0)
             for desktop in x.numbers(x.ask_property(window.id, "_NET_WM_DESKTOP")):
@@ -88,14 +88,16 @@ def _read_windows(x: Connection) -> list[Window]:
     cookies = [x.ask_property(x.root, name) for name in _ROOT_PROPERTIES]
     stack = as_numbers(x.raw(tree)[32:])
     screen, focused = _box(x.raw(size)), focus.reply().focus
-    clients, active, desktop, manager = map(x.numbers, cookies)
+    clients, active, desktop, _ = map(x.numbers, cookies)
+    if not (manager := _manager(x)):
+        clients = desktop = ()
 
     showing = _showing(x, (*stack, *clients))
     tops = _top_levels(x, clients, set(stack))
     frames = set(tops.values())
     owner_bits = ~x.xcb.setup.resource_id_mask
     for window in stack:
-        the_managers = any(window & owner_bits == check & owner_bits for check in manager)
+        the_managers = window & owner_bits == manager & owner_bits
         # Under a window manager, only what bypasses it is missing from its list.
         if window in showing and window not in frames and not the_managers and (showing[window] or not manager):
             tops[window] = window
@@ -114,6 +116,14 @@ def _read_windows(x: Connection) -> list[Window]:
         if found and (found.id in clients or found.box.intersect(screen).area > 4):
             windows.append(found)
     return windows
+
+
+def _manager(x: Connection) -> int:
+    """The window manager's own window, or 0. One that has died leaves its properties on the root."""
+    for window in x.numbers(x.ask_property(x.root, "_NET_SUPPORTING_WM_CHECK")):
+        if x.numbers(x.ask_property(window, "_NET_SUPPORTING_WM_CHECK")) == (window,):
+            return window
+    return 0
 
 
 def _showing(x: Connection, windows: Iterable[int]) -> dict[int, bool]:
