@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.desktops import Bench
+from tests.support.forms import Form
 from truehand import Desktop
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
@@ -52,3 +53,19 @@ def bench(shared_desktop):
     bench = Bench(shared_desktop)
     yield bench
     bench.clear()
+
+
+@pytest.fixture
+def gtk_form(bench, tmp_path):
+    return Form(bench, tmp_path, "gtk")
+
+
+@pytest.fixture
+def tk_form(bench, tmp_path):
+    return Form(bench, tmp_path, "tk")
+
+
+@pytest.fixture(params=["gtk", "tk"])
+def form(request):
+    """A form seen by accessibility, then the same form seen by pixels alone."""
+    return request.getfixturevalue(f"{request.param}_form")

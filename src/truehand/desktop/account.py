@@ -27,6 +27,8 @@ class Evidence:
     changes: Changes
     effects: list[Box]
     proof: Proof | None
+    is_submitting: bool
+    """Text was typed and Enter pressed: the text showing is not yet the effect of Enter."""
     is_busy: bool
     is_moving: bool
 
@@ -35,9 +37,11 @@ class Evidence:
         """Whether more waiting could teach nothing. A small change of pixels alone may be a spinner's."""
         if self.proof:
             return self.proof.holds
-        if self.changes.of_windows or any(node.source == "accessibility" for node in self.changes.nodes):
+        changes = self.changes
+        nodes = changes.appeared + changes.went if self.is_submitting else changes.nodes
+        if changes.of_windows or any(node.source == "accessibility" for node in nodes):
             return True
-        return bool(self.changes.nodes) and any(max(box.width, box.height) > SMALL for box in self.effects)
+        return bool(nodes) and any(max(box.width, box.height) > SMALL for box in self.effects)
 
 
 def without_noise(changes: Changes, before: Scene, effects: Sequence[Box]) -> Changes:

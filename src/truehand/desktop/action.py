@@ -12,7 +12,7 @@ from truehand.desktop import account
 from truehand.desktop.account import Proof
 from truehand.desktop.gate import Gate
 from truehand.desktop.session import Session
-from truehand.desktop.settle import Watch
+from truehand.desktop.settle import COMMAND_REACTION, REACTION, Watch
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point
@@ -24,6 +24,7 @@ from truehand.sight.scene import Scene
 
 _ATTEMPTS = 4
 _HOVER_SECONDS = 0.4
+_LOOK_INTERVAL = 0.05
 # Their trees tell what a click did, so their glow need not be waited out.
 _GLOWING_ROLES = TOGGLE_ROLES | MENU_ROLES | {"button", "link", "tab"}
 
@@ -88,7 +89,7 @@ class Action:
         before, last = self.steps[0].scene, self.steps[-1]
         evidence = self._evidence(before, last)
         if not evidence.is_clear:
-            self._watch.linger(lambda: last.read_back is not None and last.read_back().holds)
+            self._watch.linger(_reaction(last), self._answer_probe(before, last, evidence))
             evidence = self._evidence(before, last)
         self._expect_focus(last, evidence.scene.active)
         return account.outcome(self.session.viewport(), did or last.did, last.node, last.point, evidence)
@@ -157,6 +158,7 @@ class Action:
         effects = self._watch.effects()
         after = self.session.sight.look_again(before)
         return account.Evidence(
+            is_submitting=last.intent.verb == "type" and last.read_back is None and _is_enter(last),
             scene=after,
             changes=account.without_noise(changes.between(before, after), before, effects),
             effects=effects,
@@ -164,6 +166,21 @@ class Action:
             is_busy=self._watch.is_busy,
             is_moving=self._watch.is_moving,
         )
+
+    def _answer_probe(self, before: Scene, last: Step, first: account.Evidence) -> Callable[[], bool]:
+        """Ends the lingering early. Reading elements is dear, so it is done only now and then, on a calm screen."""
+        next_look = time.monotonic()
+
+        def is_answered() -> bool:
+            nonlocal next_look
+            if time.monotonic() < next_look or not self._watch.is_calm():
+                return False
+            has_cause = last.read_back is not None or bool(first.effects) or self._watch.has_news()
+            answered = has_cause and self._evidence(before, last).is_clear
+            next_look = time.monotonic() + _LOOK_INTERVAL
+            return answered
+
+        return is_answered
 
     def _expect_focus(self, last: Step, active: Window | None) -> None:
         """If another app took the focus from a field that was just clicked, keys must not follow it there."""
@@ -179,6 +196,17 @@ def pause(session: Session, seconds: float) -> None:
     while (left := deadline - time.monotonic()) > 0:
         session.stop.wait(min(left, 0.02))
         session.checkpoint()
+
+
+def _is_enter(step: Step) -> bool:
+    chord = step.intent.chord
+    return chord.key in ("enter", "space") if chord else step.intent.text.endswith("\n")
+
+
+def _reaction(step: Step) -> float:
+    intent = step.intent
+    is_command = intent.verb == "click" and any(node.role in _GLOWING_ROLES for node in intent.controls)
+    return COMMAND_REACTION if _is_enter(step) or is_command or step.read_back else REACTION
 
 
 def _glow(step: Step) -> Box | None:

@@ -38,7 +38,7 @@ def invoke(session: Session, find: Callable[[], targets.Found], operation: Opera
 
 
 def _step(session: Session, found: targets.Found, operation: Operation, value: str) -> Step:
-    targets.require_operable(found)
+    targets.require_operable(session, found)
     node, window, scene = found
     verb, did = _VERBS[operation]
     if "password" in node.states:

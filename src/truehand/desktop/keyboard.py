@@ -4,7 +4,7 @@ import contextlib
 from dataclasses import replace
 from typing import NamedTuple
 
-from truehand.desktop import describe
+from truehand.desktop import describe, targets
 from truehand.desktop.action import Step, perform
 from truehand.desktop.pointer import held
 from truehand.desktop.session import Session
@@ -42,6 +42,8 @@ def key_step(session: Session, chord: Chord, expected: Window | None) -> Step:
         intent = replace(intent, text=session.platform.clipboard.read() or "")
 
     def send() -> None:
+        if chord.key == "enter":
+            await_default_button(session, focus)
         send_chord(session, chord)
         note_typed(session, focus, " " if chord == Chord((), "space") else chord.key if is_character else None)
         if chord.key == "tab":
@@ -58,6 +60,13 @@ def send_chord(session: Session, chord: Chord) -> None:
     with held(session, chord.modifiers):
         session.platform.input.key(chord.key, True)
         session.platform.input.key(chord.key, False)
+
+
+def await_default_button(session: Session, focus: Focus) -> None:
+    """Dialogs enable it a moment after the typing stops, and drop an Enter that comes sooner."""
+    for node in focus.scene.nodes:
+        if {"default", "disabled"} <= node.states and not (focus.node and "multiline" in focus.node.states):
+            targets.await_enabled(session, node, focus.scene, targets.PATIENCE)
 
 
 def read_focus(session: Session, expected: Window | None) -> Focus:

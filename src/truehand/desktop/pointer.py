@@ -72,7 +72,7 @@ def at_target(
 ) -> Place:
     def place() -> Aim:
         found = targets.find(session, target, within, prefer=prefer, timeout=timeout)
-        targets.require_operable(found)
+        targets.require_operable(session, found, timeout)
         return Aim(found.scene.aim(found.node), found.scene, found.window, found.node, True)
 
     return place
@@ -211,7 +211,7 @@ def _step(verb: Verb, aim: Aim, send: Callable[[], None]) -> Step:
 def _read_back(session: Session, aim: Aim) -> Callable[[], Proof] | None:
     """How to see that a plain click took, for the controls that show it."""
     node = aim.node
-    if node is None or "disabled" in node.states:
+    if node is None:
         return None
     if node.role in TOGGLE_ROLES - MENU_ROLES:
         state, wanted = "checked", node.role == "radio" or "checked" not in node.states

@@ -16,7 +16,9 @@ from truehand.sight.regions import changed_regions, is_caret, is_flat
 QUIET = 0.04
 """Without a change for this long, and with its app idle, a window has settled."""
 REACTION = 0.25
-"""An idle app that has shown nothing for this long is not going to."""
+"""An idle app that has shown nothing for this long is taken to have ignored the input."""
+COMMAND_REACTION = 0.8
+"""The same for a button or Enter, which should do something. GTK's Save dialog acts on Enter after half a second."""
 MOTION = 1.5
 """The longest wait for an animation."""
 WORK = 5.0
@@ -61,7 +63,7 @@ class Watch:
         self._windows = session.sight.windows()
         self._known = {window.id for window in self._windows}
         self._frame = self._baseline = self._screen.capture(self._desktop)
-        self._sampled = self._last_event = time.monotonic()
+        self._sampled = self._last_event = self._sent = time.monotonic()
         self._spots: list[_Spot] = []
         self._ignored: list[Box] = []
         self._patience = WORK
@@ -78,15 +80,21 @@ class Watch:
         self._sample(before_input=is_recent)
 
     def set_baseline(self) -> None:
-        self._baseline = self._frame
+        self._baseline, self._sent = self._frame, self._sampled
         self._spots = [spot for spot in self._spots if spot.before_input or spot.is_restless]
 
     def settle(self, *, motion: float = MOTION) -> None:
         self._watch(lambda spot: QUIET, QUIET, motion, lambda: False)
 
-    def linger(self, is_answered: Callable[[], bool]) -> None:
+    def linger(self, reaction: float, is_answered: Callable[[], bool]) -> None:
         """Nothing clear has happened yet. Give a slow effect time to show, and a spinner time to prove itself one."""
-        self._watch(lambda spot: REACTION if spot.is_small else QUIET, REACTION - QUIET, MOTION, is_answered)
+        self._watch(lambda spot: REACTION if spot.is_small else QUIET, reaction - QUIET, MOTION, is_answered)
+
+    def is_calm(self) -> bool:
+        return self._is_quiet(lambda spot: QUIET) and (self.is_busy or self._wait_idle(0.01))
+
+    def has_news(self) -> bool:
+        return self._last_event > self._sent or any(spot.last > self._sent for spot in self._spots)
 
     def effects(self) -> list[Box]:
         """Where the screen differs from the baseline, apart from what moves by itself."""

@@ -114,12 +114,20 @@ def _search(session: Session, query: Query, within: Chooser, prefer: Filter | No
     return None
 
 
-def require_operable(found: Found) -> None:
+def await_enabled(session: Session, node: Node, scene: Scene, timeout: float) -> bool:
+    def is_enabled() -> bool:
+        now = session.sight.current(node, scene)
+        return now is not None and "disabled" not in now.states
+
+    return session.poll(is_enabled, timeout)
+
+
+def require_operable(session: Session, found: Found, timeout: float = PATIENCE) -> None:
     if dialog := stack.blocking_dialog(found.scene.windows, found.window):
         raise TruehandError(
             "covered", f"{describe.name(found.node)} is behind {describe.title(dialog)}. Answer that first."
         )
-    if "disabled" in found.node.states:
+    if "disabled" in found.node.states and not await_enabled(session, found.node, found.scene, timeout):
         raise TruehandError("failed", f"{describe.name(found.node)} is disabled. Nothing was sent.")
 
 

@@ -162,7 +162,11 @@ def _piece_step(session: Session, focus: Focus, piece: str, keys: list[Chord], o
     def send() -> None:
         for chord in [*keys, *([Chord((), "backspace")] if overwrite and not piece.strip("\t\n") else [])]:
             keyboard.send_chord(session, chord)
-        session.platform.input.type(piece, checkpoint)
+        body = piece.removesuffix("\n")
+        session.platform.input.type(body, checkpoint)
+        if body != piece:
+            keyboard.await_default_button(session, focus)
+            session.platform.input.type("\n", checkpoint)
         keyboard.note_typed(session, focus, piece)
         if piece.endswith("\t"):
             keyboard.note_tab(session)

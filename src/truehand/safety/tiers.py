@@ -124,7 +124,8 @@ def _activated(intent: Intent) -> list[Node]:
     chord = intent.chord
     enter = chord.key == "enter" if chord else "\n" in intent.text
     space = chord.key == "space" if chord else " " in intent.text
-    commands = [node for node in intent.around if node.role == "button" and "disabled" not in node.states]
+    # Disabled ones count: the text before an Enter may be what enables them.
+    commands = [node for node in intent.around if node.role == "button"]
     found = _by_mnemonic(intent, commands)
     if not (enter or space):
         return found

@@ -21,6 +21,7 @@ _ROLE_WORDS: dict[str, Collection[str]] = {
     "label": ("text",),
     **{role: (role,) for role in ("button", "link", "tab", "slider", "cell", "text", "heading", "canvas")},
 }
+_NEVER_NAMES = frozenset({"textbox", "checkbox", "combobox", "dropdown", "slider", "canvas"})
 _AUTOMATION_TYPES: dict[str, Collection[str]] = {
     "edit": ("textbox", "searchbox"),
     "document": ("document", "textbox"),
@@ -59,7 +60,9 @@ def best(target: str, nodes: Sequence[Node]) -> list[Node]:
     """The nodes that match equally well, and better than any other."""
     wanted = plain(target)
     name, roles = _split_role(wanted)
-    of_role = [node for node in nodes if node.role in roles]
+    # `Link` or `Tab` alone is more likely a name that is absent than a description.
+    is_description = bool(name) or wanted.startswith("the ") or " " in wanted or wanted in _NEVER_NAMES
+    of_role = [node for node in nodes if node.role in roles and is_description]
     # Pixels often cannot tell a link or a tab from text, so there the role is only a hint.
     drawn = [node for node in nodes if node.source != "accessibility"] if roles and name else []
     attempts: tuple[Callable[[], list[Node]], ...] = (

@@ -74,7 +74,7 @@ class Sight:
         nodes: list[Node] = []
         covered: list[Node] = []
         for window in wanted:
-            told = [node for node in tree.nodes if node.window == window.id]
+            told = [node for node in tree.nodes if node.window == window.id and not _is_blank_text(node)]
             merged = tie_labels(told + self._read_unexplained(scene, window, told))
             for node in self.identities.assign(merged, window):
                 parts = scene.visible_parts(node.box, window.id)
@@ -124,6 +124,10 @@ class Sight:
             if not window.minimized and self._is_denied(window)
             for part in stack.uncovered(window.frame, [over.box for over in stack.above(windows, window)])
         ]
+
+
+def _is_blank_text(node: Node) -> bool:
+    return node.role in ("cell", "text") and not (node.name or node.value or node.states & {"focused", "editable"})
 
 
 def _placed(node: Node, area: Box, window_id: int) -> Node:
