@@ -13,9 +13,9 @@ from truehand.sight.pixels.controls import as_control, as_figure, as_toggle, sel
 from truehand.sight.pixels.lines import Line
 from truehand.sight.pixels.panels import Panel
 from truehand.sight.pixels.scanner import Scene
-from truehand.sight.pixels.shapes import ICON, LARGEST_ICON, Figure
+from truehand.sight.pixels.shapes import ICON, LARGEST_ICON, SLIDER, Figure
 
-_SMALLEST_CAPTIONED_ICON = 28
+_SMALLEST_CAPTIONED_ICON = 22
 
 
 def text_of(scene: Scene) -> list[Node]:
@@ -54,9 +54,10 @@ def elements_of(scene: Scene, pixels: Pixels, hidden: Sequence[Box], typed_in: C
             nodes.append(Node(role=figure.toggle.role, name=label.text, box=figure.box, source="pixels", states=states))
             nodes += [node for node in _text_and_links(label, pixels) if node.role == "link"]
             continue
-        nodes.append(Node(role="shape", name=figure.name, box=figure.box, source="pixels"))
+        role, name = ("slider", "") if figure.name == SLIDER else ("shape", figure.name)
+        nodes.append(Node(role=role, name=name, box=figure.box, source="pixels"))
         if figure.name == ICON and figure.box.height >= _SMALLEST_CAPTIONED_ICON:
-            lines = _with_caption_joined(figure.box, lines)
+            lines = _with_caption_joined(figure.box, [line for line in lines if not _is_detail(line, figure.box)])
     for line in lines:
         nodes += _text_and_links(line, pixels)
     # A field without a label goes by its prompt.
@@ -93,7 +94,8 @@ def _merged(figures: list[Figure]) -> list[Figure]:
         first = bisect.bisect_left(merged, figure.box.y - LARGEST_ICON, key=lambda other: other.box.y)
         for index in range(first, len(merged)):
             other = merged[index]
-            if ICON in (other.name, figure.name) and figure.box.grown(2).overlaps(other.box):
+            reach = 7 if abs(other.box.center.x - figure.box.center.x) <= 2 and figure.box.width > 24 else 2
+            if ICON in (other.name, figure.name) and figure.box.grown(reach).overlaps(other.box):
                 union = Box.around([other.box, figure.box])
                 if max(union.width, union.height) <= LARGEST_ICON:
                     merged[index] = other if union == other.box and other.toggle else Figure(union)
@@ -114,9 +116,15 @@ def _label_beside(box: Box, lines: list[Line]) -> Line | None:
     return min(beside, key=lambda line: line.box.x, default=None)
 
 
+def _is_detail(line: Line, icon: Box) -> bool:
+    """Strokes drawn on an icon, read as a letter or a sign."""
+    return len(line.text) <= 2 and (
+        icon.encloses(line.box) if line.text.isalnum() else icon.grown(8).overlaps(line.box)
+    )
+
+
 def _with_caption_joined(icon: Box, lines: list[Line]) -> list[Line]:
-    """A file's name wraps under its icon, and the detail drawn on the icon is no text."""
-    lines = [line for line in lines if len(line.text) > 2 or not icon.encloses(line.box)]
+    """A file's name wraps under its icon."""
     caption: list[Line] = []
     bottom = icon.bottom
     for line in sorted(

@@ -30,10 +30,11 @@ def selections(panel: Panel) -> list[Panel]:
 
 def as_control(panel: Panel, scene: Scene, pixels: Pixels, typed_in: bool) -> Node | None:
     content, selected = scene[panel], selections(panel)
-    lines = [*content.lines, *(line for other in selected for line in scene[other].lines if not line.is_speck)]
+    lines = [*content.lines, *(line for other in selected for line in scene[other].lines)]
     if panel.box.height > 2 * _GRIP:
         grip = Box(panel.box.right - _GRIP, panel.box.bottom - _GRIP, _GRIP, _GRIP)
         lines = [line for line in lines if not grip.encloses(line.box)]
+    lines = [line for line in lines if not line.is_speck] or lines
     if not lines:
         return _field(panel, []) if not panel.inner and _is_empty_field(panel, content, typed_in) else None
 
@@ -51,9 +52,13 @@ def as_control(panel: Panel, scene: Scene, pixels: Pixels, typed_in: bool) -> No
         and panel.box.height <= max(3.6 * letter, _TALLEST_FIELD)
         and _is_centred(text, panel.box, letter)
     ):
-        if not _is_entry(panel, typed_in):
+        aligned = min(text.x - panel.box.x, panel.box.right - text.right) <= 3 * panel.box.height
+        is_menu_bar = len(content.lines) > 2
+        if not (typed_in or (aligned and not is_menu_bar)) or not _is_entry(panel, typed_in):
             return None
-        node = _field(panel, lines)
+        # An arrow or a cross at the far end is a button of the field's own.
+        far_end = panel.box.right - panel.box.height
+        node = _field(panel, [line for line in lines if len(line.text) > 1 or line.box.x < far_end] or lines)
         if _is_paper(panel) and node.value and contrast(text.crop(pixels), panel.colour).max() < 150:
             return replace(node, value="", description=node.value)  # A grey prompt, not what the field holds.
         return node
@@ -79,11 +84,13 @@ def as_figure(panel: Panel, scene: Scene) -> Figure | None:
         return None
     box, content = panel.box, scene[panel]
     small = max(box.width, box.height) <= LARGEST_ICON
+    if small and max(panel.borders) - min(panel.borders) > 2:
+        return Figure(panel.footprint)
     if content.figures or content.lines or panel.inner or panel.shaded:
         return (
             Figure(panel.frame) if small and all(figure.name in (ICON, CHEVRON) for figure in content.figures) else None
         )
-    if small or chroma(panel.colour) > 60:
+    if small or chroma(panel.colour) > 60 or (panel.outline is not None and panel.outline.mean() < 0.85):
         body = np.ones((box.height, box.width), np.uint8) if panel.outline is None else panel.smooth
         name = shape_name(body, panel.colour)
         return Figure(panel.frame, name) if small or name != ICON else None

@@ -67,13 +67,15 @@ def detect(picture: Pixels) -> list[Box]:
     columns = max(32, round(min(width, _DETECTOR_WIDTH) / 32) * 32)
     rows = max(32, round(height * min(1, _DETECTOR_WIDTH / width) / 32) * 32)
     resized = cv2.resize(picture, (columns, rows), interpolation=cv2.INTER_AREA)[..., :3]
-    cores = np.zeros((rows, columns), np.uint8)
+    cores: Pixels = np.zeros((rows, columns), np.uint8)
     for top in range(0, max(1, rows - 2 * _STRIP_OVERLAP), _STRIP_HEIGHT - 2 * _STRIP_OVERLAP):
         strip = resized[top : top + _STRIP_HEIGHT].transpose(2, 0, 1).astype(np.float32) / 127.5 - 1
         chance = _session(_DETECTOR).run(None, {"x": strip[None]})[0][0, 0]
         skip = _STRIP_OVERLAP if top else 0
         cores[top + skip : top + _STRIP_HEIGHT] = chance[skip:] > 0.3
 
+    # Words of one line are joined, or their margins would cut into each other.
+    cores = np.asarray(cv2.morphologyEx(cores, cv2.MORPH_CLOSE, np.ones((1, 21), np.uint8)), np.uint8)
     across, down = width / columns, height / rows
     boxes = []
     for x, y, w, h, _ in cv2.connectedComponentsWithStats(cores)[2][1:].tolist():

@@ -8,10 +8,10 @@ import numpy as np
 
 from truehand.geometry import Box, Pixels
 from truehand.sight.pixels.colours import Colour, distance, typical
+from truehand.sight.pixels.panels import FAINTEST_INK
 from truehand.sight.pixels.runs import Mark, Run, runs_between, runs_of, seam_of
-from truehand.sight.pixels.shapes import CHEVRON, ICON, Figure, describe, is_chevron
+from truehand.sight.pixels.shapes import CHEVRON, ICON, SLIDER, Figure, describe, is_chevron, slider_handle
 
-FAINTEST_INK = 28
 _TALLEST_LETTER = 120
 _RULE_LENGTH = 32
 
@@ -79,7 +79,7 @@ class _Patch:
     def finish(self) -> Layout:
         for run in self.runs:
             last = max(run.marks)
-            if len(run.marks) > 1 and self._is_block_cursor(last, run):
+            if self._is_block_cursor(last, run):
                 whole = runs_of([mark for mark in run.marks if mark != last])
             else:
                 whole = [run]
@@ -97,6 +97,9 @@ class _Patch:
     def _is_letter_like(self, mark: Mark, area: int) -> bool:
         """Sort a large mark. Frames and lines are dropped, pictures and large shapes kept as such."""
         box = mark.box
+        if handle := slider_handle(self._mask(mark)) if 9 <= box.height <= min(64, box.width / 5) else None:
+            self._layout.figures += [Figure(box, SLIDER), Figure(handle.moved(box.x, box.y), "slider handle")]
+            return False
         if area < 0.12 * box.area or (box.width <= 4 and box.height > 12 * box.width):
             return False
         if box.height <= _TALLEST_LETTER and (box.height < 32 or box.width < 2 * box.height):
@@ -116,7 +119,7 @@ class _Patch:
         for index, mark in enumerate(marks):
             before, edge = mark.left - edge, max(edge, mark.right)
             thick = mark.label in self._thick
-            if before < (0 if thick else 3) or mark.bottom - mark.top < 4:
+            if before < (0 if thick else 3) or mark.bottom - mark.top < 3:
                 continue
             box = mark.box
             parts = [other for other in marks[index : index + 12] if box.encloses(other.box)]
@@ -168,10 +171,13 @@ class _Patch:
     def _is_block_cursor(self, mark: Mark, run: Run) -> bool:
         """A terminal's: a solid or hollow rectangle as tall as the whole line."""
         box = mark.box
-        if box.height < max(11, run.box.height) or not 0.35 * box.height <= box.width <= 0.65 * box.height:
+        if not max(11, run.box.height) <= box.height <= 40 or not 0.35 * box.height <= box.width <= 0.65 * box.height:
             return False
         mask = self._mask(mark)
-        return bool(mask[[0, -1]].all() and mask[:, [0, -1]].all() and mask[2:-2, 2:-2].std() == 0)
+        inside = mask[2:-2, 2:-2]
+        # A solid one on its own may as well be a shape.
+        plain = not inside.any() or (inside.all() and len(run.marks) > 1)
+        return bool(plain and mask[[0, -1]].all() and mask[:, [0, -1]].all())
 
     def _add_run(self, run: Run) -> None:
         box, labels = run.box, [mark.label for mark in run.marks]

@@ -60,12 +60,15 @@ def lift_caret(ink: Pixels) -> Box | None:
     left, right = int(bar[0]), int(bar[-1]) + 1
     before, after = ink[:, max(0, left - 1) : left], ink[:, right : right + 1]
     rest = np.delete(ink, np.s_[left:right], axis=1) > 40
+    hangs = False
     if rest.any():
-        bottoms = height - rest[::-1].argmax(axis=0)[rest.any(axis=0)]
-        spaced = 4 < left and right < width - 4 and not rest[:, left - 4 : left + 4].any()
-        if rest[0].any() or np.median(bottoms) > height - 2 or before[-1].any() or after[-1].any() or spaced:
+        marks = cv2.connectedComponentsWithStats(rest.view(np.uint8))[2][1:].tolist()
+        bottoms = [y + h for _, y, _, h, _ in marks if h >= 0.4 * height]
+        hangs = bool(bottoms) and statistics.median_high(bottoms) <= height - 2
+        spaced = left > 4 and right < width - 4 and not rest[:, left - 4 : left + 4].any()
+        if rest[0].any() or before[-1].any() or after[-1].any() or spaced:
             return None
-    elif height < 13:
+    if not hangs and (height < 13 or rest[-1].any()):
         return None
     # A stroke that the caret crosses shows on both sides of it.
     ink[:, left:right] = np.minimum(before, after) if before.size and after.size else 0
@@ -88,8 +91,12 @@ def read_line(ink: Pixels) -> list[Line]:
     letters = _recognise(ink, gaps)
     if box.width <= 2.5 * max(box.height, 6) and len(letters) <= 3:
         letters = _reconsidered(letters, ink)
+        strokes = cv2.connectedComponents(solid)[0] - 1
+        if all(letter.text.isascii() for letter in letters) and strokes > sum(2 + (x.text == "%") for x in letters):
+            return []
     if not letters:
         return []
+    letters = _with_wide_zeros_as_o(letters, solid)
     lines = []
     fixed_width = _is_fixed_width(letters, solid)
     for column in _columns(letters, gaps, box.width, fixed_width):
@@ -110,7 +117,7 @@ def unread_icons(ink: Pixels, lines: list[Line]) -> list[Box]:
         left_over[:, max(0, line.box.x - 1) : line.box.right + 1] = 0
     bridged = np.convolve(left_over.any(axis=0), [1, 1, 1])[1:-1] > 0
     boxes = [_tight(left_over, left, right) for left, right in _spans(bridged)]
-    return [box for box in boxes if min(box.width, box.height) >= _SMALLEST_ICON]
+    return [box for box in boxes if min(box.width, box.height) >= _SMALLEST_ICON and box.crop(left_over).mean() > 0.12]
 
 
 def _lift_underlines(ink: Pixels) -> Pixels:
@@ -145,9 +152,9 @@ def _lift_underlines(ink: Pixels) -> Pixels:
         # An underline breaks round tails, which leaves pieces under spaces.
         if any(stroke.overlaps(Box(s.x - height, s.y, s.width + 2 * height, s.height)) for s in under_letters):
             underline[stroke.x : stroke.right] = 1
-            erased = Box(stroke.x - 1, stroke.y, stroke.width + 2, stroke.height)
+            columns = slice(max(0, stroke.x - 1), stroke.right + 1)
             # Tails that cross it show beneath it.
-            erased.crop(ink)[:] = erased.moved(0, 1).crop(ink)[-1:] if erased.bottom < height else 0
+            ink[stroke.y :, columns] *= solid[stroke.bottom, columns] if stroke.bottom < height else 0
     return underline
 
 
@@ -207,6 +214,20 @@ def _reconsidered(letters: list[Letter], ink: Pixels) -> list[Letter]:
     return [] if is_icon else letters
 
 
+def _with_wide_zeros_as_o(letters: list[Letter], solid: Pixels) -> list[Letter]:
+    """`Ctrl+O` reads as `Ctrl+0`, though a zero is never round."""
+    mended = list(letters)
+    for index, letter in enumerate(letters):
+        if letter.text != "0" or len(letters) == 1:
+            continue
+        if not any(other.text.isdigit() for other in letters[max(0, index - 2) : index + 3] if other is not letter):
+            left, right = min(_spans(solid.any(axis=0)), key=lambda span: abs(sum(span) / 2 - letter.x))
+            glyph = _tight(solid, left, right)
+            if 0.88 * glyph.height <= glyph.width <= 1.1 * glyph.height:
+                mended[index] = letter._replace(text="O")
+    return mended
+
+
 def _columns(
     letters: list[Letter], gaps: list[tuple[int, int]], width: int, fixed_width: bool
 ) -> list[list[tuple[str, int, int, float]]]:
@@ -232,7 +253,7 @@ def _columns(
         # The recogniser drops a space now and then; the pixels do not.
         dropped = end - start >= 0.85 * pitch and last.text.isalnum() and letter.text.isalnum()
         # In a fixed-width face it also sees spaces in the room round quotes and commas.
-        imagined = fixed_width and end - start < 0.95 * pitch
+        imagined = fixed_width and end - start < 0.95 * pitch and not (last.text + letter.text).isalnum()
         if ((spaced or dropped) and not imagined) or end - start > _COLUMN_GAP * pitch:
             close(start)
             word, left = [], end
@@ -252,7 +273,9 @@ def _is_fixed_width(letters: list[Letter], solid: Pixels) -> bool:
         return False
     starts = np.array([(left + right) / 2 for left, right in _spans(solid.any(axis=0)) if right - left < 1.2 * pitch])
     pitches = pitch * np.linspace(0.9, 1.1, 81)
-    return len(starts) >= 4 and float(abs(np.exp(2j * np.pi * starts / pitches[:, None]).mean(axis=1)).max()) > 0.88
+    return len(starts) >= max(4, len(letters) / 2) and float(
+        abs(np.exp(2j * np.pi * starts / pitches[:, None]).mean(axis=1)).max()
+    ) > max(0.88, 1 - len(starts) / 150)
 
 
 def _is_believable(line: Line) -> bool:

@@ -4,6 +4,7 @@ Interfaces are drawn, not photographed. Their flat backgrounds give exact boxes 
 detector takes most of a second and misses lone digits, empty fields and shapes.
 """
 
+import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -17,6 +18,7 @@ from truehand.sight.pixels.shapes import filled
 
 _SMOOTH = 7
 """The largest step between neighbouring pixels of one panel."""
+FAINTEST_INK = 28
 _MIN_WIDTH, _MIN_HEIGHT = 20, 11
 _MAX_BORDER = 6
 _GLYPH_SIZE = 100
@@ -59,13 +61,15 @@ def find_panels(pixels: Pixels, hidden: Sequence[Box]) -> list[Panel]:
     # A cell is four neighbouring pixels, named by the one at its bottom right.
     steps = strongest(np.asarray(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, _SQUARE), np.uint8))
     cells = (steps <= _SMOOTH).view(np.uint8)
-    for box in hidden:
-        box.crop(cells)[:] = 0
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(cells, connectivity=4)
+    labels, stats = _regions(cells, hidden)
+    if ruled := _ruled_area(stats):
+        # Faint rulings, as on a chart or a drawing board, are part of the background.
+        ruled.crop(cells)[:] = ruled.crop(steps) <= FAINTEST_INK
+        labels, stats = _regions(cells, hidden)
     roomy = (stats[:, 2] >= _MIN_WIDTH) & (stats[:, 3] >= _MIN_HEIGHT)
 
     found: dict[Box, Panel] = {}
-    is_ground = np.zeros(count, bool)
+    is_ground = np.zeros(len(stats), bool)
     for label in np.flatnonzero(roomy[1:]) + 1:
         x, y, width, height, area = stats[label].tolist()
         if area < 3 * (width + height):
@@ -77,7 +81,7 @@ def find_panels(pixels: Pixels, hidden: Sequence[Box]) -> list[Panel]:
             found[panel.box] = panel
             is_ground[label] = True
     for panel in found.values():
-        panel.borders = _borders(panel.box, np.asarray(labels, np.int32), is_ground)
+        panel.borders = _borders(panel.box, labels, is_ground)
 
     panels = sorted(found.values(), key=lambda panel: -panel.box.area)
     whole = Box(0, 0, pixels.shape[1], pixels.shape[0])
@@ -109,6 +113,30 @@ def lift_ink(panel: Panel, pixels: Pixels, hidden: Sequence[Box]) -> Pixels:
     return ink
 
 
+def _regions(cells: Pixels, hidden: Sequence[Box]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Each cell's label, and each label's x, y, width, height and area."""
+    for box in hidden:
+        box.crop(cells)[:] = 0
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(cells, connectivity=4)
+    return np.asarray(labels, np.int32), np.asarray(stats, np.int32)
+
+
+def _ruled_area(stats: NDArray[np.int32]) -> Box | None:
+    """Where empty tiles of one size repeat both across and down, and as far on as things may cover them."""
+    empty = stats[(stats[:, 4] == stats[:, 2] * stats[:, 3]) & (stats[:, 2] >= 8) & (stats[:, 3] >= 8)]
+    tiles = {Box(*row[:4]) for row in empty.tolist()}
+    repeated = [
+        tile
+        for tile in tiles
+        if any(tile.moved(tile.width + rule, 0) in tiles for rule in (2, 3, 4))
+        or any(tile.moved(0, tile.height + rule) in tiles for rule in (2, 3, 4))
+    ]
+    if len({tile.x for tile in repeated}) < 2 or len({tile.y for tile in repeated}) < 2:
+        return None
+    size = statistics.mode((tile.width, tile.height) for tile in repeated)
+    return Box.around(tile for tile in tiles if (tile.width, tile.height) == size).grown(3 * min(size))
+
+
 def _panel(box: Box, smooth: Pixels, image: Pixels) -> Panel | None:
     outline = None if smooth[[0, 0, -1, -1], [0, -1, 0, -1]].all() else _hull(smooth)
     if not _is_ground(box, smooth, box.area if outline is None else cv2.countNonZero(outline)):
@@ -118,18 +146,26 @@ def _panel(box: Box, smooth: Pixels, image: Pixels) -> Panel | None:
     if not len(samples):
         samples = image[smooth > 0]
     colour = typical(samples)
-    shaded = bool(contrast(samples[None], colour).max() > 20)
+    spread = contrast(samples[None], colour)
+    shaded = bool(spread.max() > 20 and (spread > 4).mean() > 0.15)
     return Panel(box, colour, smooth, outline, shaded)
 
 
 def _is_ground(box: Box, smooth: Pixels, extent: int) -> bool:
     """The stroke of a large letter is smooth too, and so is a toggle or a dot."""
     showing = cv2.countNonZero(smooth)
+    if box.height < 16 and extent < box.area and showing > 0.98 * extent:
+        return False  # The track of a slider.
     if box.height > _GLYPH_SIZE or box.width > 3 * box.height:
         return box.height > _GLYPH_SIZE or showing > (0.25 if extent > 0.9 * box.area else 0.7) * extent
     enclosed = cv2.countNonZero(filled(smooth))
     if box.width >= 1.5 * box.height:
-        return showing > 0.45 * extent and (extent == box.area or enclosed > 0.9 * extent)
+        is_boxy = extent > 0.93 * box.area
+        return (
+            showing > 0.45 * extent
+            and (extent == box.area or enclosed > 0.9 * extent)
+            and (is_boxy or showing < enclosed)
+        )
     bears_something = showing < enclosed
     return (
         bears_something and enclosed > 0.92 * extent and showing > (0.72 if extent > 0.92 * box.area else 0.85) * extent

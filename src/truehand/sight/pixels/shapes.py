@@ -11,6 +11,7 @@ from truehand.sight.pixels.colours import Colour, chroma, colour_name, contrast,
 
 ICON = "icon"
 CHEVRON = "down arrow"
+SLIDER = "slider"
 LARGEST_ICON = 100
 
 _STAR = ((0.5, 0), (0.62, 0.38), (1, 0.38), (0.69, 0.62), (0.81, 1), (0.5, 0.76), (0.19, 1), (0.31, 0.62), (0, 0.38), (0.38, 0.38))  # fmt: skip
@@ -87,11 +88,24 @@ def form_of(body: Pixels, fit: float = 0.86) -> str:
 def is_chevron(mask: Pixels) -> bool:
     """The flat `v` of a drop-down. The letter is as tall as it is wide."""
     height, width = mask.shape
-    if height < 4 or not 1.35 * height <= width <= 2.4 * height:
+    if height < 3 or not 1.35 * height <= width <= 2.4 * height:
         return False
-    third = width // 4
-    corners_clear = not mask[-max(1, height // 4) :, :third].any() and not mask[-max(1, height // 4) :, -third:].any()
-    return bool(corners_clear and mask[-1, width // 2] and mask[:2, :third].any() and mask[:2, -third:].any())
+    quarter = width // 4
+    corners_clear = (
+        not mask[-max(1, height // 4) :, :quarter].any() and not mask[-max(1, height // 4) :, -quarter:].any()
+    )
+    return bool(corners_clear and mask[-1, width // 2] and mask[:2, :quarter].any() and mask[:2, -quarter:].any())
+
+
+def slider_handle(mask: Pixels) -> Box | None:
+    """The one knob on a long, even track, if that is what the mask shows."""
+    height = mask.shape[0]
+    above, below = mask.argmax(axis=0), mask[::-1].argmax(axis=0)
+    knob = np.flatnonzero(above + below < 0.3 * height)
+    if not 0.3 * height <= len(knob) <= 1.6 * height or knob[-1] - knob[0] >= len(knob):
+        return None
+    track = (abs(above - np.median(above)) <= 1) & (abs(above - below) <= 2)
+    return Box(int(knob[0]), 0, len(knob), height) if track.mean() > 0.7 else None
 
 
 def toggle_of(body: Pixels, image: Pixels) -> Toggle | None:
@@ -115,7 +129,7 @@ def toggle_of(body: Pixels, image: Pixels) -> Toggle | None:
         dot = (contrast(middle, typical(centre.reshape(-1, 4))) < 60).view(np.uint8)
         return Toggle(role, True) if dot.mean() > 0.3 and filled(dot).sum() == dot.sum() and form_of(dot, 0.6) else None
     strokes = cv2.connectedComponents((departure > departure.max() // 2).view(np.uint8))[0] - 1
-    return Toggle(role, True) if strokes <= 4 else None
+    return Toggle(role, True) if strokes <= 4 and departure.max() > 110 else None
 
 
 def filled(mask: Pixels) -> Pixels:
