@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from truehand.geometry import Box
 from truehand.nodes import CONTROL_ROLES, FIELD_ROLES, Node, State
@@ -15,6 +15,7 @@ from truehand.platforms.base import Window
 
 _CANVAS_SIZE = 64, 56
 _BLANK_PAGE_SIZE = 200, 150
+_GAP_HEIGHT = 100
 _PLAIN = {Role.PANEL, Role.FILLER, Role.UNKNOWN, Role.EMBEDDED, Role.DOCUMENT_FRAME, Role.LAYERED_PANE}
 _GTK4_WIDGETS = {
     "GtkSpinner": "progressbar",
@@ -50,6 +51,8 @@ class Handle:
     """From just below the top level down to the control."""
     origin: Origin = field(compare=False, repr=False)
     leads_row: bool = field(compare=False, repr=False)
+    gap: int = 0
+    """If not 0, this is the page's nth undescribed band."""
 
 
 def describe(origin: Origin, *, hidden: bool = False) -> list[Node]:
@@ -68,10 +71,26 @@ def _nodes_below(parent: Item, origin: Origin, owner: Node | None) -> Iterator[t
         node = _node(item, role, origin) if role else None
         if node and not _says_nothing(node, item, owner):
             yield item, node
+            if node.role == "document" and not (item.parent and item.parent.web):
+                yield from ((item, gap) for gap in _gaps(item, node))
             if node.role in _NAMED_BY_CONTENT - {"alert"} | FIELD_ROLES:
                 yield from _nodes_below(item, origin, node)
                 continue
         yield from _nodes_below(item, origin, owner if owner and owner.window == item.window else None)
+
+
+def _gaps(page: Item, document: Node) -> Iterator[Node]:
+    """Chromium leaves out a canvas that has no label. All that shows of one is a band with nothing in it."""
+    assert isinstance(document.handle, Handle)
+    filled = [item.box for item in page.descendants() if item.box.area and (item.name or not item.child_count)]
+    top, number = page.box.y, 0
+    for box in (*sorted(filled, key=lambda box: box.y), page.box.moved(0, page.box.height)):
+        if box.y - top >= _GAP_HEIGHT:
+            number += 1
+            band = Box.from_edges(page.box.x, top, page.box.right, box.y)
+            handle = replace(document.handle, gap=number)
+            yield Node(role="canvas", name="", box=band, source="accessibility", window=page.window, handle=handle)
+        top = max(top, box.bottom)
 
 
 def _says_nothing(node: Node, item: Item, owner: Node | None) -> bool:
@@ -222,6 +241,8 @@ def _has_focus(item: Item) -> bool:
         return False
     if item.toolkit == "qt" and item.role == Role.PAGE_TAB:  # Qt says it of the current tab at all times.
         return bool(item.parent and item.parent.states & Is.FOCUSED)
+    if item.parent and item.parent.role == Role.TEXT and item.role in _PLAIN:  # And of a text area's viewport.
+        return False
     if item.role == Role.TABLE_CELL:
         return True
     return not any(each.window == item.window and each.box.area and _has_focus(each) for each in item.descendants())

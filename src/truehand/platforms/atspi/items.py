@@ -13,6 +13,7 @@ from truehand.platforms.atspi.vocabulary import Is, Role
 
 # GTK 4 calls a widget with no label by its class.
 _CLASS_NAME = re.compile(r"(Gtk|Adw|Vte)[A-Z]\w+")
+_ANY_CLASS_NAME = re.compile(r"\S+[A-Z]\w*")
 
 
 @dataclass(eq=False, slots=True)
@@ -83,6 +84,11 @@ async def fetch(remote: Remote, parent: Item | None = None) -> Item:
     item.web = item.role == Role.DOCUMENT_WEB or (parent is not None and parent.web)
     if item.toolkit == "gtk4" and _is_class_name(item):
         item.name, item.widget_class = "", item.name
+    elif item.toolkit == "gtk4" and item.role == Role.FILLER and item.name and not item.child_count:
+        item.role = Role.LABEL
+    elif item.toolkit == "gtk3" and item.role == Role.VIEWPORT and parent and not item.extents.area:
+        # Scrolled by more than a page, a viewport believes that it has scrolled itself out of view.
+        item.extents, item.states = parent.extents, item.states | parent.states & Is.SHOWING
     return item
 
 
@@ -96,4 +102,5 @@ def outline(items: Iterable[Item]) -> Box:
 
 
 def _is_class_name(item: Item) -> bool:
-    return item.role == Role.FILLER or (item.role != Role.LABEL and bool(_CLASS_NAME.fullmatch(item.name)))
+    pattern = _ANY_CLASS_NAME if item.role == Role.FILLER else _CLASS_NAME
+    return item.role != Role.LABEL and bool(pattern.fullmatch(item.name))

@@ -25,9 +25,15 @@ class Revisit(Walk):
         route = (handle.origin.top.remote, *handle.route[: -1 if with_siblings else None])
         self._next = dict(pairwise(route))
 
+    def admit(self, item: Item, surface: Surface) -> bool:
+        step = item.parent and self._next.get(item.parent.remote)
+        on_route = step in (None, item.remote) or item.cell is not None
+        return super().admit(item, surface) and on_route
+
     async def children(self, item: Item, surface: Surface) -> list[Item]:
         step = self._next.get(item.remote)
-        if step is None or may_float(item):
+        # Which popup a menu is in, and which page of a GTK 4 stack is in front, can be told only from all the children.
+        if step is None or may_float(item) or item.toolkit == "gtk4":
             return await super().children(item, surface)
         if self._handle.cell and item.remote == self._handle.remote:
             cell = await sheets.cell_at(item, self._handle.cell)

@@ -44,8 +44,8 @@ class Walk:
         if item.role in SCROLLERS or crowds.is_table(item):
             surface = surface._replace(clip=item.box)
         children = await self.children(item, surface)
-        if await _is_page_behind(item, children):
-            return
+        if item.toolkit == "gtk4" and item.role == Role.PANEL:
+            children = await _without_pages_behind(children)
         if may_float(item):
             surface = self._popup_surface(item, children, surface)
         elif await _cuts_off(item, children):
@@ -152,12 +152,17 @@ def _below_headers(item: Item, children: list[Item], surface: Surface) -> Surfac
     return surface._replace(clip=Box.from_edges(clip.x, top, clip.right, clip.bottom))
 
 
-async def _is_page_behind(item: Item, children: list[Item]) -> bool:
-    """GTK 4.8 reports a stack's page as it was when it last showed. Only a hit test tells that it is gone."""
-    is_page = item.toolkit == "gtk4" and not item.extents.area and len(children) == 1
-    if not (is_page and item.parent and item.parent.child_count > 1 and children[0].states & Is.SENSITIVE):
-        return False
-    return await children[0].remote.child_at(*children[0].extents.center) is None
+async def _without_pages_behind(children: list[Item]) -> list[Item]:
+    """GTK 4.8 reports a stack's pages as they were when they last showed. Only a hit test tells which is in front."""
+    piled = [
+        child
+        for child in children
+        if child.states & Is.SENSITIVE
+        and any(other is not child and other.extents.contains(child.extents.center) for other in children)
+    ]
+    hits = {child: child.remote.child_at(*child.extents.center) for child in piled}
+    behind = [child for child, hit in hits.items() if await hit is None]
+    return [child for child in children if child not in behind]
 
 
 async def _cuts_off(item: Item, children: list[Item]) -> bool:

@@ -1,0 +1,55 @@
+import psutil
+
+from tests.support.waiting import until
+
+
+def test_calc_gives_the_cells_that_show_and_stays_small(desk, tmp_path):
+    book = tmp_path / "book.fods"
+    book.write_text(BOOK)
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    with desk.run("soffice", profile, "--norestore", "--nologo", book, SAL_USE_VCLPLUGIN="gtk3") as calc:
+        far = calc.find("cell", "L3")
+        process = psutil.Process(calc.window().pid)
+        memory = process.memory_info().rss
+        assert far.value == "tea"
+        assert calc.find("cell", "B2").value == ""
+        assert "Save" in calc.names("button")
+        assert desk.atspi.refresh(far) == far == calc.find("cell", "L3")
+        assert not [node for node in desk.atspi.offscreen(calc.window()) if node.role == "cell"]
+        assert ("File", "Save As...") in [entry.path for entry in desk.atspi.menus(calc.window())]
+
+        desk.click(far)
+        until(lambda: "L3" in [node.value for node in calc.nodes() if node.role == "textbox"])
+        desk.platform.input.type("coffee\n", lambda: None)
+        until(lambda: calc.find("cell", "L3").value == "coffee")
+        for _ in range(10):
+            calc.nodes()
+        assert process.memory_info().rss - memory < 60 * 2**20
+
+        desk.press("pagedown")
+        until(lambda: (names := calc.names("cell")) and "B2" not in names)
+
+
+def test_a_scaled_qt_app(desk):
+    with desk.run("featherpad", "--standalone", QT_SCALE_FACTOR="1.5") as editor:
+        desk.atspi.perform(editor.find("textbox", "", "multiline"), "set-value", "Héllo")
+        until(lambda: editor.find("textbox", "", "multiline", "focused").value == "Héllo")
+        entries = {entry.path: entry for entry in desk.atspi.menus(editor.window())}
+        assert entries["File", "New"].shortcut == "ctrl+n"
+        assert entries["Options", "Wrap Lines"].checked
+
+        desk.click(editor.find("menuitem", "File"))
+        popup = editor.window("popup")
+        new = editor.find("menuitem", "New")
+        assert new.window == popup.id
+        desk.click(new)
+        until(lambda: len(editor.names("tab")) == 2)
+
+
+BOOK = """<?xml version="1.0"?>
+<office:document xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" office:version="1.2"
+  xmlns:t="urn:oasis:names:tc:opendocument:xmlns:table:1.0" xmlns:x="urn:oasis:names:tc:opendocument:xmlns:text:1.0"
+  office:mimetype="application/vnd.oasis.opendocument.spreadsheet"><office:body><office:spreadsheet><t:table t:name="Stock">
+<t:table-row t:number-rows-repeated="2"><t:table-cell/></t:table-row>
+<t:table-row><t:table-cell t:number-columns-repeated="11"/><t:table-cell><x:p>tea</x:p></t:table-cell></t:table-row>
+</t:table></office:spreadsheet></office:body></office:document>"""
