@@ -3,12 +3,15 @@
 import contextlib
 import os
 import pwd
+import secrets
+import shutil
 import subprocess
 from pathlib import Path
 
 from tests.support.waiting import until
 from truehand.platforms import virtual
 from truehand.platforms.virtual.bus import write_bus_config
+from truehand.platforms.x11.address import authority_record
 
 
 class WaylandSession(virtual._Session):
@@ -16,7 +19,7 @@ class WaylandSession(virtual._Session):
 
     def __init__(self):
         super().__init__()
-        for name in ("XAUTHORITY", "GDK_BACKEND", "QT_QPA_PLATFORM"):
+        for name in ("GDK_BACKEND", "QT_QPA_PLATFORM"):
             del self.environ[name]
         self.runtime = Path(self.environ["XDG_RUNTIME_DIR"])
         self.runtime.mkdir(mode=0o700)
@@ -46,6 +49,7 @@ def headless_sway(*outputs):
             *_as_plain_user(session),
             *("sway", "--config", str(config)),
             HOME=str(session.runtime),
+            WLR_XWAYLAND=_xwayland_with_a_cookie(session),
             WLR_BACKENDS="headless",
             WLR_HEADLESS_OUTPUTS=str(len(outputs)),
             WLR_RENDERER="pixman",
@@ -60,6 +64,17 @@ def headless_sway(*outputs):
 
 def swaymsg(environ, command):
     subprocess.run(["swaymsg", "--quiet", "--", command], env=environ, check=True, timeout=20)
+
+
+def _xwayland_with_a_cookie(session):
+    """Without one it admits only Sway's user, who may not be the tests' user."""
+    authority, wrapper = Path(session.environ["XAUTHORITY"]), session.scratch / "xwayland"
+    authority.write_bytes(authority_record(secrets.token_bytes(16)))
+    authority.chmod(0o600)
+    shutil.chown(authority, session.runtime.owner())
+    wrapper.write_text('#!/bin/sh\nexec Xwayland "$@" -auth "$XAUTHORITY"\n')
+    wrapper.chmod(0o755)
+    return str(wrapper)
 
 
 def _as_plain_user(session):

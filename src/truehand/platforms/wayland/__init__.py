@@ -40,7 +40,7 @@ def connect(environ: Mapping[str, str]) -> Platform:
         input_ = WaylandInput(
             _if_able(lambda: _pointer(connection, outputs, portal, screencast, gnome)),
             _if_able(lambda: _keyboard(connection, portal, gnome)),
-            lambda: _focused_pid(windows),
+            windows.key_readers if isinstance(windows, sway.SwayWindows) else list,
         )
         parts.callback(_release, input_)
         return Platform(
@@ -88,16 +88,10 @@ def _clipboard(connection: Connection, portal: Portal) -> Clipboard:
 
 def _windows(connection: Connection, outputs: Outputs, environ: Mapping[str, str]) -> Windows:
     if path := sway.find_socket(connection, environ):
-        return sway.SwayWindows(path, connection, outputs)
+        return sway.SwayWindows(path, connection, outputs, environ.get("DISPLAY", ":0"))
     if connection.names(toplevels.MANAGER):
         return toplevels.Toplevels(connection, outputs)
     return _NoWindows()
-
-
-def _focused_pid(windows: Windows) -> int:
-    with contextlib.suppress(TruehandError):
-        return next((window.pid for window in windows.list() if window.active), 0)
-    return 0
 
 
 def _release(input_: WaylandInput) -> None:

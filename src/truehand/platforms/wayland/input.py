@@ -5,13 +5,13 @@ short runs, each once the application has taken the one before.
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from truehand.errors import TruehandError
 from truehand.geometry import Point
 from truehand.platforms.base import Button, Direction
-from truehand.platforms.processes import cpu_seconds, is_busy
+from truehand.platforms.processes import cpu_seconds, is_busy, run_count
 
 BUTTON_CODES: dict[Button, int] = {"left": 0x110, "right": 0x111, "middle": 0x112, "back": 0x113, "forward": 0x114}
 SCROLL_AXES: dict[Direction, tuple[int, int]] = {"up": (0, -1), "down": (0, 1), "left": (1, -1), "right": (1, 1)}
@@ -44,10 +44,11 @@ class Keyboard(Protocol):
 
 
 class WaylandInput:
-    def __init__(self, pointer: Pointer, keyboard: Keyboard, focused_pid: Callable[[], int]) -> None:
+    def __init__(self, pointer: Pointer, keyboard: Keyboard, readers: Callable[[], Sequence[int]]) -> None:
+        """`readers` gives the focused app's process, then any that relay keys to it; none where that is not told."""
         self._pointer = pointer
         self._keyboard = keyboard
-        self._focused_pid = focused_pid
+        self._readers = readers
         self._keys: list[str] = []
         self._buttons: list[Button] = []
 
@@ -75,11 +76,11 @@ class WaylandInput:
     def type(self, text: str, checkpoint: Callable[[], None]) -> None:
         text = text.replace("\r\n", "\n")
         self._keyboard.check(text)
-        pid = self._focused_pid()
+        readers = self._readers()
         typed = runs = 0
 
         def drain() -> None:
-            if not _wait_until_read(pid, checkpoint):
+            if readers and not _wait_until_read(readers[0], readers[1:], checkpoint):
                 raise TruehandError(
                     "timeout",
                     f"The application has not answered for {_PATIENCE_SECONDS:g} s, so typing ended after {typed:,} "
@@ -87,7 +88,7 @@ class WaylandInput:
                 )
 
         while typed < len(text):
-            if runs and not pid:
+            if runs and not readers:
                 time.sleep(_BLIND_SECONDS_PER_RUN)  # Nothing tells how the app is doing: keep to a pace that all take.
             elif runs and runs % _RUNS_AHEAD == 0:
                 drain()
@@ -102,10 +103,17 @@ class WaylandInput:
             self.button(button, False)
 
 
-def _wait_until_read(pid: int, checkpoint: Callable[[], None]) -> bool:
+def _wait_until_read(app: int, relays: Sequence[int], checkpoint: Callable[[], None]) -> bool:
+    """Keys pass from relay to app, and a relay has a child compile each keymap: all must be asleep at once."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
-    ample = cpu_seconds(pid) + _AMPLE_CPU_SECONDS
-    while is_busy(pid, descendants=False) and cpu_seconds(pid) < ample:
+    ample = cpu_seconds(app) + _AMPLE_CPU_SECONDS
+
+    def all_rest() -> bool:
+        runs = [run_count(pid) for pid in (app, *relays)]
+        busy = any(map(is_busy, relays)) or is_busy(app, descendants=False)
+        return not busy and runs == [run_count(pid) for pid in (app, *relays)]
+
+    while not (all_rest() or cpu_seconds(app) > ample):
         if time.monotonic() > deadline:
             return False
         checkpoint()

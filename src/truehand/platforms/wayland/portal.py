@@ -32,7 +32,7 @@ _MONITORS = 1
 _UNTIL_REVOKED = 2
 _CANCELLED = 1
 _FORMAT = 1
-_ASK_AGAIN = "Restart Truehand, or run `truehand grant`, to be asked again."
+_ASK_AGAIN = "Restart Truehand to be asked again."
 _INSTALL = (
     "Install xdg-desktop-portal, PipeWire and your desktop's portal (xdg-desktop-portal-gnome or -kde), "
     "or use --virtual."
@@ -150,7 +150,11 @@ class Portal:
         await self._request(SCREEN_CAST, "SelectSources", "o", self._session, **sources)
         with contextlib.suppress(TruehandError):  # It came with xdg-desktop-portal 1.18.
             await self._call(CLIPBOARD, "RequestClipboard", "a{sv}", {})
-        return await self._request(REMOTE_DESKTOP, "Start", "os", self._session, "")
+        results = await self._request(REMOTE_DESKTOP, "Start", "os", self._session, "")
+        if results.get("devices", 0) & POINTER:
+            # GNOME plugs the pointer in at its first use. With no other mouse, apps would miss the first click.
+            await self._call(REMOTE_DESKTOP, "NotifyPointerMotion", "a{sv}dd", {}, 0.0, 0.0)
+        return results
 
     async def _request(
         self, interface: str, member: str, signature: str = "", *arguments: str, **options: Variant

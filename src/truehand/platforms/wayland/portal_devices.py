@@ -1,6 +1,7 @@
 """The pointer, the keyboard and the clipboard of a portal session."""
 
 import contextlib
+import math
 import threading
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -16,6 +17,7 @@ from truehand.platforms.wayland.outputs import output_at
 from truehand.platforms.wayland.portal import CLIPBOARD, KEYBOARD, POINTER, REMOTE_DESKTOP, Portal
 from truehand.platforms.wayland.screencast import Screencast
 
+_NO_DISTANCE = 0.01
 _RUN_CHARACTERS = 4  # Each key is a write of its own to the application.
 
 
@@ -23,7 +25,7 @@ def _notify(portal: Portal, device: int, member: str, signature: str, *arguments
     if not portal.grant().devices & device:
         raise TruehandError(
             "denied",
-            "The screen is shared, but control of it was refused. Run `truehand grant`, and allow remote interaction.",
+            "The screen is shared, but control of it was refused. Restart Truehand, and allow remote interaction.",
         )
     portal.call(REMOTE_DESKTOP, f"Notify{member}", "a{sv}" + signature, {}, *arguments)
 
@@ -33,19 +35,32 @@ class PortalPointer:
         self._portal = portal
         self._screencast = screencast
         self._gnome = gnome
+        self._position: tuple[float, float] | None = None
+        self._buttons_down = 0
 
     def move(self, point: Point) -> None:
         streams = dict(self._screencast.shared())
         output = output_at(list(streams), point)
-        if self._gnome:  # The portal's interface says logical pixels, but Mutter takes the stream's own.
-            x, y = point.x - output.monitor.box.x + 0.5, point.y - output.monitor.box.y + 0.5
-        else:
-            x, y = output.to_logical(point)
-            x, y = x - output.logical.x, y - output.logical.y
-        _notify(self._portal, POINTER, "PointerMotionAbsolute", "udd", streams[output].node, x, y)
+        corner = output.logical
+        x, y = output.to_logical(point)
+        # GNOME divides a position by the scale once too often, and the portal refuses one that is beyond the logical
+        # size. So on a scaled monitor part of the way has to be a relative move.
+        divisor = output.monitor.box.width / corner.width if self._gnome else 1
+        given = (
+            min((x - corner.x) * divisor, corner.width - 0.25),
+            min((y - corner.y) * divisor, corner.height - 0.25),
+        )
+        if divisor == 1 or not (self._buttons_down and self._position):  # A drag must make no detour.
+            _notify(self._portal, POINTER, "PointerMotionAbsolute", "udd", streams[output].node, *given)
+            self._position = (corner.x + given[0] / divisor, corner.y + given[1] / divisor)
+        rest = (x - self._position[0], y - self._position[1])
+        if math.hypot(*rest) > _NO_DISTANCE:
+            _notify(self._portal, POINTER, "PointerMotion", "dd", *rest)
+        self._position = (x, y)
 
     def button(self, code: int, down: bool) -> None:
         _notify(self._portal, POINTER, "PointerButton", "iu", code, int(down))
+        self._buttons_down += 1 if down else -1
 
     def notch(self, axis: int, sign: int) -> None:
         _notify(self._portal, POINTER, "PointerAxisDiscrete", "ui", axis, sign)

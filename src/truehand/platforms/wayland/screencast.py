@@ -25,7 +25,7 @@ class Screencast:
         """Asks for permission, because only the person knows which monitors they will share."""
         shared = [output for output, _ in self.shared()]
         if not shared:
-            raise TruehandError("denied", "No monitor is shared. Run `truehand grant`, and choose one in the prompt.")
+            raise TruehandError("denied", "No monitor is shared. Restart Truehand, and choose one in the prompt.")
         return shared
 
     def shared(self) -> list[tuple[Output, Stream]]:

@@ -9,6 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from truehand.errors import TruehandError
 from truehand.geometry import Box
 from truehand.platforms.base import Window
@@ -35,7 +37,8 @@ def find_socket(connection: Connection, environ: Mapping[str, str]) -> Path | No
 
 
 class SwayWindows:
-    def __init__(self, path: Path, connection: Connection, outputs: Outputs) -> None:
+    def __init__(self, path: Path, connection: Connection, outputs: Outputs, display: str) -> None:
+        self._display = display
         self._connection = connection
         self._path = path
         self._outputs = outputs
@@ -57,6 +60,19 @@ class SwayWindows:
                 return False
             time.sleep(_POLL_SECONDS)
         return True
+
+    def key_readers(self) -> Sequence[int]:
+        """The focused app's process, and Xwayland's if its keys go by way of that."""
+        view = next((view for view in _views(self._ask(_GET_TREE)) if view["focused"] and view.get("pid")), None)
+        if view is None:
+            return []
+        if view["shell"] != "xwayland":
+            return [view["pid"]]
+        # wlroots starts it as a daemon, so only its arguments tell which one is this desktop's.
+        servers = (
+            each.info for each in psutil.process_iter(["pid", "name", "cmdline"]) if each.info["name"] == "Xwayland"
+        )
+        return [view["pid"], *(server["pid"] for server in servers if self._display in (server["cmdline"] or ()))]
 
     def _rests(self, pid: int) -> bool:
         """An app also sleeps while it waits for the compositor, so look again once that has caught up."""

@@ -13,6 +13,7 @@ POINTER_MANAGER = "zwlr_virtual_pointer_manager_v1"
 KEYBOARD_MANAGER = "zwp_virtual_keyboard_manager_v1"
 
 _STEPS_PER_PIXEL = 256
+_APPROACH = 1 / 16  # Of a logical pixel, so still within the physical one.
 _WHEEL = 0
 _DEGREES_PER_NOTCH = 15
 _XKB_TEXT = 1
@@ -35,9 +36,11 @@ class VirtualPointer:
         outputs = self._outputs.list()
         x, y = output_at(outputs, point).to_logical(point)
         layout = Box.around(output.logical for output in outputs)
-        share = (x - layout.x, y - layout.y, layout.width, layout.height)
-        self._device.send("motion_absolute", _now(), *(round(length * _STEPS_PER_PIXEL) for length in share))
-        self._finish()
+        # A jump onto another surface is told as an entry without a motion, and a GTK menu then ignores the click.
+        for short_by in (_APPROACH, 0):
+            share = (x - layout.x - short_by, y - layout.y, layout.width, layout.height)
+            self._device.send("motion_absolute", _now(), *(round(length * _STEPS_PER_PIXEL) for length in share))
+            self._finish()
 
     def button(self, code: int, down: bool) -> None:
         self._device.send("button", _now(), code, down)

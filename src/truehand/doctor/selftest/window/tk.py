@@ -43,6 +43,7 @@ class Window:
         field.bind("<KeyPress>", self._key)
         field.bind("<FocusIn>", lambda _: log.write("focus", has=True))
         field.bind("<FocusOut>", lambda _: log.write("focus", has=False))
+        root.event_delete("<<LineStart>>", "<Control-a>")  # What it means on X11.
         root.event_add("<<SelectAll>>", "<Control-a>")
 
     def run(self) -> None:
