@@ -10,6 +10,7 @@ from types import FrameType
 from weakref import WeakSet
 
 from truehand import platforms, storage
+from truehand.browser.browser import Browser
 from truehand.desktop.input_lock import InputLock
 from truehand.errors import TruehandError
 from truehand.geometry import Box
@@ -51,6 +52,7 @@ class Machine:
         self.halted = threading.Event()
         self._connect = connect or self._connect_as_set
         self._connection: Connection | None = None
+        self._browser: Browser | None = None
         self._guard = threading.RLock()
         self._cleanup = ExitStack()
         self._closed = False
@@ -65,6 +67,16 @@ class Machine:
             if self._connection is None:
                 self._connection = self._open()
             return self._connection
+
+    @property
+    def browser(self) -> Browser:
+        """Asking for it starts nothing."""
+        with self._guard:
+            platform = self.connection.platform
+            if self._browser is None:
+                self._browser = Browser(platform, self.settings)
+                self._cleanup.callback(self._browser.close)
+            return self._browser
 
     def close(self) -> None:
         self.halted.set()

@@ -1,0 +1,84 @@
+"""A desktop's browser: found if it runs, started if not, and found again after it has died."""
+
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from truehand import storage
+from truehand.browser import program
+from truehand.browser.endpoint import Endpoint
+from truehand.errors import TruehandError
+from truehand.platforms.base import App, Platform
+from truehand.settings import Settings
+
+if TYPE_CHECKING:
+    from truehand.browser.driver import Driver
+
+START_SECONDS = 40.0
+_HANDOVER_SECONDS = 3.0
+
+
+class Browser:
+    def __init__(self, platform: Platform, settings: Settings) -> None:
+        self._platform = platform
+        self._settings = settings
+        self._driver: Driver | None = None
+        self._guard = threading.Lock()
+        self.opened: set[str] = set()
+        """The tabs that were opened to navigate in."""
+
+    @property
+    def driver(self) -> "Driver":
+        with self._guard:
+            if self._driver is None:
+                from truehand.browser.driver import Driver
+
+                self._driver = Driver()
+            return self._driver
+
+    def running(self) -> Endpoint | None:
+        if self._platform.scratch is None:
+            return Endpoint.at(self._settings.browser_port)
+        try:
+            port, path = (self._platform.scratch / "browser" / "DevToolsActivePort").read_text().split()
+        except (FileNotFoundError, ValueError):
+            return None
+        # The file outlives a killed browser, and its port may since have gone to somebody else's.
+        endpoint = Endpoint.at(int(port))
+        return endpoint if endpoint and endpoint.path == path else None
+
+    def app(self) -> App:
+        return program.find(self._platform, self._settings.browser)
+
+    def start(self, app: App, checkpoint: Callable[[], None]) -> Endpoint:
+        scratch = self._platform.scratch
+        # Chrome and Edge cannot share a profile.
+        profile = scratch / "browser" if scratch else storage.folder("browser", Path(app.command[0]).stem)
+        port = 0 if scratch else self._settings.browser_port
+        program.prepare(profile)
+        process = self._platform.apps.launch(program.command(app, profile, port, throwaway=scratch is not None))
+        self.driver  # noqa: B018 - it starts while the browser does
+        deadline = time.monotonic() + START_SECONDS
+        while not ((endpoint := self.running()) and endpoint.tabs()):
+            if status := process.poll():
+                raise TruehandError(
+                    "unavailable", f"{app.name} exited with status {status}. Run it by hand to see why."
+                )
+            if status == 0:
+                deadline = min(deadline, time.monotonic() + _HANDOVER_SECONDS)
+            if time.monotonic() > deadline:
+                raise TruehandError(
+                    "unavailable",
+                    f"{app.name} was started but opened no debugging port. Close any window that uses the profile "
+                    f"{profile}; if another program has the port, set TRUEHAND_BROWSER_PORT.",
+                )
+            checkpoint()
+            time.sleep(0.02)
+        return endpoint
+
+    def close(self) -> None:
+        """Lets go of the browser, which stays open for its user."""
+        if self._driver:
+            self._driver.close()

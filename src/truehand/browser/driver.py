@@ -1,0 +1,166 @@
+"""Playwright on a thread of its own. Callers wait for it in slices, so a stop or a dialog always ends the wait."""
+
+import asyncio
+import concurrent.futures
+import contextlib
+import threading
+import time
+from collections.abc import Callable, Coroutine
+from typing import Any, NamedTuple, TypeVar
+
+from playwright import async_api as playwright
+
+from truehand.browser.endpoint import Endpoint
+from truehand.errors import TruehandError
+from truehand.names import quoted
+
+ANSWER_SECONDS = 15.0
+_START_SECONDS = 30.0
+_SLICE = 0.02
+
+_Result = TypeVar("_Result")
+
+
+class Dialog(NamedTuple):
+    kind: str
+    message: str
+
+    def __str__(self) -> str:
+        kind = "leave-this-page" if self.kind == "beforeunload" else self.kind
+        return (
+            f"A JavaScript {kind} dialog is open{f': {quoted(self.message, 300)}' if self.message else ''}. "
+            "The page is halted until you answer it with smart_click or key_press."
+        )
+
+
+class Driver:
+    def __init__(self) -> None:
+        self._loop = asyncio.new_event_loop()
+        # Work that a caller stopped waiting for may fail later, and nobody need hear of it.
+        self._loop.set_exception_handler(lambda loop, context: None)
+        self._thread = threading.Thread(target=self._loop.run_forever, name="truehand-browser", daemon=True)
+        self._thread.start()
+        self._started = asyncio.run_coroutine_threadsafe(playwright.async_playwright().start(), self._loop)
+        self._connection: tuple[Endpoint, asyncio.Task[_Connection]] | None = None
+        self._dialogs: dict[playwright.Page, Dialog] = {}
+
+    def wait(
+        self, work: Coroutine[Any, Any, _Result], checkpoint: Callable[[], None], seconds: float = ANSWER_SECONDS
+    ) -> _Result:
+        future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        deadline = time.monotonic() + seconds
+        try:
+            while not concurrent.futures.wait([future], _SLICE).done:
+                checkpoint()
+                if time.monotonic() > deadline:
+                    raise TruehandError(
+                        "timeout",
+                        f"The browser did not answer in {seconds:g} s. A page may be busy, or show a dialog: "
+                        "look with read_screen, and answer it with smart_click.",
+                    )
+            return future.result()
+        except playwright.Error as error:
+            raise fault(error) from None
+        finally:
+            future.cancel()
+
+    def page(self, endpoint: Endpoint, tab_id: str, checkpoint: Callable[[], None]) -> playwright.Page:
+        async def find() -> playwright.Page:
+            return await (await self._connected(endpoint)).page(tab_id)
+
+        self.wait(self._playwright(), checkpoint, _START_SECONDS)
+        return self.wait(find(), checkpoint)
+
+    def dialog(self, page: playwright.Page) -> Dialog | None:
+        return self._dialogs.get(page)
+
+    def pid(self, endpoint: Endpoint, checkpoint: Callable[[], None]) -> int:
+        async def ask() -> int:
+            return (await self._connected(endpoint)).pid
+
+        self.wait(self._playwright(), checkpoint, _START_SECONDS)
+        return self.wait(ask(), checkpoint)
+
+    def close(self) -> None:
+        async def stop() -> None:
+            await (await self._playwright()).stop()
+
+        with contextlib.suppress(TruehandError):
+            self.wait(stop(), lambda: None, 5)
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join(1)
+        if not self._thread.is_alive():
+            self._loop.close()
+
+    async def _playwright(self) -> playwright.Playwright:
+        return await asyncio.shield(asyncio.wrap_future(self._started))
+
+    async def _connected(self, endpoint: Endpoint) -> "_Connection":
+        if self._connection is None or self._connection[0] != endpoint or _is_lost(self._connection[1]):
+            self._dialogs.clear()
+            self._connection = endpoint, asyncio.create_task(self._connect(endpoint))
+        # A dialog that was open before we came holds this up. It then goes on, for the next caller.
+        return await asyncio.shield(self._connection[1])
+
+    async def _connect(self, endpoint: Endpoint) -> "_Connection":
+        # By default Playwright takes over the downloads, the colour scheme and the focus of every tab.
+        chromium = (await self._playwright()).chromium
+        browser = await chromium.connect_over_cdp(endpoint.socket_url, no_defaults=True, timeout=0)
+        context = browser.contexts[0]
+        # With no listener, Playwright would answer dialogs itself.
+        context.on("dialog", self._on_dialog)
+        context.on("dialogclosed", self._on_dialog_closed)
+        session = await browser.new_browser_cdp_session()
+        processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
+        return _Connection(browser, next(each["id"] for each in processes if each["type"] == "browser"))
+
+    def _on_dialog(self, dialog: playwright.Dialog) -> None:
+        if dialog.page:
+            self._dialogs[dialog.page] = Dialog(dialog.type, dialog.message)
+
+    def _on_dialog_closed(self, dialog: playwright.Dialog) -> None:
+        if dialog.page:
+            self._dialogs.pop(dialog.page, None)
+
+
+class _Connection:
+    def __init__(self, browser: playwright.Browser, pid: int) -> None:
+        self.browser = browser
+        self.pid = pid
+        self._pages: dict[str, playwright.Page] = {}
+
+    async def page(self, tab_id: str) -> playwright.Page:
+        """Playwright hears of a new tab a little after the port lists it."""
+        context = self.browser.contexts[0]
+        self._pages = {known: page for known, page in self._pages.items() if not page.is_closed()}
+        while tab_id not in self._pages:
+            if not self.browser.is_connected():
+                raise TruehandError("unavailable", "The browser has closed. Try again, and it is started anew.")
+            unknown = [page for page in context.pages if page not in self._pages.values()]
+            for page in unknown:
+                with contextlib.suppress(playwright.Error):
+                    session = await context.new_cdp_session(page)
+                    self._pages[(await session.send("Target.getTargetInfo"))["targetInfo"]["targetId"]] = page
+            await asyncio.sleep(0 if tab_id in self._pages else 0.01)
+        return self._pages[tab_id]
+
+
+def _is_lost(connecting: asyncio.Task[_Connection]) -> bool:
+    return connecting.done() and bool(connecting.exception() or not connecting.result().browser.is_connected())
+
+
+def reason(error: playwright.Error) -> str:
+    """Without the name of Playwright's method, and its log."""
+    first = error.message.partition("\n")[0]
+    return first.partition(": ")[2] or first
+
+
+def fault(error: playwright.Error) -> TruehandError:
+    said = reason(error)
+    if "has been closed" in said:
+        return TruehandError("unavailable", "The tab or the browser has closed. Try again.")
+    if "crashed" in said:
+        return TruehandError("failed", "The page has crashed. Load it again with navigate_browser.")
+    if "context was destroyed" in said or "detached" in said:
+        return TruehandError("stale", "The page was replaced just then. Look at it again.")
+    return TruehandError("failed", f"The browser says {quoted(said, 300)}.")

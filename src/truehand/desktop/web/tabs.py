@@ -1,0 +1,158 @@
+"""Reaching the browser, and telling which of its tabs a person would say is the current one."""
+
+import contextlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from truehand.browser.browser import START_SECONDS
+from truehand.browser.endpoint import Endpoint, Tab
+from truehand.desktop.gate import Gate
+from truehand.desktop.session import Session
+from truehand.errors import TruehandError
+from truehand.names import quoted
+from truehand.platforms.base import Window
+from truehand.safety import apps
+from truehand.safety.intent import Intent
+from truehand.sight import stack
+
+if TYPE_CHECKING:
+    from truehand.browser.page import Page
+
+SHORT_ID = 6
+"""Characters of a tab's id that callers are shown."""
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A running browser that this session may use."""
+
+    session: Session
+    endpoint: Endpoint
+    pid: int
+
+    def tabs(self) -> list[Tab]:
+        """The current one first."""
+        return _current_first(self.endpoint.tabs(), self.windows())
+
+    def tab(self, tab_id: str) -> Tab | None:
+        return next((tab for tab in self.endpoint.tabs() if tab.id == tab_id), None)
+
+    def windows(self) -> list[Window]:
+        windows = [window for window in self.session.sight.windows() if window.kind == "normal"]
+        if own := [window for window in windows if window.pid == self.pid]:
+            return own
+        # In a sandbox, the browser knows itself by another pid.
+        tabs = self.endpoint.tabs()
+        return [window for window in windows if any(_shows(window, tab) for tab in tabs)]
+
+    def window(self, tab: Tab) -> Window | None:
+        windows = self.windows()
+        return next((window for window in windows if _shows(window, tab)), windows[0] if windows else None)
+
+    def page(self, tab: Tab) -> "Page":
+        from truehand.browser.page import Page
+
+        return Page(self.session.machine.browser.driver, self.endpoint, tab.id, self.session.checkpoint)
+
+    def show(self, tab: Tab) -> None:
+        """Bring the tab to the front of its window, and that to the front of the desktop."""
+
+        def its_window() -> Window | None:
+            now = self.tab(tab.id)
+            return next((window for window in self.windows() if now and _shows(window, now)), None)
+
+        self.endpoint.activate(tab.id)
+        window = self.session.poll(its_window, 1) or self.window(tab)
+        if window and not window.active:
+            self.session.platform.windows.focus(window)
+            self.session.poll(lambda: any(other.active for other in self.windows()), 2)
+
+
+def connect(session: Session) -> Link:
+    """Attach to the browser, or start it."""
+    session.require_unlocked()
+    browser = session.machine.browser
+    endpoint = browser.running() or _start(session)
+    link = Link(session, endpoint, browser.driver.pid(endpoint, session.checkpoint))
+    for window in link.windows():
+        if apps.is_denied(window, session.settings.deny_apps):
+            raise TruehandError("blocked", f"{quoted(window.app)} is in deny_apps, so it is neither read nor operated.")
+    if not endpoint.tabs():
+        # On macOS a browser outlives its last window.
+        endpoint.open_tab()
+    return link
+
+
+def diagnose(session: Session) -> str:
+    """Really attach or start, and reach a page. Says what answered, or raises with the remedy."""
+    link = connect(session)
+    link.page(link.tabs()[0])
+    return f"{link.endpoint.product} on port {link.endpoint.port}"
+
+
+def current_url(session: Session) -> str | None:
+    """The address in the browser's topmost window. None if no browser shows a page that may be read."""
+    windows = stack.applications(stack.showing(session.sight.windows()))
+    tabs = _current_first(_running_tabs(session), windows)
+    is_shown = bool(tabs) and any(_shows(window, tabs[0]) for window in windows)
+    return tabs[0].url if is_shown and not apps.is_ours(tabs[0].title) else None
+
+
+def tab_ids(session: Session) -> list[str]:
+    return [tab.id for tab in _running_tabs(session)]
+
+
+def opened_tabs(session: Session) -> list[str]:
+    """The tabs that `navigate` opened or found blank, and that are still open."""
+    return [tab_id for tab_id in tab_ids(session) if tab_id in session.machine.browser.opened]
+
+
+def close_tabs(session: Session, ids: Iterable[str]) -> None:
+    """For tidying up, so it works after a stop too, and a tab that has gone already is no fault."""
+    wanted = set(ids)
+    endpoint = session.machine.browser.running() if wanted else None
+    if endpoint is None:
+        return
+    closing = {tab.id for tab in _running_tabs(session) if tab.id in wanted and not apps.is_ours(tab.title)}
+    for tab_id in closing:
+        with contextlib.suppress(TruehandError):
+            endpoint.close(tab_id)
+    with contextlib.suppress(TruehandError):
+        session.poll(lambda: closing.isdisjoint(tab_ids(session)), 2)
+
+
+def _start(session: Session) -> Endpoint:
+    browser = session.machine.browser
+    # A new window takes the focus, so nobody may be typing.
+    with session.holding_input():
+        if endpoint := browser.running():
+            return endpoint
+        app = browser.app()
+        Gate(session).clear(Intent(verb="open", app=app))
+        endpoint = browser.start(app, session.checkpoint)
+        link = Link(session, endpoint, browser.driver.pid(endpoint, session.checkpoint))
+        # Where the system lists no windows, they have no pid and none will come.
+        session.poll(lambda: link.windows() or any(w.id < 0 for w in session.sight.windows()), START_SECONDS / 4)
+        return endpoint
+
+
+def _running_tabs(session: Session) -> list[Tab]:
+    endpoint = session.machine.browser.running()
+    with contextlib.suppress(TruehandError):
+        return endpoint.tabs() if endpoint else []
+    return []
+
+
+def _current_first(tabs: list[Tab], windows: Sequence[Window]) -> list[Tab]:
+    """The port lists a tab that was opened in the background first, so the windows' titles decide."""
+
+    def rank(tab: Tab) -> tuple[int, int]:
+        places = (place for place, window in enumerate(windows) if _shows(window, tab))
+        return next(((place, -len(tab.title)) for place in places), (len(windows), 0))
+
+    return sorted(tabs, key=rank)
+
+
+def _shows(window: Window, tab: Tab) -> bool:
+    return bool(tab.title) and f"{window.title} ".startswith(f"{tab.title} ")
