@@ -1,0 +1,271 @@
+// Runs inside a frame. It is one expression, whose value is the functions that dom.py calls.
+(() => {
+  // Keys outlive a call but not the document, so a key never comes to mean another element.
+  const known = (window[Symbol.for("truehand")] ??= {
+    prefix: Math.random().toString(36).slice(2), keys: new WeakMap(), elements: new Map(),
+  });
+  const keyOf = (element) => {
+    if (!known.keys.has(element)) {
+      const key = `${known.prefix}.${known.elements.size}`;
+      known.keys.set(element, key);
+      known.elements.set(key, new WeakRef(element));
+    }
+    return known.keys.get(element);
+  };
+  const byKey = (key) => {
+    const element = known.elements.get(key)?.deref();
+    if (!element?.isConnected) throw new Error("the element is detached");
+    return element;
+  };
+
+  // The tree as it is drawn: through open shadow roots and their slots.
+  const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
+  const childrenOf = (node) => {
+    const slotted = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+    return slotted.length ? slotted : [...(node.shadowRoot ?? node).childNodes];
+  };
+  const lineage = (element) => {
+    const line = [];
+    for (let each = element; each; each = parentOf(each)) line.push(each);
+    return line;
+  };
+  const everything = (root = document.documentElement, found = []) => {
+    if (root) found.push(root);
+    for (const child of root ? childrenOf(root) : []) if (child instanceof Element) everything(child, found);
+    return found;
+  };
+  const focused = () => {
+    let element = document.activeElement;
+    while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+    return element;
+  };
+  const elementAt = (x, y) => {
+    let element = document.elementFromPoint(x, y);
+    for (let inner; (inner = element?.shadowRoot?.elementFromPoint(x, y)) && inner !== element; ) element = inner;
+    return element;
+  };
+  const shows = (element) =>
+    element.checkVisibility({ visibilityProperty: true }) &&
+    [...element.getClientRects()].some((rect) => rect.width && rect.height);
+
+  const squeezed = (text) => (text ?? "").replace(/\s+/g, " ").trim();
+  const drawnText = (node, withPictures) => {
+    if (node.nodeType === Node.TEXT_NODE) {
+      const style = getComputedStyle(parentOf(node));
+      if (style.visibility !== "visible") return "";
+      // Spaces that the page keeps are held as U+0001 until the others have been collapsed.
+      return /^pre(-wrap)?$/.test(style.whiteSpace) ? node.data.replaceAll(" ", "\x01") : node.data.replace(/\s+/g, " ");
+    }
+    if (!(node instanceof Element) || node.matches("script, style, noscript, select, textarea, iframe")) return "";
+    const { display } = getComputedStyle(node);
+    if (display !== "contents" && !node.checkVisibility()) return "";
+    if (node.localName === "br") return "\n";
+    const picture = withPictures && node.matches("img, svg, [aria-label]") &&
+      (node.getAttribute("aria-label") ?? node.getAttribute("alt") ?? node.querySelector("title")?.textContent);
+    if (picture && node !== withPictures) return ` ${picture} `;
+    const inner = childrenOf(node).map((child) => drawnText(child, withPictures)).join("");
+    if (display === "table-cell") return `${inner}\t`;
+    return /^(inline|contents|ruby)/.test(display) ? inner : `\n${inner}\n`;
+  };
+  const textOf = (element) =>
+    drawnText(element).replace(/ +/g, " ").replace(/[ \t]*\n\s*/g, "\n").trim().replaceAll("\x01", " ");
+
+  const INPUT_ROLES = {
+    button: "button", submit: "button", reset: "button", image: "button", file: "button", color: "button",
+    checkbox: "checkbox", radio: "radio", range: "slider", number: "spinbutton", search: "searchbox",
+  };
+  const TAG_ROLES = { button: "button", summary: "button", select: "combobox", textarea: "textbox", option: "option" };
+  const CONTROL = new RegExp(
+    "^(button|link|checkbox|radio|switch|tab|option|treeitem|slider|menuitem(checkbox|radio)?" +
+      "|textbox|searchbox|spinbutton|combobox)$",
+  );
+  // These are filled in parts, in an order that depends on the locale.
+  const PICKERS = ["date", "time", "datetime-local", "month", "week", "color", "range"];
+  const isInput = (element) => element instanceof HTMLInputElement;
+  const isEditor = (element) => element.isContentEditable && !element.parentElement?.isContentEditable;
+  const controlRole = (element) => {
+    const given = element.getAttribute("role")?.trim().split(/\s+/)[0].toLowerCase();
+    if (CONTROL.test(given)) return given;
+    if (isInput(element)) return INPUT_ROLES[element.type] ?? "textbox";
+    if (isEditor(element)) return "textbox";
+    if (element.matches("a[href], area[href]")) return "link";
+    return Object.hasOwn(TAG_ROLES, element.localName) ? TAG_ROLES[element.localName] : null;
+  };
+  const holdsText = (element) =>
+    element.isContentEditable || element instanceof HTMLTextAreaElement ||
+    (isInput(element) && (!/button|checkbox|radio/.test(INPUT_ROLES[element.type]) || element.type === "color"));
+  const isPassword = (element) =>
+    isInput(element) && (element.type === "password" || /password/.test(element.autocomplete));
+  // What a click on the element would set off.
+  const controlOf = (element) => {
+    const around = lineage(element).find((each) => controlRole(each) || each.matches("label"));
+    return (around?.matches("label") ? around.control : around) ?? element;
+  };
+  const captionOf = (element) => {
+    if (isInput(element)) {
+      const isButton = /^(button|submit|reset|image)$/.test(element.type);
+      return isButton ? element.alt || element.value || (element.type === "reset" ? "Reset" : "Submit") : "";
+    }
+    return holdsText(element) ? "" : squeezed(drawnText(element, element).replaceAll("\x01", " "));
+  };
+  const nameOf = (element) => {
+    const labels = (list) => [...(list ?? [])].map((label) => drawnText(label) || label.textContent).join(" ");
+    const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+    const referred = ids.map((id) => element.getRootNode().getElementById(id)).filter(Boolean);
+    return [
+      labels(referred), element.getAttribute("aria-label"), labels(element.labels), captionOf(element),
+      ...["alt", "title", "placeholder"].map((attribute) => element.getAttribute(attribute)),
+    ].map(squeezed).find(Boolean) ?? "";
+  };
+  const valueOf = (element) => {
+    if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((each) => each.label).join(", ");
+    if (element.isContentEditable) return element.innerText.replace(/\n$/, "").replaceAll("\xa0", " ");
+    return holdsText(element) ? element.value : null;
+  };
+  const statesOf = (element) => {
+    const aria = (name) => element.getAttribute(`aria-${name}`);
+    const states = {
+      focused: focused() === element,
+      disabled: element.matches(":disabled") || aria("disabled") === "true",
+      checked: element.checked === true || aria("checked") === "true",
+      selected: aria("selected") === "true",
+      expanded: aria("expanded") === "true",
+      collapsed: aria("expanded") === "false",
+      editable: holdsText(element) && !element.readOnly,
+      multiline: element.isContentEditable || element instanceof HTMLTextAreaElement,
+      password: isPassword(element),
+    };
+    return Object.keys(states).filter((state) => states[state]);
+  };
+  const selectorOf = (element) => {
+    const root = element.getRootNode();
+    const steps = [];
+    for (let each = element; each; each = each.parentElement) {
+      const name = each.getAttribute("name");
+      const id = each.getAttribute("id");
+      const own = [id && `#${CSS.escape(id)}`, name && `${CSS.escape(each.localName)}[name="${CSS.escape(name)}"]`];
+      const unique = own.find((selector) => selector && root.querySelectorAll(selector).length === 1);
+      const twins = [...each.parentNode.children].filter((other) => other.localName === each.localName);
+      const place = twins.length > 1 ? `:nth-of-type(${twins.indexOf(each) + 1})` : "";
+      steps.unshift(unique ?? CSS.escape(each.localName) + place);
+      if (unique || each === document.body) break;
+    }
+    return (root.host ? `${selectorOf(root.host)} ` : "") + steps.join(" > ");
+  };
+  // Of a link that wraps, the first line.
+  const rectOf = (element) => {
+    const rect = [...element.getClientRects()].find((each) => each.width && each.height);
+    return rect ? [rect.x, rect.y, rect.width, rect.height] : [0, 0, 0, 0];
+  };
+  const describe = (element) => {
+    const control = controlOf(element);
+    return {
+      key: keyOf(element),
+      role: controlRole(control) ?? (control.matches("img, svg") ? "img" : "text"),
+      name: nameOf(control).slice(0, 300),
+      caption: captionOf(control).slice(0, 300),
+      value: isPassword(control) ? null : valueOf(control),
+      states: statesOf(control),
+      selector: selectorOf(element),
+      rect: rectOf(element),
+      shows: shows(element),
+      is_picker: isInput(control) && PICKERS.includes(control.type),
+    };
+  };
+  const MOST = 300;
+  const showingFirst = (elements) => [...elements.filter(shows), ...elements.filter((each) => !shows(each))];
+  const folded = (text) => squeezed(text).normalize("NFKC").toLowerCase().replaceAll("’", "'");
+
+  return {
+    describeAll: (elements) => showingFirst(elements).slice(0, MOST).map(describe),
+    describe: (key) => describe(byKey(key)),
+    focused: () => (focused()?.matches("body, iframe, frame") === false ? describe(focused()) : null),
+    // Those in view first, so that the limit cuts off what is far away.
+    controls: () => {
+      const inView = (element) => (({ top, bottom }) => bottom > 0 && top < innerHeight)(element.getBoundingClientRect());
+      const all = everything().filter((each) => (controlRole(each) || each.matches("[onclick]")) && shows(each));
+      return [...all.filter(inView), ...all.filter((each) => !inView(each))].slice(0, MOST).map(describe);
+    },
+    // Controls whose name holds the text, and the innermost of other elements that show it.
+    named: (text) => {
+      const holds = (said) => folded(said).includes(text);
+      const all = everything(document.body);
+      const controls = all.filter((each) => controlRole(each) && [nameOf(each), captionOf(each)].some(holds));
+      // A styled checkbox is hidden behind its label.
+      const handles = controls.map((each) => (shows(each) && rectOf(each)[2] > 2 ? each : each.labels?.[0] ?? each));
+      const others = all.filter((each) => holds(each.textContent) && ![...each.children].some((child) => holds(child.textContent)));
+      const loose = others.filter((each) => !controlRole(controlOf(each)));
+      return [...new Set([...handles, ...loose])].filter(shows).slice(0, MOST).map(describe);
+    },
+    texts: (elements) => {
+      const all = new Set(elements);
+      return elements.filter((each) => !lineage(parentOf(each)).some((outer) => all.has(outer))).map(textOf);
+    },
+    content: (key) => valueOf(controlOf(byKey(key))),
+    passwords: () => everything().filter(isPassword).map((each) => each.value),
+    // The button that Enter in this field presses, and what the dialog around the element asks.
+    surroundings: (key) => {
+      const element = controlOf(byKey(key));
+      const buttons = isInput(element) && element.form ? element.getRootNode().querySelectorAll("button, input") : [];
+      const submit = [...buttons].find((each) => each.form === element.form && /^(submit|image)$/.test(each.type));
+      const dialog = lineage(element).find((each) => each.matches("dialog, [role=dialog], [role=alertdialog]"));
+      return [submit ? describe(submit) : null, dialog ? squeezed(textOf(dialog)).slice(0, 1000) : ""];
+    },
+    // What a click at the point would reach, and whether that is the element or a part of it.
+    hit: (key, x, y) => {
+      const [element, top] = [byKey(key), elementAt(x, y)];
+      if (!top) return null;
+      const isItsLabel = controlRole(element) && controlOf(top) === element;
+      return [Boolean(lineage(top).includes(element) || isItsLabel), describe(top)];
+    },
+    // Where a frame's content lies, and how much a transform has scaled it.
+    frame: (owner) => {
+      const [rect, style] = [owner.getBoundingClientRect(), getComputedStyle(owner)];
+      const scale = owner.offsetWidth ? rect.width / owner.offsetWidth : 1;
+      const inset = (border, padding) => (border + parseFloat(padding)) * scale;
+      const [x, y] = [rect.x + inset(owner.clientLeft, style.paddingLeft), rect.y + inset(owner.clientTop, style.paddingTop)];
+      return { key: keyOf(owner), x, y, scale, shows: shows(owner) };
+    },
+    view: () => {
+      const { offsetLeft, offsetTop, scale } = visualViewport;
+      return [innerWidth, innerHeight, devicePixelRatio, offsetLeft, offsetTop, scale];
+    },
+    title: () => document.title,
+    reveal: (key) => byKey(key).scrollIntoView({ block: "center", inline: "center", behavior: "instant" }),
+    focus: (key, selectAll) => {
+      const element = controlOf(byKey(key));
+      element.focus();
+      if (selectAll && element.isContentEditable) getSelection().selectAllChildren(element);
+      else if (selectAll) element.select();
+      return focused() === element;
+    },
+    options: (key) => {
+      const element = controlOf(byKey(key));
+      if (!(element instanceof HTMLSelectElement)) return null;
+      return [...element.options].map((option) => [option.value, option.label, option.matches(":disabled")]);
+    },
+    set: (key, property, value) => {
+      const element = controlOf(byKey(key));
+      // Past the element's own setter, by which React would take the value for one that it set itself.
+      Reflect.set(Object.getPrototypeOf(element), property, value, element);
+      for (const type of ["input", "change"]) element.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+    },
+    // The document if it can scroll that way, else the largest part of it that can.
+    scroller: (isAcross) => {
+      const room = (each) => (isAcross ? each.scrollWidth - each.clientWidth : each.scrollHeight - each.clientHeight);
+      const scrolls = (each) => /auto|scroll/.test(getComputedStyle(each)[isAcross ? "overflowX" : "overflowY"]);
+      const area = (each) => each.clientWidth * each.clientHeight;
+      const root = document.scrollingElement;
+      if (root && room(root) > 1) return [keyOf(root), innerWidth * innerHeight];
+      const [largest] = everything().filter((each) => room(each) > 1 && scrolls(each)).sort((a, b) => area(b) - area(a));
+      return largest ? [keyOf(largest), area(largest)] : null;
+    },
+    scroll: (key, isAcross, by) => {
+      const element = byKey(key);
+      if (by) element.scrollBy({ [isAcross ? "left" : "top"]: by, behavior: "instant" });
+      return isAcross
+        ? [element.scrollLeft, element.scrollWidth - element.clientWidth]
+        : [element.scrollTop, element.scrollHeight - element.clientHeight];
+    },
+  };
+})()

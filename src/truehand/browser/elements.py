@@ -1,0 +1,106 @@
+"""What a page says of its elements. Lengths are CSS pixels."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from truehand.nodes import State
+
+if TYPE_CHECKING:
+    from playwright.async_api import Frame
+
+
+class Rect(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    def intersect(self, other: "Rect") -> "Rect":
+        left, top = max(self.x, other.x), max(self.y, other.y)
+        right = min(self.x + self.width, other.x + other.width)
+        bottom = min(self.y + self.height, other.y + other.height)
+        return Rect(left, top, max(0, right - left), max(0, bottom - top))
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.width and self.height)
+
+
+class View(NamedTuple):
+    """A frame's viewport."""
+
+    width: float
+    height: float
+    pixel_ratio: float
+    """Physical pixels per CSS pixel: the device's scale times the page's zoom."""
+    pinch_x: float
+    pinch_y: float
+    pinch_scale: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Pane:
+    """A frame, and where it lies in the tab's viewport."""
+
+    frame: "Frame"
+    clip: Rect
+    """The part of it that is in view."""
+    x: float = 0
+    y: float = 0
+    scale: float = 1
+    parent: "Pane | None" = None
+    owner_key: str = ""
+    """Of its `<iframe>` in the parent."""
+
+    def outward(self, rect: Rect) -> Rect:
+        x, y, width, height = (length * self.scale for length in rect)
+        return Rect(self.x + x, self.y + y, width, height)
+
+    def inward(self, x: float, y: float) -> tuple[float, float]:
+        return (x - self.x) / self.scale, (y - self.y) / self.scale
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DomElement:
+    """The role, name, value and states are those of the control that a click on it would reach."""
+
+    pane: Pane
+    key: str
+    """The same for as long as the element lives, and never another's."""
+    role: str
+    name: str
+    caption: str
+    """What it shows, which an aria-label may contradict."""
+    value: str | None
+    states: frozenset[State]
+    selector: str
+    rect: Rect
+    """In the tab's viewport."""
+    shows: bool
+    """It is drawn, though perhaps scrolled out of view."""
+    is_picker: bool
+    """A date, time, colour or range input."""
+
+    @property
+    def in_view(self) -> Rect:
+        return self.rect.intersect(self.pane.clip)
+
+
+class Option(NamedTuple):
+    value: str
+    label: str
+    is_disabled: bool
+
+
+class Scroller(NamedTuple):
+    pane: Pane
+    key: str
+    is_across: bool
+
+
+class Hit(NamedTuple):
+    x: float
+    y: float
+    reaches: bool
+    top: DomElement
+    """What a click there would land on: the element, a part of it, or what covers it."""

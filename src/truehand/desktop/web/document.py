@@ -1,0 +1,179 @@
+"""The current tab's page, as the desktop sees it: its window, and its elements as nodes in desktop pixels."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from truehand import limits
+from truehand.browser.elements import DomElement, Rect, View
+from truehand.desktop import describe, writing
+from truehand.desktop.values import Element
+from truehand.desktop.web.tabs import Link
+from truehand.errors import TruehandError
+from truehand.geometry import Box
+from truehand.names import plain, quoted
+from truehand.nodes import CONTROL_ROLES, Node
+from truehand.safety import apps
+from truehand.safety.intent import Intent, Verb
+from truehand.sight.scene import Scene
+
+_LONGEST_QUERY = 2000
+_MOST_CANDIDATES = 8
+
+
+class Document:
+    """Lasts for one look: the window is measured once. It cannot be had for Truehand's own pages."""
+
+    def __init__(self, link: Link) -> None:
+        from truehand.browser.dom import Dom
+
+        self.link = link
+        self.session = link.session
+        self.tab = link.tabs()[0]
+        _refuse_ours(self.tab.title)
+        self.page = link.page(self.tab)
+        self.page.require_no_dialog()
+        self.dom = Dom(self.page, apps.is_ours)
+        # The port hears of a new title late.
+        self.title = self.dom.title()
+        _refuse_ours(self.title)
+        self.window = link.window(self.tab)
+
+    @cached_property
+    def scene(self) -> Scene:
+        return self.session.sight.look(lambda windows: [self.window] if self.window else [])
+
+    def box(self, rect: Rect) -> Box:
+        view, area = self._placement
+        scale = view.pixel_ratio * view.pinch_scale
+        left, top = area.x + (rect.x - view.pinch_x) * scale, area.y + (rect.y - view.pinch_y) * scale
+        return Box.from_edges(
+            round(left), round(top), round(left + rect.width * scale), round(top + rect.height * scale)
+        )
+
+    def node(self, element: DomElement) -> Node:
+        return Node(
+            role=element.role,
+            name=element.name,
+            box=self.box(element.rect if element.in_view.is_empty else element.in_view),
+            source="accessibility",
+            value=None if self.is_secret(element) else element.value,
+            states=element.states,
+            window=self.window.id if self.window else 0,
+        )
+
+    def described(self, element: DomElement) -> Element:
+        return describe.element(self.node(element), self.scene, self.session.viewport())
+
+    def is_secret(self, element: DomElement) -> bool:
+        """A "show password" button turns the field into an ordinary one."""
+        is_named_so = "editable" in element.states and writing.is_secret_name(f"{element.name} {element.selector}")
+        return "password" in element.states or is_named_so or (element.value or None) in self.session.secrets
+
+    def line(self, element: DomElement) -> str:
+        """`textbox "Name" = "Ada" @320,48 "#name"`."""
+        node = self.node(element)
+        said = describe.line(node, self.session.viewport()).strip()
+        if element.in_view.is_empty or not self.is_on_screen:
+            said = f"{said.removesuffix('(on another monitor)').rsplit(' @', 1)[0].strip()} (out of view)"
+        return f"{said} {quoted(element.selector, 1000)}"
+
+    @property
+    def is_on_screen(self) -> bool:
+        return self.window is not None and not self.window.minimized
+
+    def intent(self, verb: Verb, *elements: DomElement, text: str = "") -> Intent:
+        """A control counts under its accessible name and under what it shows, which may differ."""
+        controls = []
+        for element in elements:
+            node = replace(self.node(element), id=element.key)
+            controls += [
+                replace(node, name=name) for name in dict.fromkeys((element.name, element.caption or node.name))
+            ]
+        around = list(self.scene.nodes)
+        if elements:
+            submit, question = self.dom.surroundings(elements[-1])
+            for name in {submit.name, submit.caption} if submit else ():
+                around.append(replace(controls[0], role="button", name=name, states=frozenset({"default"})))
+            if question:
+                around.append(replace(controls[0], role="dialog", name=question))
+        return Intent(
+            verb=verb,
+            windows=(self.window,) if self.window else (),
+            controls=tuple(controls),
+            around=tuple(around),
+            text=text,
+            url=self.page.raw.url,
+            page_title=self.title,
+        )
+
+    def find(self, selector: str, text: str, *, field: bool = False) -> DomElement:
+        """The one element that shows and matches what was given: a selector, a name, or both."""
+        wanted = " and ".join(quoted(part) for part in (selector, text) if part)
+        matches = self.dom.select(selector) if selector else self.dom.named(plain(text))
+        found = [element for element in matches if element.shows]
+        if text:
+            found = _best_named(
+                [each for each in found if not field or each.value is not None or _takes_text(each)], text
+            )
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise TruehandError(
+                "ambiguous", f"{len(found)} elements match {wanted}. Give a selector:{self._list(found)}"
+            )
+        if matches and not text:
+            raise TruehandError("not_found", f"{wanted} matches only hidden elements.")
+        others = [each for each in self.dom.controls() if not field or _takes_text(each)]
+        raise TruehandError("not_found", f"Nothing on the page matches {wanted}. It has:{self._list(others)}")
+
+    def _list(self, elements: Sequence[DomElement]) -> str:
+        return "".join(f"\n{self.line(element)}" for element in elements[:_MOST_CANDIDATES]) or " no controls."
+
+    @cached_property
+    def _placement(self) -> tuple[View, Box]:
+        """Where the viewport lies. Bars above it and panels beside it come and go, so it is measured each time."""
+        view = self.dom.view()
+        width, height = round(view.width * view.pixel_ratio), round(view.height * view.pixel_ratio)
+        slack = 2 * view.pixel_ratio + 1
+        for node in (*self.scene.nodes, *self.scene.covered):
+            fits = abs(node.box.width - width) <= slack and abs(node.box.height - height) <= slack
+            if fits and node.role in ("document", "canvas") and node.source == "accessibility":
+                return view, node.box
+        # With no tree, the page is taken to fill the bottom of the window, inside an even border.
+        outer = self.window.box if self.window else Box(0, 0, width, height)
+        border = (outer.width - width) // 2
+        border = border if 0 <= border <= 8 * view.pixel_ratio else 0
+        return view, Box(outer.x + border, outer.bottom - border - height, width, height)
+
+
+def check_query(**given: str) -> None:
+    """At least one must say something."""
+    for name, text in given.items():
+        limits.check_text(name, text, _LONGEST_QUERY)
+    if not any(text.strip() for text in given.values()):
+        raise TruehandError("bad_arguments", f"Give {' or '.join(given)}. cdp_page_context lists what the page has.")
+
+
+def _takes_text(element: DomElement) -> bool:
+    return "editable" in element.states
+
+
+def _best_named(elements: list[DomElement], text: str) -> list[DomElement]:
+    """A whole name beats part of one, and then a control beats mere text."""
+    wanted = plain(text)
+    ranks = {
+        element.key: (wanted not in names, element.role not in CONTROL_ROLES)
+        for element in elements
+        for names in [(plain(element.name), plain(element.caption))]
+        if any(wanted in name for name in names)
+    }
+    best = min(ranks.values(), default=None)
+    return [element for element in elements if best and ranks.get(element.key) == best]
+
+
+def _refuse_ours(title: str) -> None:
+    if apps.is_ours(title):
+        raise TruehandError(
+            "blocked", "This tab is Truehand's own dashboard, which only a person may use. Switch to another tab."
+        )
