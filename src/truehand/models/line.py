@@ -1,0 +1,123 @@
+"""The one way a request reaches a model: it can be stopped in flight, is retried, and fails in one line."""
+
+import asyncio
+import concurrent.futures
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import httpx2
+from pydantic_ai import direct, exceptions
+from pydantic_ai.messages import BinaryImage, ModelMessage, ModelRequest, ModelResponse, UserContent, UserPromptPart
+from pydantic_ai.models import ModelRequestParameters
+from pydantic_ai.models.openai import OpenAIChatModelSettings
+from pydantic_ai.output import OutputObjectDefinition
+from pydantic_ai.settings import ModelSettings
+
+from truehand.models import adapters, faults, local
+from truehand.models.endpoints import Endpoint
+from truehand.models.providers import COMPATIBLE, OLLAMA
+from truehand.runs.report import Usage
+
+_BACK_OFF = (0.5, 1, 2, 4, 8)
+_LONGEST_PAUSE = 60
+_RIVALS = 20
+
+# One loop and one client for the process, so that the verifier and the deciders share a warm connection.
+_LOOP = asyncio.new_event_loop()
+threading.Thread(target=_LOOP.run_forever, name="truehand-models", daemon=True).start()
+# A redirect would carry the key's header to a host that it was not given for.
+_CLIENT = httpx2.AsyncClient(timeout=httpx2.Timeout(600, connect=10), follow_redirects=False, mounts=local.DIRECT)
+
+
+class Reply(NamedTuple):
+    text: str
+    usage: Usage
+    logprobs: Sequence[dict[str, Any]]
+
+
+class Line:
+    def __init__(self, endpoint: Endpoint, name: str) -> None:
+        self._endpoint, self.name = endpoint, name
+        self.model = adapters.model_for(endpoint, _CLIENT)
+        self.takes_images = endpoint.has_vision and self.model.profile.get("supports_image_input", True)
+        self._holds_to_schema = self.model.profile.get("supports_json_schema_output", False)
+
+    def greet(self, checkpoint: Callable[[], None]) -> None:
+        hello = ModelRequest([UserPromptPart("Reply with the word OK.")])
+        self.request([hello], ModelRequestParameters(), {"max_tokens": 64}, checkpoint)
+
+    def ask(
+        self, system: str, prompt: str, schema: dict[str, Any], image: bytes | None, checkpoint: Callable[[], None]
+    ) -> Reply:
+        content: list[UserContent] = [prompt, picture(image)] if image else [prompt]
+        message = ModelRequest([UserPromptPart(content if image else prompt)], instructions=system)
+        settings: OpenAIChatModelSettings = {}
+        if self._holds_to_schema and self._endpoint.provider in (OLLAMA, COMPATIBLE):
+            settings = {"openai_logprobs": True, "openai_top_logprobs": _RIVALS}
+        if image and not self.takes_images:
+            raise faults.NoVision(self.name)
+        parameters = ModelRequestParameters(
+            output_mode="native" if self._holds_to_schema else "prompted",
+            output_object=OutputObjectDefinition(schema, name="answer"),
+        )
+        try:
+            response = self.request([message], parameters, settings, checkpoint)
+        except faults.Refused:
+            if not self._holds_to_schema:
+                raise
+            self._holds_to_schema = False
+            return self.ask(system, prompt, schema, image, checkpoint)
+        return Reply(response.text or "", self.usage(response), (response.provider_details or {}).get("logprobs") or ())
+
+    def request(
+        self,
+        messages: Sequence[ModelMessage],
+        parameters: ModelRequestParameters,
+        settings: ModelSettings,
+        checkpoint: Callable[[], None],
+    ) -> ModelResponse:
+        checkpoint()
+        pending = asyncio.run_coroutine_threadsafe(self._persist(messages, parameters, settings), _LOOP)
+        try:
+            while not concurrent.futures.wait([pending], timeout=0.02).done:
+                checkpoint()
+        finally:
+            pending.cancel()
+        try:
+            return pending.result()
+        except Exception as error:
+            # The SDKs' errors can quote the key, so none is let out, even as a cause.
+            fault = faults.explain(error, self._endpoint, self.name)
+        self.takes_images &= not isinstance(fault, faults.NoVision)
+        raise fault
+
+    def usage(self, response: ModelResponse) -> Usage:
+        try:
+            cost = 0.0 if self._endpoint.provider is OLLAMA else float(response.cost().total_price)
+        except (LookupError, ValueError):
+            cost = 0.0
+        used = response.usage
+        return Usage(used.input_tokens, used.output_tokens, used.cache_read_tokens, cost)
+
+    async def _persist(
+        self, messages: Sequence[ModelMessage], parameters: ModelRequestParameters, settings: ModelSettings
+    ) -> ModelResponse:
+        pauses = iter(_BACK_OFF)
+        while True:
+            try:
+                return await direct.model_request(
+                    self.model, messages, model_settings=settings, model_request_parameters=parameters, instrument=False
+                )
+            except exceptions.ModelAPIError as error:
+                if simpler := adapters.without_responses(self.model, self._endpoint, error):
+                    self.model = simpler
+                    continue
+                pause = next(pauses, None)
+                if pause is None or not faults.may_pass(error, is_first=pause == _BACK_OFF[0]):
+                    raise
+                await asyncio.sleep(min(error.retry_after or pause, _LONGEST_PAUSE))
+
+
+def picture(data: bytes) -> BinaryImage:
+    return BinaryImage(data, media_type="image/png" if data.startswith(b"\x89PNG") else "image/jpeg")
