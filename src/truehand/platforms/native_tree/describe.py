@@ -17,7 +17,7 @@ LAYOUT = frozenset({
 })  # fmt: skip
 """Roles that only hold other elements."""
 
-DECORATION = frozenset({"separator", "scroll_bar", "scroll_thumb"})
+DECORATION = frozenset({"presentation", "separator", "scroll_bar", "scroll_thumb"})
 
 _ARIA = {
     "check_box": "checkbox", "radio_button": "radio", "text_field": "textbox", "text_area": "textbox",

@@ -25,9 +25,9 @@ if TYPE_CHECKING:
 
 _Result = TypeVar("_Result")
 
-WALK_SECONDS = 1.1
+WALK_SECONDS = 1.0
 """A walk stops itself then, so that what it has read is not lost at the deadline."""
-ANSWER_SECONDS = 1.4
+ANSWER_SECONDS = 1.3
 ACTION_SECONDS = 0.5
 
 

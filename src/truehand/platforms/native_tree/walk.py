@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 MAX_CHILDREN = 2000
 MAX_DEPTH = 120
 VALUE_CHARACTERS = 2000
-_CANVAS_SIDE = 24
+_CANVAS_SIDE, _ICON_SIDE = 24, 96
+_NAMED_FOR_DOCUMENT = ("group", "text_area")
+"""The only one of its kind is still the same after its document is renamed."""
 _WINDOW_ROLES = ("window", "dialog", "menu", "tooltip")
 
 
@@ -116,7 +118,8 @@ class Walk:
             spoken = node.name or spoken
         inner = view.intersect(whole) if self.dialect.scrolls(element) else view
         self._descend(element, path, inner, spoken)
-        if len(self.shown) == before and min(box.width, box.height) >= _CANVAS_SIDE:
+        # Inside a named control, a small blank is only its icon.
+        if len(self.shown) == before and min(box.width, box.height) >= (_ICON_SIDE if spoken else _CANVAS_SIDE):
             self.shown.append(self._canvas(box, path, element.name or ""))
 
     def _keep(self, node: Node, path: Path, *, showing: bool) -> None:
@@ -137,9 +140,8 @@ class Walk:
     def _steps(self, children: list[Element]) -> Iterator[tuple[Step, Element]]:
         kinds = [(self.dialect.role(child), self.dialect.automation_id(child)) for child in children]
         of_kind = Counter(kinds)
-        # A lone container or text area may be renamed with its document, and is still the same.
         looks = [
-            (*kind, "" if of_kind[kind] == 1 and (kind[0] in LAYOUT or kind[0] == "text_area") else child.name or "")
+            (*kind, "" if of_kind[kind] == 1 and kind[0] in _NAMED_FOR_DOCUMENT else child.name or "")
             for kind, child in zip(kinds, children, strict=True)
         ]
         twins, seen = Counter(looks), Counter[tuple[str, str, str]]()

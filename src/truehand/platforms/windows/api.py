@@ -62,10 +62,6 @@ class MonitorInfo(Structure):
     _fields_ = (("size", DWORD), ("area", RECT), ("work", RECT), ("flags", DWORD), ("device", WCHAR * 32))
 
 
-class MenuBarInfo(Structure):
-    _fields_ = (("size", DWORD), ("area", RECT), ("menu", HANDLE), ("window", HWND), ("flags", DWORD))
-
-
 class _Library:
     """Each signature is the result's type, then the arguments'."""
 
@@ -105,8 +101,8 @@ user32 = _Library(
     GetForegroundWindow=(HWND,),
     GetKeyboardLayout=(HANDLE, DWORD),
     GetMenu=(HANDLE, HWND),
-    GetMenuBarInfo=(BOOL, HWND, LONG, LONG, POINTER(MenuBarInfo)),
     GetMenuItemCount=(c_int, HANDLE),
+    GetMenuItemRect=(BOOL, HWND, HANDLE, UINT, POINTER(RECT)),
     GetMenuState=(UINT, HANDLE, UINT, UINT),
     GetMenuStringW=(c_int, HANDLE, UINT, LPWSTR, c_int, UINT),
     GetMonitorInfoW=(BOOL, HANDLE, POINTER(MonitorInfo)),
@@ -134,6 +130,7 @@ user32 = _Library(
     SetCursorPos=(BOOL, c_int, c_int),
     SetForegroundWindow=(BOOL, HWND),
     SetProcessDpiAwarenessContext=(BOOL, HANDLE),
+    SetWindowPos=(BOOL, HWND, HWND, c_int, c_int, c_int, c_int, UINT),
     ShowWindowAsync=(BOOL, HWND, c_int),
     SwitchToThisWindow=(None, HWND, BOOL),
     VkKeyScanExW=(SHORT, WORD, HANDLE),
@@ -178,6 +175,7 @@ shell32 = _Library(
     "shell32",
     CommandLineToArgvW=(POINTER(LPWSTR), LPCWSTR, POINTER(c_int)),
     SHCreateItemFromParsingName=(LONG, LPCWSTR, c_void_p, c_void_p, POINTER(c_void_p)),
+    SHCreateShellItem=(LONG, c_void_p, c_void_p, c_void_p, POINTER(c_void_p)),
 )
 
 

@@ -19,11 +19,23 @@ _LATE = "The app that owns the clipboard does not answer. Close it, or copy some
 
 
 class WindowsClipboard:
+    """Lines end in CR LF on the clipboard, or classic edit controls paste them as one; and in LF for callers."""
+
+    def __init__(self) -> None:
+        self._written = ""
+
     def read(self) -> str | None:
-        return errands.finish(_read, _SECONDS, _LATE)
+        text, written = errands.finish(_read, _SECONDS, _LATE), self._written
+        # Our own text comes back exactly, whichever line ends it had.
+        return written if text == _with_crlf(written) else text and text.replace("\r\n", "\n")
 
     def write(self, text: str) -> None:
-        errands.finish(lambda: _write(text), _SECONDS, _LATE)
+        errands.finish(lambda: _write(_with_crlf(text)), _SECONDS, _LATE)
+        self._written = text
+
+
+def _with_crlf(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\n", "\r\n")
 
 
 def _read() -> str | None:

@@ -48,15 +48,19 @@ class WindowsScreen:
         import mss
 
         session.require_own_desktop()
+        picture = np.zeros((box.height, box.width, 4), np.uint8)
+        parts = [part for monitor in self.monitors() if (part := box.intersect(monitor.box)).area]
         try:
             # A new grabber each time: its device context belongs to one thread and one monitor layout.
             with mss.MSS() as grabber:
-                shot = grabber.grab({"left": box.x, "top": box.y, "width": box.width, "height": box.height})
+                for part in parts:
+                    shot = grabber.grab({"left": part.x, "top": part.y, "width": part.width, "height": part.height})
+                    part.within(box).crop(picture)[:] = np.asarray(shot)
         except mss.ScreenShotError as error:
             raise TruehandError(
                 "unavailable", f"Windows gave no picture ({error}). Keep a remote session's window open and restored."
             ) from error
-        return np.frombuffer(shot.raw, np.uint8).reshape(box.height, box.width, 4)
+        return picture
 
     def locked(self) -> bool:
         return session.on_secure_desktop() or session.is_locked()

@@ -3,7 +3,7 @@
 import ctypes
 import uuid
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from ctypes import byref, c_int, c_void_p
 from ctypes.wintypes import LONG, LPCWSTR, LPWSTR
 from pathlib import Path
@@ -15,15 +15,17 @@ _SHELL_LINK = uuid.UUID("00021401-0000-0000-c000-000000000046").bytes_le
 _I_SHELL_LINK = uuid.UUID("000214f9-0000-0000-c000-000000000046").bytes_le
 _I_PERSIST_FILE = uuid.UUID("0000010b-0000-0000-c000-000000000046").bytes_le
 _I_SHELL_ITEM = uuid.UUID("43826d1e-e718-42ee-bc55-a1e261c37bfe").bytes_le
-_ENUM_ITEMS = uuid.UUID("94f60519-2850-4924-aa5a-d15e84868039").bytes_le
-_I_ENUM_SHELL_ITEMS = uuid.UUID("70629033-e363-4a28-a567-0db78006e6d7").bytes_le
+_AS_FOLDER = uuid.UUID("3981e224-f559-11d3-8e3a-00c04f6837d5").bytes_le
+_I_SHELL_FOLDER = uuid.UUID("000214e6-0000-0000-c000-000000000046").bytes_le
 
 # Each method's place in its interface's table.
 _QUERY_INTERFACE, _RELEASE = 0, 2
 _GET_PATH, _GET_ARGUMENTS, _LOAD = 3, 10, 5
-_BIND_TO_HANDLER, _GET_DISPLAY_NAME, _NEXT = 3, 5, 3
+_BIND_TO_HANDLER, _GET_DISPLAY_NAME = 3, 5
+_ENUM_OBJECTS, _NEXT = 4, 3
 
 _APARTMENT_THREADED, _IN_PROCESS = 0x2, 0x1
+_FILES_AND_FOLDERS = 0x60
 _DISPLAY_NAME, _PARSING_NAME = 0, 0x80018001
 
 
@@ -52,18 +54,21 @@ def shortcut_command(shortcut: Path) -> tuple[str, ...]:
     return ()
 
 
-def folder_items(folder: str) -> list[tuple[str, str]]:
+def folder_items(path: str) -> list[tuple[str, str]]:
     """The shown name and the inner name of each thing in a shell folder; none if there is no such folder."""
-    found: list[tuple[str, str]] = []
-    with ExitStack() as held:
-        root, items = held.enter_context(_Interface()), held.enter_context(_Interface())
-        if shell32.SHCreateItemFromParsingName(folder, None, _I_SHELL_ITEM, byref(root)) != 0:
-            return found
-        more = root.call(_BIND_TO_HANDLER, None, _ENUM_ITEMS, _I_ENUM_SHELL_ITEMS, byref(items))
-        while more:
-            item = held.enter_context(_Interface())
-            if more := items.call(_NEXT, 1, byref(item), byref(c_int())):
-                found.append((_name(item, _DISPLAY_NAME), _name(item, _PARSING_NAME)))
+    found = []
+    with _Interface() as root, _Interface() as folder, _Interface() as children:
+        opened = (
+            shell32.SHCreateItemFromParsingName(path, None, _I_SHELL_ITEM, byref(root)) == 0
+            and root.call(_BIND_TO_HANDLER, None, _AS_FOLDER, _I_SHELL_FOLDER, byref(folder))
+            and folder.call(_ENUM_OBJECTS, None, _FILES_AND_FOLDERS, byref(children))
+        )
+        child = c_void_p()
+        while opened and children.call(_NEXT, 1, byref(child), byref(c_int())):
+            with _Interface() as item:
+                if shell32.SHCreateShellItem(None, folder, child, byref(item)) == 0:
+                    found.append((_name(item, _DISPLAY_NAME), _name(item, _PARSING_NAME)))
+            ole32.CoTaskMemFree(child)
     return found
 
 

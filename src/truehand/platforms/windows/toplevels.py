@@ -9,7 +9,7 @@ from truehand.errors import TruehandError
 from truehand.geometry import Box
 from truehand.platforms.base import Window
 from truehand.platforms.windows import session
-from truehand.platforms.windows.api import Event, MenuBarInfo, WindowVisitor, box_of, dwmapi, text_from, user32
+from truehand.platforms.windows.api import Event, WindowVisitor, box_of, dwmapi, text_from, user32
 from truehand.platforms.windows.input import answers, send
 
 GWL_STYLE, _GWL_EXSTYLE = -16, -20
@@ -17,9 +17,9 @@ WS_CAPTION, WS_POPUP = 0x00C00000, 0x80000000
 WS_EX_TOOLWINDOW, WS_EX_NOACTIVATE = 0x80, 0x08000000
 _CLICK_THROUGH = 0x00080020
 _GW_OWNER = 4
-_OBJID_MENU = -3
 _DWMWA_EXTENDED_FRAME_BOUNDS, _DWMWA_CLOAKED = 9, 14
 _SW_MINIMIZE, _SW_RESTORE = 6, 9
+_SWP_RAISE_ONLY = 0x4013  # No size, no move, no activation, and no waiting for the app.
 _STORE_FRAME, _STORE_CONTENT = "ApplicationFrameWindow", "Windows.UI.Core.CoreWindow"
 _IDLE_ROUNDS = 3
 
@@ -63,6 +63,7 @@ class WindowsToplevels:
         send(Event())
         if not user32.SetForegroundWindow(window.id):
             user32.SwitchToThisWindow(window.id, True)
+        user32.SetWindowPos(window.id, None, 0, 0, 0, 0, _SWP_RAISE_ONLY)
 
     def minimize(self, window: Window) -> None:
         _require_usable(window)
@@ -111,7 +112,7 @@ def _describe(handle: int, *, active: bool) -> Window | None:
         frame=frame,
         kind=kind,
         app_id=window_class,
-        active=active,
+        active=active and not iconic,
         minimized=iconic or cloaked,
         modal=kind == "dialog" and owner is not None and not user32.IsWindowEnabled(owner),
         parent=owner,
@@ -134,11 +135,11 @@ def _frame(handle: int) -> Box:
 
 def _content(handle: int, frame: Box) -> Box:
     """The client area and the menu bar."""
-    client, corner, bar = RECT(), POINT(), MenuBarInfo(size=sizeof(MenuBarInfo))
+    client, corner, first_menu = RECT(), POINT(), RECT()
     user32.GetClientRect(handle, byref(client))
     user32.ClientToScreen(handle, byref(corner))
     box = box_of(client).moved(corner.x, corner.y)
-    if user32.GetMenu(handle) and user32.GetMenuBarInfo(handle, _OBJID_MENU, 0, byref(bar)):
-        box = Box.from_edges(box.x, min(box.y, bar.area.top), box.right, box.bottom)
+    if (bar := user32.GetMenu(handle)) and user32.GetMenuItemRect(handle, bar, 0, byref(first_menu)):
+        box = Box.from_edges(box.x, min(box.y, first_menu.top), box.right, box.bottom)
     box = box.intersect(frame)
     return box if box.area else frame

@@ -33,6 +33,9 @@ class UiaDialect(Dialect):
             return "columnheader"
         if element.role == "static_text" and _class(element) == "TermControl":
             return "terminal"
+        # Chromium's drawing surface, which lies behind the page that its tree does describe.
+        if _class(element) == "Intermediate D3D Window":
+            return "presentation"
         # Editors and web pages are both documents to UI Automation.
         if element.role == "web_area" and _EDIT_CLASS.search(_class(element)):
             return "text_area"
