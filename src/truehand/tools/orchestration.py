@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 from truehand import limits
-from truehand.desktop import conditions, menus, pointer, targets, windows
+from truehand.desktop import conditions, menus, pointer, targets, web, windows
 from truehand.desktop.action import pause
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
@@ -49,6 +49,13 @@ def smart_click(
 def open_app(session: Session, name: Annotated[str, doc("Its name, command or kind (text editor).")]) -> Result:
     """Start an app, wait for its window, and list what it shows. For one that is open, use focus_window."""
     return results.of_outcome(windows.open_app(session, name))
+
+
+@tool("arranges", core=True)
+def navigate_browser(session: Session, url: str) -> Result:
+    """Open an address, starting the browser if need be, and list what the page shows. The user's own tabs are left
+    as they are."""
+    return results.of_outcome(web.navigate(session, url))
 
 
 @tool("reads")
