@@ -42,7 +42,8 @@ class Bench:
         self._launched.append(self.platform.apps.launch([str(part) for part in command]))
 
         def its_window():
-            return next((w for w in self.windows() if w.id not in known and w.active and title in w.title), None)
+            listed = stack.applications(self.platform.windows.list())
+            return next((w for w in listed if w.id not in known and w.active and title in w.title), None)
 
         window = until(its_window, timeout=60)
         until(lambda: self.platform.windows.wait_idle(window, 1))

@@ -138,6 +138,9 @@ class Action:
         ]
         if step.point:
             ignored += [box for box in (glow, left) if box and (box is glow or not box.contains(step.point))]
+        if glow and scene.focused:
+            # Its ring goes out when the click takes the focus, whether or not the click does anything.
+            ignored += scene.focused.box.grown(4).minus(scene.focused.box.grown(-4))
         self._watch.follow(step.window, ignored)
         if step.point:
             has_moved = connection.platform.input.pointer() != step.point

@@ -12,13 +12,13 @@ HERE = Path(__file__).parent
 class Form:
     def __init__(self, bench, folder, toolkit="gtk", *, title="Order form", env=(), extras=()):
         self._bench = bench
-        self._log = folder / f"{title}.log"
+        self.log = folder / f"{title}.log"
         self._orders = folder / f"{title}.orders"
-        self._log.touch()
+        self.log.touch()
         self._orders.touch()
         self._ordered = 0
         script = HERE / f"{toolkit}_form.py"
-        command = ["env", *env, SYSTEM_PYTHON, script, self._log, self._orders, title, *extras]
+        command = ["env", *env, SYSTEM_PYTHON, script, self.log, self._orders, title, *extras]
         self.window = bench.launch(*command, title=title)
         self.order("nothing")
 
@@ -38,5 +38,5 @@ class Form:
         return next((text for name, text in reversed(self.events("text")) if name == field), "")
 
     def _logged(self, kind):
-        records = map(json.loads, self._log.read_bytes().split(b"\n")[:-1])
+        records = map(json.loads, self.log.read_bytes().split(b"\n")[:-1])
         return [record[kind] for record in records if kind in record]

@@ -1,0 +1,89 @@
+import string
+
+import pytest
+
+from tests.support.forms import Form
+from truehand import TruehandError
+
+
+def test_text_goes_into_the_labelled_field_and_is_read_back(bench, form):
+    outcomes = [bench.desktop.type("Ada", into="Name"), bench.desktop.type("ada@example.org", into="Email")]
+    assert (form.text("Name"), form.text("Email")) == ("Ada", "ada@example.org")
+    assert [outcome.status for outcome in outcomes] == ["confirmed"] * 2, outcomes
+
+
+def test_text_is_added_after_what_is_there_or_replaces_it(bench, form):
+    bench.desktop.type("a rather long first value", into="Name")
+    bench.desktop.click("Email")
+    bench.desktop.type(" too", into="Name")
+    assert form.text("Name") == "a rather long first value too"
+    bench.desktop.type("Grace", into="Name", replace=True)
+    assert form.text("Name") == "Grace"
+    bench.desktop.type("", into="Name", replace=True)
+    assert form.text("Name") == ""
+
+
+def test_any_text_arrives_exactly(bench, form):
+    text = "Привет Éé ñ ß 😀 a<b>c " + string.printable[:95]
+    bench.desktop.type(text, into="Name")
+    assert form.text("Name") == text
+
+
+def test_tab_and_newline_move_on_and_submit(bench, gtk_form):
+    bench.desktop.type("Ada\n", into="Name")
+    assert (gtk_form.text("Name"), gtk_form.events("pressed")) == ("Ada", ["Enter in Name"])
+
+
+def test_a_password_is_typed_but_never_told(bench, form):
+    told = [bench.call("smart_type", text="hunter22", target="Password"), bench.call("read_screen")]
+    told += [bench.attempt("smart_read", target="Password"), bench.attempt("get_focused_element")]
+    assert form.text("Password") == "hunter22"
+    assert "hunter22" not in repr(told)
+    assert told[0].data["outcome"] == "changed"
+
+
+def test_keys_do_not_follow_a_window_that_took_the_focus(bench, form, tmp_path):
+    thief = Form(bench, tmp_path, "tk", title="Thief")
+    thief.order("move", 850, 20)
+    bench.desktop.focus("Order form")
+    bench.desktop.click("Name")
+    bench.platform.windows.focus(thief.window)
+    bench.session.poll(lambda: bench.windows()[0].title == "Thief" and bench.windows()[0].active, 10)
+    for attempt in (lambda: bench.desktop.type("secret plan"), lambda: bench.desktop.press("a")):
+        with pytest.raises(TruehandError, match="Thief") as refusal:
+            attempt()
+        assert refusal.value.code == "focus_lost"
+    assert thief.events("key") == []
+    bench.desktop.type(
+        "secret plan",
+        into=next(e for e in bench.desktop.elements() if (e.window, e.name) == ("Order form", "Name")),
+    )
+    assert form.text("Name") == "secret plan"
+
+
+def test_every_spelling_of_a_key_has_the_same_effect(bench, gtk_form):
+    bench.desktop.click("Name")
+    for key in ("enter", "Return", "RETURN"):
+        bench.desktop.press(key)
+    assert bench.attempt("key_press", key="notakey").code == "bad_arguments"
+    assert gtk_form.events("key") == [["Return", 0]] * 3
+
+
+@pytest.mark.parametrize("text", ["", "a\x1bb", "a\0b", "\ud83d", "x" * 100_001], ids=range(5))
+def test_text_that_cannot_be_typed_is_refused(bench, text):
+    assert bench.attempt("type_text", text=text).code == "bad_arguments"
+
+
+def test_a_button_is_no_field(bench, gtk_form):
+    result = bench.attempt("smart_type", text="x", target="Apply")
+    assert result.code == "not_found" and 'textbox "Email"' in result.text
+    assert gtk_form.events("pressed") == []
+
+
+def test_a_blocking_save_dialog_is_reported_and_takes_any_name(bench, tmp_path):
+    desktop, path = bench.desktop, tmp_path / "résumé 1.txt"
+    desktop.open_app("mousepad")
+    assert desktop.type("one\n\ttwo\n\tthree").status == "confirmed"
+    assert 'dialog "Save As"' in desktop.click("File > Save As").text
+    assert 'closed: dialog "Save As"' in desktop.type(f"{path}\n", into="Name", replace=True).text
+    assert path.read_text() == "one\n\ttwo\n\tthree"
