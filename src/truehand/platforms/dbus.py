@@ -176,7 +176,7 @@ class Connection:
     async def _watch(self) -> None:
         try:
             with contextlib.suppress(Exception):
-                await asyncio.shield(self.bus.wait_for_disconnect())
+                await asyncio.shield(self.bus.wait_for_disconnect())  # type: ignore[no-untyped-call]
         finally:
             self.close()
             self._abandon()

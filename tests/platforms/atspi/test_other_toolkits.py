@@ -1,9 +1,10 @@
 import psutil
 
 from tests.support.waiting import until
+from truehand.platforms.atspi import sheets
 
 
-def test_calc_gives_the_cells_that_show_and_stays_small(desk, tmp_path):
+def test_calc_gives_the_cells_that_show_and_stays_small(desk, tmp_path, monkeypatch):
     book = tmp_path / "book.fods"
     book.write_text(BOOK)
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
@@ -22,12 +23,16 @@ def test_calc_gives_the_cells_that_show_and_stays_small(desk, tmp_path):
         until(lambda: "L3" in [node.value for node in calc.nodes() if node.role == "textbox"])
         desk.platform.input.type("coffee\n", lambda: None)
         until(lambda: calc.find("cell", "L3").value == "coffee")
-        for _ in range(10):
+        for _ in range(7):
             calc.nodes()
-        assert process.memory_info().rss - memory < 60 * 2**20
+        assert process.memory_info().rss - memory < 45 * 2**20
 
         desk.press("pagedown")
         until(lambda: (names := calc.names("cell")) and "B2" not in names)
+
+        monkeypatch.setattr(sheets, "_MOST_CELLS", 0)
+        desk.press("pagedown")
+        calc.find("canvas", "Sheet Stock")
 
 
 def test_a_scaled_qt_app(desk):
@@ -48,8 +53,10 @@ def test_a_scaled_qt_app(desk):
 
 BOOK = """<?xml version="1.0"?>
 <office:document xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" office:version="1.2"
-  xmlns:t="urn:oasis:names:tc:opendocument:xmlns:table:1.0" xmlns:x="urn:oasis:names:tc:opendocument:xmlns:text:1.0"
-  office:mimetype="application/vnd.oasis.opendocument.spreadsheet"><office:body><office:spreadsheet><t:table t:name="Stock">
+  xmlns:t="urn:oasis:names:tc:opendocument:xmlns:table:1.0"
+  xmlns:x="urn:oasis:names:tc:opendocument:xmlns:text:1.0"
+  office:mimetype="application/vnd.oasis.opendocument.spreadsheet"><office:body>
+<office:spreadsheet><t:table t:name="Stock">
 <t:table-row t:number-rows-repeated="2"><t:table-cell/></t:table-row>
 <t:table-row><t:table-cell t:number-columns-repeated="11"/><t:table-cell><x:p>tea</x:p></t:table-cell></t:table-row>
 </t:table></office:spreadsheet></office:body></office:document>"""

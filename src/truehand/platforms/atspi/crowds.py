@@ -65,8 +65,8 @@ async def cells_in_view(table: Item, placement: Placement, view: Box) -> list[It
     asked = [(x, table.remote.child_at(x, y)) for y in rows for x in columns]
     found = {cell: x for x, answer in asked if (cell := await answer)}
     cells = await fetch_all(found, table)
-    for cell in cells:
-        cell.leads_row = found[cell.remote] == min(columns)
+    for item in cells:
+        item.leads_row = found[item.remote] == min(columns)
     return cells
 
 

@@ -1,6 +1,7 @@
 """The questions that only some roles need: text, numbers, labels and placeholders."""
 
 import asyncio
+import math
 
 from truehand.platforms.atspi.items import Item
 from truehand.platforms.atspi.remote import Remote
@@ -26,6 +27,11 @@ _PROSE = {Role.PARAGRAPH, Role.SECTION, Role.HEADING, Role.ICON, Role.TABLE_CELL
 _BLOCKS = {Role.PARAGRAPH, Role.SECTION, Role.HEADING, Role.LIST, Role.LIST_ITEM}
 
 
+def has_details(item: Item) -> bool:
+    """False for the commonest leaves, which saves a task for each."""
+    return item.web or not item.name or item.role not in (Role.PUSH_BUTTON, Role.TOGGLE_BUTTON, Role.LABEL)
+
+
 async def add_details(item: Item, limit: int | None) -> None:
     """`limit` is the most characters of a value to fetch. A password is never asked for."""
     remote, role = item.remote, item.role
@@ -38,8 +44,8 @@ async def add_details(item: Item, limit: int | None) -> None:
         if item.toolkit == "gtk4" and await _is_drawn_masked(remote, item.text):
             item.text, item.masked = None, True
     elif role in _NUMERIC:
-        number = await remote.get("Value.CurrentValue", None)
-        item.text = None if number is None else f"{number:.10g}"
+        number = await remote.get("Value.CurrentValue", math.nan)
+        item.text = None if math.isnan(number) else f"{number:.10g}"
     elif role == Role.COMBO_BOX:
         item.text = await _choice(item, limit)
     elif role == Role.DOCUMENT_WEB:

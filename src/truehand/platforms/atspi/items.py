@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -14,6 +13,9 @@ from truehand.platforms.atspi.vocabulary import Is, Role
 # GTK 4 calls a widget with no label by its class.
 _CLASS_NAME = re.compile(r"(Gtk|Adw|Vte)[A-Z]\w+")
 _ANY_CLASS_NAME = re.compile(r"\S+[A-Z]\w*")
+# An entry becomes a password field and back, and a page may change any role, so only these are kept between reads.
+_LASTING_ROLES = {Role.PUSH_BUTTON, Role.TOGGLE_BUTTON, Role.FILLER, Role.PANEL, Role.LABEL, Role.MENU, Role.FRAME}
+_MOST_ROLES = 5000
 
 
 @dataclass(eq=False, slots=True)
@@ -78,9 +80,33 @@ class Item:
 
 
 async def fetch(remote: Remote, parent: Item | None = None) -> Item:
-    role, states, extents = remote.role(), remote.states(), remote.extents()
-    item = Item(remote, 0, 0, NOWHERE, *await remote.labels(), parent=parent)
-    item.role, item.states, item.extents = await role, await states, await extents
+    return (await fetch_all([remote], parent))[0]
+
+
+async def fetch_all(remotes: Iterable[Remote], parent: Item | None = None) -> list[Item]:
+    """Every question is sent before the first answer is awaited."""
+    asked = [
+        (remote, remote.app.roles.get(remote.path) or remote.role(), remote.states(), remote.extents(), remote.labels())
+        for remote in remotes
+    ]
+    items = []
+    for remote, role, states, extents, labels in asked:
+        known = role if isinstance(role, int) else _remembered(remote, await role)
+        items.append(_corrected(Item(remote, known, await states, await extents, *await labels, parent=parent)))
+    return items
+
+
+def _remembered(remote: Remote, role: int) -> int:
+    roles = remote.app.roles
+    if role in _LASTING_ROLES and remote.app.toolkit in ("gtk3", "gtk4"):
+        if len(roles) > _MOST_ROLES:
+            roles.clear()
+        roles[remote.path] = role
+    return role
+
+
+def _corrected(item: Item) -> Item:
+    parent = item.parent
     item.web = item.role == Role.DOCUMENT_WEB or (parent is not None and parent.web)
     if item.toolkit == "gtk4" and _is_class_name(item):
         item.name, item.widget_class = "", item.name
@@ -90,10 +116,6 @@ async def fetch(remote: Remote, parent: Item | None = None) -> Item:
         # Scrolled by more than a page, a viewport believes that it has scrolled itself out of view.
         item.extents, item.states = parent.extents, item.states | parent.states & Is.SHOWING
     return item
-
-
-async def fetch_all(remotes: Iterable[Remote], parent: Item | None = None) -> list[Item]:
-    return await asyncio.gather(*(fetch(remote, parent) for remote in remotes))
 
 
 def outline(items: Iterable[Item]) -> Box:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable, Generator
+from collections.abc import Awaitable, Callable, Generator
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -61,6 +61,9 @@ class Application:
     cells: dict[tuple[str, int, int], Remote] = field(default_factory=dict, repr=False)
     """Spreadsheet cells by their sheet's path, row and column."""
     cells_made: int = 0
+    plugs: dict[str, Application] = field(default_factory=dict, repr=False)
+    roles: dict[str, int] = field(default_factory=dict, repr=False)
+    """By path, where the role cannot change."""
 
     @property
     def root(self) -> Remote:
@@ -79,7 +82,7 @@ class Labels(NamedTuple):
     child_count: int = 0
 
 
-_LABEL_PROPERTIES = ("Name", "Description", "AccessibleId", "ChildCount")
+_LABEL_DEFAULTS: dict[str, Any] = {"Name": "", "Description": "", "AccessibleId": "", "ChildCount": 0}
 
 
 class Remote(NamedTuple):
@@ -112,16 +115,17 @@ class Remote(NamedTuple):
         """In the toolkit's own units, which `Placement` turns into pixels."""
         return Answer(self.send("Component.GetExtents", "u", self._coordinates), _box, NOWHERE)
 
-    async def labels(self) -> Labels:
+    def labels(self) -> Awaitable[Labels]:
         # Qt 5 reads past the end of GetAll's arguments, so it is asked for one property at a time.
         if self.app.uses_atk or self.app.toolkit == "gtk4":
             reply = self.app.connection.send(
                 self.app.bus_name, self.path, PROPERTIES, "GetAll", "s", [PREFIX + "Accessible"]
             )
-            return await Answer(reply, _labels, Labels())
-        answers = [
-            self.get(f"Accessible.{name}", empty) for name, empty in zip(_LABEL_PROPERTIES, Labels(), strict=True)
-        ]
+            return Answer(reply, _labels, Labels())
+        return asyncio.ensure_future(self._labels_singly())
+
+    async def _labels_singly(self) -> Labels:
+        answers = [self.get(f"Accessible.{name}", empty) for name, empty in _LABEL_DEFAULTS.items()]
         values: list[Any] = [await answer for answer in answers]
         return Labels(*values)
 
@@ -183,7 +187,7 @@ class Remote(NamedTuple):
             return None
         app = self.app
         if bus_name != app.bus_name:  # Another process is plugged in here, as WebKit's pages are.
-            app = Application(app.connection, bus_name, app.pid, "plug")
+            app = app.plugs.setdefault(bus_name, Application(app.connection, bus_name, app.pid))
         return Remote(app, path)
 
     def _others(self, references: list[tuple[str, str]]) -> list[Remote]:
@@ -196,4 +200,4 @@ def _box(extents: tuple[int, int, int, int]) -> Box:
 
 
 def _labels(found: dict[str, Any]) -> Labels:
-    return Labels(*(found[n].value if n in found else e for n, e in zip(_LABEL_PROPERTIES, Labels(), strict=True)))
+    return Labels(*(found[name].value if name in found else empty for name, empty in _LABEL_DEFAULTS.items()))

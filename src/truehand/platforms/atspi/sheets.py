@@ -11,7 +11,7 @@ from truehand.geometry import Box
 from truehand.platforms.atspi.crowds import grid_lines
 from truehand.platforms.atspi.items import Item, fetch, fetch_all
 from truehand.platforms.atspi.placement import Placement
-from truehand.platforms.atspi.remote import Remote, SheetLayout
+from truehand.platforms.atspi.remote import Answer, Remote, SheetLayout
 from truehand.platforms.atspi.vocabulary import Role
 
 _MOST_CELLS = 25_000
@@ -56,7 +56,9 @@ async def cell_at(sheet: Item, position: tuple[int, int], *, keep_blank: bool = 
 
 
 async def _text(cell: Remote) -> str | None:
-    return await cell.ask("Text.GetText", None, "ii", 0, -1)
+    """None if the object has been freed, as a later LibreOffice may do."""
+    answer: Answer[str | None] = cell.ask("Text.GetText", None, "ii", 0, -1)
+    return await answer
 
 
 async def _still_holds(layout: SheetLayout) -> bool:

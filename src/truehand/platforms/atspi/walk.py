@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from truehand.geometry import Box
 from truehand.platforms.atspi import crowds, sheets
-from truehand.platforms.atspi.details import add_details
+from truehand.platforms.atspi.details import add_details, has_details
 from truehand.platforms.atspi.items import Item, fetch, fetch_all, outline
 from truehand.platforms.atspi.placement import Placement, find_popup
 from truehand.platforms.atspi.remote import Remote
@@ -44,8 +44,6 @@ class Walk:
         if item.role in SCROLLERS or crowds.is_table(item):
             surface = surface._replace(clip=item.box)
         children = await self.children(item, surface)
-        if item.toolkit == "gtk4" and item.role == Role.PANEL:
-            children = await _without_pages_behind(children)
         if may_float(item):
             surface = self._popup_surface(item, children, surface)
         elif await _cuts_off(item, children):
@@ -56,8 +54,13 @@ class Walk:
             own = below_headers if child.role == Role.TABLE_CELL else _surface_of(child, surface)
             if self.admit(child, own):
                 item.children.append(child)
-                visits.append(self._visit(child, own, depth + 1))
+                if child.child_count or has_details(child):
+                    visits.append(self._visit(child, own, depth + 1))
         await asyncio.gather(*visits)
+        if item.toolkit == "gtk4" and item.role == Role.PANEL:
+            # Only now: a hit test finds nothing that has not been visited.
+            behind = await _pages_behind(children)
+            item.children = [child for child in item.children if child not in behind]
 
     def _is_shut(self, item: Item) -> bool:
         """Menus hold most of an app's objects."""
@@ -152,17 +155,16 @@ def _below_headers(item: Item, children: list[Item], surface: Surface) -> Surfac
     return surface._replace(clip=Box.from_edges(clip.x, top, clip.right, clip.bottom))
 
 
-async def _without_pages_behind(children: list[Item]) -> list[Item]:
+async def _pages_behind(children: list[Item]) -> list[Item]:
     """GTK 4.8 reports a stack's pages as they were when they last showed. Only a hit test tells which is in front."""
-    piled = [
-        child
-        for child in children
-        if child.states & Is.SENSITIVE
-        and any(other is not child and other.extents.contains(child.extents.center) for other in children)
-    ]
+
+    def is_under(child: Item, others: list[Item]) -> bool:
+        return any(other is not child and other.extents.overlaps(child.extents) for other in others)
+
+    piled = [child for child in children if child.states & Is.SENSITIVE and is_under(child, children)]
     hits = {child: child.remote.child_at(*child.extents.center) for child in piled}
-    behind = [child for child, hit in hits.items() if await hit is None]
-    return [child for child in children if child not in behind]
+    in_front = [child for child, hit in hits.items() if await hit]
+    return [child for child in piled if child not in in_front and is_under(child, in_front)]
 
 
 async def _cuts_off(item: Item, children: list[Item]) -> bool:
