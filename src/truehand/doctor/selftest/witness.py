@@ -46,7 +46,7 @@ def find_pad(pixels: Pixels) -> Box | None:
 class Witness:
     def __init__(self, platform: Platform, toolkits: Sequence[str] = ("gtk", "tk"), patience: float = 4.0) -> None:
         self.platform = platform
-        self._patience = patience
+        self.patience = patience
         self._folder = tempfile.TemporaryDirectory(prefix="truehand-self-test-", ignore_cleanup_errors=True)
         self._log = Path(self._folder.name, "log.jsonl")
         self._log.touch()
@@ -79,7 +79,7 @@ class Witness:
             self.platform.input.release_all()
 
     def until(self, look: Callable[[], _Found | None], failure: Callable[[], str], seconds: float = 0) -> _Found:
-        deadline = time.monotonic() + (seconds or self._patience)
+        deadline = time.monotonic() + (seconds or self.patience)
         while not (found := look()):
             if time.monotonic() > deadline:
                 raise TruehandError("failed", failure())

@@ -110,7 +110,8 @@ def _wait_until_read(app: int, relays: Sequence[int], checkpoint: Callable[[], N
 
     def all_rest() -> bool:
         runs = [run_count(pid) for pid in (app, *relays)]
-        busy = any(map(is_busy, relays)) or is_busy(app, descendants=False)
+        # Twice round, since one may wake another that has just been looked at.
+        busy = any(is_busy(pid, descendants=pid != app) for pid in (*relays, app) * 2)
         return not busy and runs == [run_count(pid) for pid in (app, *relays)]
 
     while not (all_rest() or cpu_seconds(app) > ample):

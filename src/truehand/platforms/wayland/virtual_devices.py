@@ -97,7 +97,7 @@ class VirtualKeyboard:
                 self._device.send("key", _now(), stroke.code, True)
                 self._device.send("key", _now(), stroke.code, False)
             self._modifiers(self._held(), self._locked)
-        self._connection.roundtrip()
+        self._deliver()
         return len(run)
 
     def _held(self) -> int:
@@ -119,6 +119,12 @@ class VirtualKeyboard:
             self._keymap = Keymap()
         self._keymap.lend(keys)
         self._send_keymap()
+        self._deliver()
+        drain()  # And it must have heard of the new places before they are pressed.
+
+    def _deliver(self) -> None:
+        self._connection.roundtrip()
+        self._connection.roundtrip()  # The first answer may leave the compositor before the app's events do.
 
     def _send_keymap(self) -> None:
         with os.fdopen(os.memfd_create("truehand-keymap"), "w+b") as file:
