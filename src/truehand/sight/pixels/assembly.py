@@ -147,7 +147,7 @@ def _text_and_links(line: Line, pixels: Pixels) -> list[Node]:
         return [_text(line)]
     linked = [under and _is_coloured(word.box, pixels) for word, under in zip(line.words, line.underlined, strict=True)]
     return [
-        _text(line._replace(words=tuple(word for word, _ in group)), "link" if is_link else "text")
+        _text(replace(line, words=tuple(word for word, _ in group)), "link" if is_link else "text")
         for is_link, group in itertools.groupby(zip(line.words, linked, strict=True), key=lambda pair: pair[1])
     ]
 

@@ -1,5 +1,6 @@
 """Tells from a panel and what is drawn on it whether it is a button, a field, a shape, or mere background."""
 
+import itertools
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -181,7 +182,8 @@ def _is_empty_field(panel: Panel, content: Content, typed_in: bool) -> bool:
             return False
     stands_out = parent.box.grown(-3).encloses(box) and distance(panel.colour, parent.colour) > 8
     bare_entry = stands_out and box.height <= _TALLEST_FIELD and box.width > 4 * box.height
-    return typed_in or (_is_field_coloured(panel) and (_is_bordered(panel) or bare_entry))
+    tinted = min(panel.colour) >= 225 and chroma(panel.colour) < 16 and panel.outline is not None and box.height >= 22
+    return typed_in or (_is_field_coloured(panel) and (_is_bordered(panel) or bare_entry)) or (tinted and bare_entry)
 
 
 def _is_text_area(panel: Panel, content: Content, lines: list[Line], typed_in: bool) -> bool:
@@ -227,6 +229,6 @@ def _joined(lines: list[Line], line_break: str) -> str:
     texts = []
     for row in _rows(lines):
         # The edge of a selection may fall within a word.
-        gaps = [0, *(after.box.x - before.box.right for before, after in zip(row, row[1:], strict=False))]
+        gaps = [0, *(after.box.x - before.box.right for before, after in itertools.pairwise(row))]
         texts.append("".join(" " * (gap > 3) + line.text for gap, line in zip(gaps, row, strict=True)))
     return line_break.join(texts)

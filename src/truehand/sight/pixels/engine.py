@@ -5,6 +5,7 @@ Each call runs on the caller's thread alone and without an arena, so nothing spi
 
 import functools
 import importlib.util
+import itertools
 import os
 import threading
 from pathlib import Path
@@ -25,8 +26,7 @@ _SQUEEZE = 0.8
 """Time grows with a line's width, and screen type reads as well when it is narrowed this much."""
 
 _DETECTOR_WIDTH = 1920
-_STRIP_HEIGHT = 320
-_STRIP_OVERLAP = 48
+_TILE_WIDTH, _TILE_HEIGHT, _TILE_OVERLAP = 704, 416, 64
 
 _loading = threading.Lock()
 
@@ -62,17 +62,19 @@ def recognise(ink: Pixels) -> list[Letter]:
 
 
 def detect(picture: Pixels) -> list[Box]:
-    """Find lines of text in a photograph. It goes strip by strip, since the network takes 200 bytes a pixel."""
+    """Find lines of text in a photograph. It goes tile by tile, since the network takes 200 bytes a pixel."""
     height, width = picture.shape[:2]
     columns = max(32, round(min(width, _DETECTOR_WIDTH) / 32) * 32)
     rows = max(32, round(height * min(1, _DETECTOR_WIDTH / width) / 32) * 32)
-    resized = cv2.resize(picture, (columns, rows), interpolation=cv2.INTER_AREA)[..., :3]
+    resized = np.asarray(cv2.resize(picture, (columns, rows), interpolation=cv2.INTER_AREA), np.uint8)[..., :3]
     cores: Pixels = np.zeros((rows, columns), np.uint8)
-    for top in range(0, max(1, rows - 2 * _STRIP_OVERLAP), _STRIP_HEIGHT - 2 * _STRIP_OVERLAP):
-        strip = resized[top : top + _STRIP_HEIGHT].transpose(2, 0, 1).astype(np.float32) / 127.5 - 1
-        chance = _session(_DETECTOR).run(None, {"x": strip[None]})[0][0, 0]
-        skip = _STRIP_OVERLAP if top else 0
-        cores[top + skip : top + _STRIP_HEIGHT] = chance[skip:] > 0.3
+    for top, left in itertools.product(_tile_starts(rows, _TILE_HEIGHT), _tile_starts(columns, _TILE_WIDTH)):
+        tile = Box(left, top, _TILE_WIDTH, _TILE_HEIGHT)
+        planes = tile.crop(resized).transpose(2, 0, 1).astype(np.float32) / 127.5 - 1
+        chance = _session(_DETECTOR).run(None, {"x": planes[None]})[0][0, 0]
+        # Each tile is trusted from the middle of its overlap on.
+        trusted = np.s_[min(top, _TILE_OVERLAP // 2) :, min(left, _TILE_OVERLAP // 2) :]
+        tile.crop(cores)[trusted] = chance[trusted] > 0.3
 
     # Words of one line are joined, or their margins would cut into each other.
     cores = np.asarray(cv2.morphologyEx(cores, cv2.MORPH_CLOSE, np.ones((1, 21), np.uint8)), np.uint8)
@@ -84,6 +86,10 @@ def detect(picture: Pixels) -> list[Box]:
             core = Box(round(x * across), round(y * down), round(w * across), round(h * down))
             boxes.append(core.grown(round(0.6 * core.area / (core.width + core.height))))
     return [box.intersect(Box(0, 0, width, height)) for box in boxes]
+
+
+def _tile_starts(length: int, tile: int) -> range:
+    return range(0, max(1, length - _TILE_OVERLAP), tile - _TILE_OVERLAP)
 
 
 @functools.cache

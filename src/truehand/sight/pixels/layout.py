@@ -7,13 +7,15 @@ import cv2
 import numpy as np
 
 from truehand.geometry import Box, Pixels
-from truehand.sight.pixels.colours import Colour, distance, typical
+from truehand.sight.pixels.colours import Colour, contrast, distance, typical
 from truehand.sight.pixels.panels import FAINTEST_INK
 from truehand.sight.pixels.runs import Mark, Run, runs_between, runs_of, seam_of
 from truehand.sight.pixels.shapes import CHEVRON, ICON, SLIDER, Figure, describe, is_chevron, slider_handle
 
 _TALLEST_LETTER = 120
 _RULE_LENGTH = 32
+_BLOT = np.ones((13, 13), np.uint8)
+"""More solid ink than a letter has."""
 
 
 @dataclass(slots=True)
@@ -46,8 +48,13 @@ def patches(ink: Pixels) -> list[Box]:
 
 
 def lay_out(image: Pixels, ink: Pixels) -> Layout:
+    if _is_textured(ink):
+        return Layout(pictures=[Box(0, 0, ink.shape[1], ink.shape[0])])
     mask = (ink > FAINTEST_INK).view(np.uint8)
     patch = _Patch(image, ink, mask)
+    if [box for box in patch.blocks if _lift_highlight(box.crop(image), box.crop(ink))]:
+        mask = (ink > FAINTEST_INK).view(np.uint8)
+        patch = _Patch(image, ink, mask)
     for _ in range(3):
         seams = [seam for run in patch.runs if (seam := seam_of(run, mask))]
         if not seams:
@@ -58,18 +65,38 @@ def lay_out(image: Pixels, ink: Pixels) -> Layout:
     return patch.finish()
 
 
+def _is_textured(ink: Pixels) -> bool:
+    """Whether there is hardly any even ground between the marks, as in a photograph."""
+    sample = ink[::3, ::3]
+    uneven = sample > 4
+    return bool(min(ink.shape) > 100 and uneven.mean() > 0.7 and (uneven & (sample <= FAINTEST_INK)).mean() > 0.15)
+
+
+def _lift_highlight(image: Pixels, ink: Pixels) -> bool:
+    """Where a block too tight to be a panel bears letters, as a short selection does, make them the ink."""
+    letters = contrast(image, typical(image[0]))
+    if letters[[0, -1]].mean() > 24 or letters.max() < 100 or (letters == 0).mean() < 0.35:
+        return False
+    ink[:] = letters
+    return True
+
+
 class _Patch:
     def __init__(self, image: Pixels, ink: Pixels, mask: Pixels) -> None:
         self._image, self._ink = image, ink
         _, self._labels, stats, _ = cv2.connectedComponentsWithStats(mask, connectivity=8)
-        self._thick = set(
-            np.unique(self._labels[cv2.erode(mask, np.ones((5, 5), np.uint8), borderValue=0) > 0]).tolist()
-        )
+        cores = cv2.erode(mask, np.ones((5, 5), np.uint8), borderValue=0)
+        self._thick = set(self._labels[:, 1:][cores[:, 1:] > cores[:, :-1]].tolist())
         self._layout = Layout()
         self._rules: list[Mark] = []
+        self.blocks: list[Box] = []
+        """Solid rectangles as tall as a line of text."""
         marks = []
         for label, (x, y, width, height, area) in enumerate(stats[1:].tolist(), 1):
             mark = Mark(x, y, x + width, y + height, label)
+            oblong = 12 <= height <= 48 and abs(width - height) > 2
+            if oblong and label in self._thick and mark.box.crop(mask)[[0, -1]].all():
+                self.blocks.append(mark.box)
             if height <= 3 and width >= _RULE_LENGTH:
                 self._rules.append(mark)
             elif max(width, height) < _RULE_LENGTH or self._is_letter_like(mark, area):
@@ -79,11 +106,8 @@ class _Patch:
     def finish(self) -> Layout:
         for run in self.runs:
             last = max(run.marks)
-            if self._is_block_cursor(last, run):
-                whole = runs_of([mark for mark in run.marks if mark != last])
-            else:
-                whole = [run]
-            for part in whole:
+            has_cursor = self._is_block_cursor(last, run)
+            for part in runs_of([mark for mark in run.marks if mark != last]) if has_cursor else [run]:
                 self._sort(part)
         return self._layout
 
@@ -104,7 +128,8 @@ class _Patch:
             return False
         if box.height <= _TALLEST_LETTER and (box.height < 32 or box.width < 2 * box.height):
             return True
-        figure = self._describe(mark)
+        # A plain shape any larger would be a panel.
+        figure = self._describe(mark) if box.height <= _TALLEST_LETTER else Figure(box)
         if figure.name != ICON:
             self._layout.figures.append(figure)
         elif min(box.width, box.height) >= 32:
@@ -141,6 +166,8 @@ class _Patch:
             return None
         figure = self._describe(mark)
         solid = figure.name != ICON and min(box.width, box.height) >= 6
+        if min(box.width, box.height) >= 16 and cv2.erode(self._mask(mark), _BLOT, borderValue=0).sum() > box.area / 8:
+            return figure
         nearby = [*earlier, *later]
         if not nearby:
             return figure if solid or (figure.toggle and box.width == box.height and box.height > 12) else None

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from truehand.geometry import Box, Pixels
-from truehand.sight.pixels.colours import Colour, contrast, strongest, typical
+from truehand.sight.pixels.colours import Colour, by_strips, contrast, strongest, typical
 from truehand.sight.pixels.shapes import filled
 
 _SMOOTH = 7
@@ -58,8 +58,7 @@ class Panel:
 
 def find_panels(pixels: Pixels, hidden: Sequence[Box]) -> list[Panel]:
     """Largest first. The first is the whole picture."""
-    # A cell is four neighbouring pixels, named by the one at its bottom right.
-    steps = strongest(np.asarray(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, _SQUARE), np.uint8))
+    steps = by_strips(pixels, lambda rows: _steps(pixels, rows))
     cells = (steps <= _SMOOTH).view(np.uint8)
     labels, stats = _regions(cells, hidden)
     if ruled := _ruled_area(stats):
@@ -86,7 +85,7 @@ def find_panels(pixels: Pixels, hidden: Sequence[Box]) -> list[Panel]:
     panels = sorted(found.values(), key=lambda panel: -panel.box.area)
     whole = Box(0, 0, pixels.shape[1], pixels.shape[0])
     if not panels or panels[0].box != whole or panels[0].outline is not None:
-        colour = typical(pixels[::4, ::4].reshape(-1, 4))
+        colour = typical(pixels[::8, ::8].reshape(-1, 4))
         panels.insert(0, Panel(whole, colour, np.zeros(pixels.shape[:2], np.uint8)))
     _nest(panels)
     return panels
@@ -95,7 +94,10 @@ def find_panels(pixels: Pixels, hidden: Sequence[Box]) -> list[Panel]:
 def lift_ink(panel: Panel, pixels: Pixels, hidden: Sequence[Box]) -> Pixels:
     """How strongly each pixel in the panel's box stands out from its background; 0 under whatever lies on top."""
     image = panel.box.crop(pixels)
-    ink = _shaded_contrast(image, panel.smooth) if panel.shaded else contrast(image, panel.colour)
+    if panel.shaded:
+        ink = by_strips(image, lambda rows: _shaded_contrast(image[rows], panel.smooth[rows]))
+    else:
+        ink = contrast(image, panel.colour)
     if panel.outline is not None:
         ink *= np.asarray(cv2.erode(panel.outline, np.ones((5, 5), np.uint8), borderValue=0), np.uint8)
     for box in hidden:
@@ -111,6 +113,12 @@ def lift_ink(panel: Panel, pixels: Pixels, hidden: Sequence[Box]) -> Pixels:
         else:
             other.footprint.within(panel.box).crop(ink)[:] = 0
     return ink
+
+
+def _steps(pixels: Pixels, rows: slice) -> Pixels:
+    """The range of colour in each cell: four neighbouring pixels, named by the one at the bottom right."""
+    above = min(1, rows.start)
+    return strongest(cv2.morphologyEx(pixels[rows.start - above : rows.stop], cv2.MORPH_GRADIENT, _SQUARE))[above:]
 
 
 def _regions(cells: Pixels, hidden: Sequence[Box]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
@@ -232,4 +240,4 @@ def _shaded_contrast(image: Pixels, smooth: Pixels) -> Pixels:
     nearest = np.maximum.accumulate(shown, axis=1)
     whole_pixels = image.view(np.uint32)[..., 0]
     ground = np.take_along_axis(whole_pixels, nearest, axis=1).view(np.uint8).reshape(image.shape)
-    return strongest(np.asarray(cv2.absdiff(image, ground), np.uint8))
+    return strongest(cv2.absdiff(image, ground))

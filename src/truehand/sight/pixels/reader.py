@@ -14,7 +14,7 @@ from truehand.sight.pixels.memo import Memo
 if TYPE_CHECKING:
     from truehand.sight.pixels.scanner import Scanner
 
-_REMEMBERED_BYTES = 80 * 1024 * 1024
+_REMEMBERED_BYTES = 64 * 1024 * 1024
 _WIDEST_CARET = 4
 _SHORTEST_CARET = 11
 

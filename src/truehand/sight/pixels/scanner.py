@@ -11,10 +11,11 @@ from truehand.geometry import Box, Pixels
 from truehand.sight.pixels import engine
 from truehand.sight.pixels.colours import contrast, typical
 from truehand.sight.pixels.layout import Layout, lay_out, patches
-from truehand.sight.pixels.lines import Line, lift_caret, read_line, unread_icons
+from truehand.sight.pixels.lines import Line, read_line, unread_icons
 from truehand.sight.pixels.memo import Memo, fingerprint
 from truehand.sight.pixels.panels import Panel, find_panels, lift_ink
 from truehand.sight.pixels.shapes import Figure
+from truehand.sight.pixels.strokes import lift_caret
 
 _WORKERS = min(4, os.cpu_count() or 1)
 _REMEMBERED_LINES = 8000
@@ -94,9 +95,10 @@ class Scanner:
 def _with_text_in_pictures(layout: Layout, image: Pixels, ink: Pixels) -> Layout:
     """Text on a photograph has no smooth ground to be lifted from, so the detector looks for it."""
     for picture in layout.pictures:
-        visible = picture.crop(image) * (picture.crop(ink) > 0)[..., None]
-        for box in engine.detect(visible):
-            crop = box.crop(visible)
-            rim = np.concatenate([crop[0], crop[-1]])
-            layout.runs.append((box.moved(picture.x, picture.y), contrast(crop, typical(rim))))
+        for found in engine.detect(picture.crop(image)):
+            box = found.moved(picture.x, picture.y)
+            # Where there is no ink, the picture is hidden or lies under a panel.
+            if np.count_nonzero(box.crop(ink)) > box.area / 3:
+                crop = box.crop(image)
+                layout.runs.append((box, contrast(crop, typical(np.concatenate([crop[0], crop[-1]])))))
     return layout

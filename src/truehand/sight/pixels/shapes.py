@@ -14,7 +14,10 @@ CHEVRON = "down arrow"
 SLIDER = "slider"
 LARGEST_ICON = 100
 
-_STAR = ((0.5, 0), (0.62, 0.38), (1, 0.38), (0.69, 0.62), (0.81, 1), (0.5, 0.76), (0.19, 1), (0.31, 0.62), (0, 0.38), (0.38, 0.38))  # fmt: skip
+_STAR = (
+    (0.5, 0), (0.62, 0.38), (1, 0.38), (0.69, 0.62), (0.81, 1),
+    (0.5, 0.76), (0.19, 1), (0.31, 0.62), (0, 0.38), (0.38, 0.38),
+)  # fmt: skip
 _POLYGONS = (
     ("diamond", ((0.5, 0), (1, 0.5), (0.5, 1), (0, 0.5))),
     ("triangle", ((0.5, 0), (1, 1), (0, 1))),
@@ -53,7 +56,11 @@ def describe(box: Box, mask: Pixels, image: Pixels, ink: Pixels) -> Figure:
     plain = float((contrast(image, colour)[inside] < 32).mean()) > 0.92
     strength = int(np.median(ink[inside]))
     if not (plain and mask[inside].all()):
-        return Figure(box, toggle=toggle_of(body, image))
+        toggle = toggle_of(body, image)
+        inner = _inner_shape(mask, image)
+        return Figure(
+            box if toggle or not inner else inner.box.moved(box.x, box.y), inner.name if inner else ICON, toggle
+        )
 
     # The true edge is where a smoothed rim reaches half the strength of the fill.
     core = filled(mask & (ink > strength // 2))
@@ -64,6 +71,24 @@ def describe(box: Box, mask: Pixels, image: Pixels, ink: Pixels) -> Figure:
     bevelled = ((np.ptp(rim, axis=1) < 12) & (rim.min(axis=1) > 100) & (ink[(body > 0) & ~inside] > 32)).mean() > 0.25
     swatch = chroma(colour) > 40 and not bevelled
     return Figure(exact.moved(box.x, box.y) if name != ICON else box, name, None if swatch else toggle_of(body, image))
+
+
+def _inner_shape(mask: Pixels, image: Pixels) -> Figure | None:
+    """A plain coloured shape in the middle of a glow, a shadow or a thick rim."""
+    height, width = mask.shape
+    colour = typical(image[height // 2, width // 2][None])
+    core = mask & (contrast(image, colour) < 40)
+    box = Box(*cv2.boundingRect(core))
+    centred = max(abs(2 * box.x + box.width - width), abs(2 * box.y + box.height - height)) <= max(2, height / 4)
+    if (
+        chroma(colour) <= 60
+        or core.sum() < 0.3 * mask.sum()
+        or min(box.width, box.height) < max(6, 0.4 * height)
+        or not centred
+    ):
+        return None
+    name = shape_name(box.crop(core), colour)
+    return Figure(box, name) if name != ICON and filled(core).sum() == core.sum() else None
 
 
 def shape_name(body: Pixels, colour: Colour) -> str:
