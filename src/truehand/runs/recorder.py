@@ -1,9 +1,11 @@
 """Writes a run's report after every step, so that whatever ends the run leaves a whole one."""
 
-import re
+import json
+import shutil
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
@@ -12,11 +14,13 @@ from truehand import storage
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.geometry import Pixels, Viewport
-from truehand.runs import store
-from truehand.runs.report import Report, Step, Verdict
+from truehand.runs import liveness, store
+from truehand.runs.masking import MASK, masked
+from truehand.runs.report import Report, Step
 from truehand.sight import images
 
-MASK = "••••••"
+__all__ = ["MASK", "Frame", "Recorder"]
+
 _LONGEST_TEXT = 4000
 
 
@@ -26,6 +30,8 @@ class Frame(NamedTuple):
 
 
 class Recorder:
+    """Other threads read `report`, so it is only ever set to a masked one, and to an ended one last of all."""
+
     def __init__(
         self, session: Session, task: str, expect: tuple[str, ...], on_change: Callable[[Report], None]
     ) -> None:
@@ -36,13 +42,15 @@ class Recorder:
         self.report = Report(
             id=store.new_id(), task=task, started=started, pipeline=session.settings.pipeline, expect=expect
         )
-        self._folder = storage.folder("runs", self.report.id)
-        self._alive = store.liveness_lock(self._folder)
-        self._alive.acquire()
+        self._folder = store.folder_of(self.report.id)
         # Shrinking and encoding a picture can overlap the next step.
         self._painter = ThreadPoolExecutor(1, thread_name_prefix="truehand-recorder")
         self._pictures: list[Future[None]] = []
-        self._write()
+        with ExitStack() as held:
+            held.enter_context(liveness.alive(self.report.id))
+            self._open_folder()
+            self._held = held.pop_all()
+        on_change(self.report)
 
     def frame(self) -> Frame | None:
         """The screen now, if it can be seen."""
@@ -53,24 +61,42 @@ class Recorder:
             return None
 
     def add(self, step: Step, before: Frame | None, cost_usd: float) -> None:
-        image = self._paint(f"{step.n:03}.jpg", before, step.point)
-        step = replace(step, image=image, text=step.text[:_LONGEST_TEXT])
-        self.report = replace(self.report, steps=(*self.report.steps, step), cost_usd=cost_usd)
-        self._write()
+        """Raises if the disk takes no more: a run does not go on unrecorded."""
+        step = replace(step, image=self._paint(f"{step.n:03}.jpg", before, step.point), args=_storable(step.args))
+        *earlier, step = self._updated(steps=(*self.report.steps, step)).steps
+        # Cut only once it is masked, or half of a password could stay.
+        step = replace(step, text=step.text[:_LONGEST_TEXT])
+        self.report = replace(self.report, steps=(*earlier, step), cost_usd=cost_usd, seconds=self._seconds())
+        self._write(self.report)
+        self._on_change(self.report)
+        while self._pictures and self._pictures[0].done():
+            self._pictures.pop(0).result()
 
     def finish(self, **ending: Any) -> Report:
+        with self._held:
+            final_image = self._paint("final.jpg", self.frame(), None)
+            self._painter.shutdown()
+            report = self._updated(final_image=final_image, seconds=self._seconds(), **ending)
+            report = store.without_lost_images(report, self._folder)
+            try:
+                self._write(report)
+            except TruehandError as error:
+                so_far = "" if report.message == error.message else f" The run had got this far: {report.message}"
+                report = replace(report, status="failed", message=f"{error} The last whole report remains.{so_far}")
+        self.report = report
+        self._on_change(report)
+        return report
+
+    def _open_folder(self) -> None:
+        """The folder appears with its report already in it."""
+        draft = storage.folder("runs", f".{self.report.id}")
         try:
-            self.report = replace(self.report, final_image=self._paint("final.jpg", self.frame(), None), **ending)
-            self._painter.shutdown()
-            self._write()
-        except TruehandError as error:
-            message = f"{error} The last whole report remains. The run had got this far: {self.report.message}"
-            self.report = replace(self.report, status="failed", message=message)
-            self._on_change(self.report)
+            storage.write_json(draft / store.REPORT_NAME, asdict(self.report))
+            draft.rename(self._folder)
+        except OSError as error:
+            raise TruehandError("failed", f"Cannot make {self._folder}: {error.strerror}.") from error
         finally:
-            self._painter.shutdown()
-            self._alive.release()
-        return self.report
+            shutil.rmtree(draft, ignore_errors=True)
 
     def _paint(self, name: str, frame: Frame | None, point: tuple[float, float] | None) -> str | None:
         if frame is None:
@@ -85,41 +111,18 @@ class Recorder:
         self._pictures.append(self._painter.submit(paint))
         return name
 
-    def _write(self) -> None:
-        self.report = replace(self._masked(self.report), seconds=round(time.monotonic() - self._start, 3))
-        storage.write_json(self._folder / store.REPORT_NAME, asdict(self.report))
-        self._on_change(self.report)
-        for picture in [picture for picture in self._pictures if picture.done()]:
-            self._pictures.remove(picture)
-            picture.result()
+    def _updated(self, **changes: Any) -> Report:
+        return masked(replace(self.report, **changes), self._session.secrets)
 
-    def _masked(self, report: Report) -> Report:
-        """All steps each time: a text may prove to be a password only after it was first used."""
-        secrets = sorted(filter(None, self._session.secrets), key=len, reverse=True)
-        # A short one is masked only where it stands alone, or it would blot out ordinary words.
-        pattern = "|".join(re.escape(s) if len(s) > 3 else rf"\A{re.escape(s)}\Z" for s in secrets)
-        if not pattern:
-            return report
+    def _seconds(self) -> float:
+        return round(time.monotonic() - self._start, 3)
 
-        def mask(value: Any) -> Any:
-            if isinstance(value, dict):
-                return {key: mask(item) for key, item in value.items()}
-            if isinstance(value, list):
-                return [mask(item) for item in value]
-            return re.sub(pattern, MASK, str(value)) if isinstance(value, str) or str(value) in secrets else value
+    def _write(self, report: Report) -> None:
+        storage.write_json(self._folder / store.REPORT_NAME, asdict(report))
 
-        def mask_step(step: Step) -> Step:
-            alternatives = tuple(replace(other, option=mask(other.option)) for other in step.alternatives)
-            return replace(step, args=mask(step.args), text=mask(step.text), alternatives=alternatives)
 
-        def mask_verdict(verdict: Verdict) -> Verdict:
-            signals = tuple(replace(signal, detail=mask(signal.detail)) for signal in verdict.signals)
-            return replace(verdict, reason=mask(verdict.reason), signals=signals)
-
-        return replace(
-            report,
-            steps=tuple(map(mask_step, report.steps)),
-            verdict=report.verdict and mask_verdict(report.verdict),
-            message=mask(report.message),
-            answer=mask(report.answer),
-        )
+def _storable(args: dict[str, Any]) -> dict[str, Any]:
+    """A model's arguments may hold NaN or half of a surrogate pair, which no reader of JSON would take."""
+    text = json.dumps(args, ensure_ascii=False).encode(errors="replace")
+    storable: dict[str, Any] = json.loads(text, parse_constant=str)
+    return storable

@@ -4,7 +4,7 @@ A field may be added, with a default. Any other change needs a new FORMAT, and a
 """
 
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 FORMAT = 1
 
@@ -77,6 +77,9 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Report:
+    # JSON has no NaN, so a stored report with one is damaged.
+    __pydantic_config__: ClassVar = {"allow_inf_nan": False}
+
     format: int = FORMAT
     id: str
     task: str

@@ -17,13 +17,16 @@ from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, Streamable
 from starlette.routing import Route
 
 from truehand.errors import TruehandError
-from truehand.server import mcp, task_routes, token, tool_routes
+from truehand.server import mcp, run_routes, task_routes, token, tool_routes
+from truehand.server.dashboard import routes as dashboard_routes
+from truehand.server.dashboard.access import Access
 from truehand.server.guard import PUBLIC_PATHS, Guard, refuse
 from truehand.server.service import Service
 
 
 def build(service: Service, shut_down: Callable[[], None]) -> FastAPI:
     secret = token.load(service.settings)
+    access = Access(service.settings.port)
     sessions = StreamableHTTPSessionManager(mcp.build(service))
 
     @asynccontextmanager
@@ -31,10 +34,19 @@ def build(service: Service, shut_down: Callable[[], None]) -> FastAPI:
         async with sessions.run():
             yield
 
-    app = FastAPI(lifespan=lifespan, docs_url=None, redoc_url=None, openapi_url=None)
-    app.add_middleware(Guard, token=secret, port=service.settings.port)
+    app = FastAPI(
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        openapi_url=None,
+        # Set for some other program, OpenTelemetry's variables would have our requests reported too.
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
+    )
+    app.add_middleware(Guard, token=secret, port=service.settings.port, access=access)
     app.include_router(tool_routes.router(service, secret))
+    app.include_router(run_routes.router(service))
     app.include_router(task_routes.router(service, shut_down))
+    app.include_router(dashboard_routes.router(service, access))
     app.router.routes.append(Route("/mcp", StreamableHTTPASGIApp(sessions)))
 
     @app.get("/openapi.json", include_in_schema=False)
@@ -79,6 +91,7 @@ def serve(service: Service, listener: socket.socket) -> None:
             super().handle_exit(sig, frame)
 
     def shut_down() -> None:
+        service.machine.halted.set()
         server.should_exit = True
 
     app = build(service, shut_down)

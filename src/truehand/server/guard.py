@@ -1,42 +1,56 @@
-"""Turns a request away before any route sees it: a foreign Host or Origin, no token, or too large a body."""
+"""Turns a request away before any route sees it: a foreign Host or Origin, no credential, or too large a body."""
 
 import hmac
 
-from starlette.datastructures import Headers
-from starlette.responses import JSONResponse
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from truehand import limits
+from truehand.server import policies
+from truehand.server.dashboard.access import Access
 
 PUBLIC_PATHS = frozenset({"/health", "/tools", "/docs", "/openapi.json"})
+_SIGN_IN = "Send Authorization: Bearer <token>, from Truehand's `token` file. In a browser, use `truehand dashboard`."
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, *, token: str, port: int) -> None:
+    """Routes learn who asks from `request.state.has_token` and `request.state.is_person`."""
+
+    def __init__(self, app: ASGIApp, *, token: str, port: int, access: Access) -> None:
         self._app = app
         self._token = token.encode()
+        self._access = access
         # A page elsewhere can make its own name lead to 127.0.0.1, but cannot forge these.
         self._hosts = {f"{name}:{port}" for name in ("127.0.0.1", "localhost")}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
-        elif refusal := self._refusal(scope):
+            return
+        send = _with_policies(scope["path"], send)
+        if refusal := self._refusal(HTTPConnection(scope)):
             await refusal(scope, receive, send)
         elif (body := await _whole_body(receive)) is None:
             await _too_large()(scope, receive, send)
         else:
             await self._app(scope, _replaying(body, receive), send)
 
-    def _refusal(self, scope: Scope) -> JSONResponse | None:
-        headers = Headers(scope=scope)
+    def _refusal(self, request: HTTPConnection) -> Response | None:
+        headers, path = request.headers, request.scope["path"]
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         if host not in self._hosts:
             return refuse(403, "blocked", "The Host header must be 127.0.0.1 or localhost, with this port.")
         if origin is not None and origin.lower().removeprefix("http://") not in self._hosts:
             return refuse(403, "blocked", "Requests from another Origin are refused.")
-        if scope["path"] not in PUBLIC_PATHS and not self._has_token(headers):
-            response = refuse(401, "denied", "Send Authorization: Bearer <token>. It is in Truehand's `token` file.")
+        if (name := policies.host_name(path)) and not host.startswith(name):
+            return RedirectResponse(request.url.replace(hostname=name))
+        cookie = request.cookies.get(self._access.cookie_name, "")
+        request.state.has_token = self._has_token(headers)
+        request.state.is_person = self._access.is_person(cookie, request.query_params.get("proof", ""))
+        if not (_is_public(path) or request.state.has_token or request.state.is_person):
+            response = refuse(401, "denied", _SIGN_IN)
             response.headers["WWW-Authenticate"] = "Bearer"
             return response
         length = headers.get("content-length", "")
@@ -50,6 +64,22 @@ class Guard:
 def refuse(status: int, code: str, message: str, **more: object) -> JSONResponse:
     text = message.encode(errors="replace").decode()
     return JSONResponse({"error": text, "isError": True, "code": code, **more}, status)
+
+
+def _is_public(path: str) -> bool:
+    """Pages and their files hold no data."""
+    return path in PUBLIC_PATHS or path in ("/", "/sign-in") or path.startswith("/static/") or policies.is_trainer(path)
+
+
+def _with_policies(path: str, send: Send) -> Send:
+    async def send_with_policies(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            headers = MutableHeaders(scope=message)
+            for name, value in policies.headers(path).items():
+                headers.setdefault(name, value)
+        await send(message)
+
+    return send_with_policies
 
 
 def _too_large() -> JSONResponse:

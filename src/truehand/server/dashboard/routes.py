@@ -1,0 +1,94 @@
+"""The page, its files, signing in, and what only the dashboard asks for. None of it is public API."""
+
+import time
+import zlib
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from truehand.errors import TruehandError
+from truehand.safety import audit
+from truehand.server.dashboard.access import COOKIE_SECONDS, Access
+from truehand.server.dashboard.pictures import Pictures, Question
+from truehand.server.run_routes import as_json
+from truehand.server.service import Service
+
+STATIC = Path(__file__).parent / "static"
+# Not by `mimetypes`: on Windows any program may have changed what it says of a script.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_AUDIT_ENTRIES = 500
+
+
+def router(service: Service, access: Access) -> APIRouter:
+    routes = APIRouter(include_in_schema=False)
+    pictures = Pictures(service)
+    files = {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*") if path.suffix in _TYPES}
+
+    @routes.get("/")
+    def page(request: Request) -> Response:
+        # The page is the same for all, and itself says how to sign in.
+        is_known = request.state.has_token or access.knows(request.cookies.get(access.cookie_name, ""))
+        return HTMLResponse((STATIC / "index.html").read_bytes(), 200 if is_known else 401)
+
+    @routes.get("/static/{name:path}")
+    def static(name: str) -> Response:
+        if name not in files:
+            raise TruehandError("not_found", "The dashboard has no such file.")
+        return Response(files[name].read_bytes(), media_type=_TYPES[files[name].suffix])
+
+    @routes.get("/sign-in")
+    async def sign_in(code: str = "") -> Response:
+        cookie = access.redeem(code)
+        if cookie is None:
+            return RedirectResponse("/#link-spent", 303)
+        response = RedirectResponse(f"/#proof={access.proof(cookie)}", 303)
+        response.set_cookie(access.cookie_name, cookie, COOKIE_SECONDS, httponly=True, samesite="strict")
+        return response
+
+    @routes.get("/dashboard/about")
+    def about() -> dict[str, Any]:
+        settings = service.settings
+        return {"version": version("truehand"), "hasAgent": service.runner is not None, "pipeline": settings.pipeline}
+
+    @routes.get("/dashboard/screen")
+    def screen(monitor: Annotated[int, Query(ge=0)] = 0, seen: str = "") -> Response:
+        picture, monitors = pictures.live(monitor)
+        headers = {"X-Frame": f"{zlib.crc32(picture.data):x}", "X-Monitors": str(monitors)}
+        if seen == headers["X-Frame"]:
+            return Response(status_code=204, headers=headers)
+        return Response(picture.data, media_type=picture.mime_type, headers=headers)
+
+    def question(approval_id: str) -> Question:
+        asked = pictures.question
+        if asked is None or asked.id != approval_id:
+            raise TruehandError("not_found", "No such approval is pending.")
+        return asked
+
+    @routes.get("/dashboard/approvals/{approval_id}")
+    async def approval(approval_id: str) -> dict[str, Any]:
+        asked = question(approval_id)
+        return {"secondsLeft": asked.deadline - time.monotonic(), "hasPicture": asked.picture is not None}
+
+    @routes.get("/dashboard/approvals/{approval_id}/picture")
+    async def approval_picture(approval_id: str) -> Response:
+        if (picture := question(approval_id).picture) is None:
+            raise TruehandError("not_found", "The screen could not be seen when this was asked.")
+        return Response(picture.data, media_type=picture.mime_type)
+
+    @routes.get("/dashboard/audit")
+    def audit_log() -> Response:
+        return as_json(audit.latest(_AUDIT_ENTRIES))
+
+    @routes.post("/dashboard/doctor")
+    def doctor() -> list[dict[str, Any]]:
+        from truehand.doctor import findings
+
+        if service.status()["status"] != "idle":
+            raise TruehandError("unavailable", "The checks move the pointer. Run them when nothing else is under way.")
+        return [asdict(finding) for finding in findings.examine(service.session("doctor"))]
+
+    return routes
