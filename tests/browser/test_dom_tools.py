@@ -24,7 +24,7 @@ def test_a_click_is_trusted_and_its_outcome_true(surfer):
     assert surfer.told == [True]
     assert (saved.status, saved.target.role, saved.target.name) == ("changed", "button", "Save")
     assert "Saved at last" in saved.text
-    assert surfer.outcome("cdp_click", text="dead").status == "unchanged"
+    assert surfer.call("cdp_click", text="dead").text.startswith("unchanged")
     assert surfer.outcome("cdp_click", text="Agree").status == "confirmed"
     assert surfer.outcome("cdp_click", text="Stuck").status != "confirmed"
 
@@ -32,9 +32,11 @@ def test_a_click_is_trusted_and_its_outcome_true(surfer):
 def test_a_click_scrolls_to_its_target_and_follows_a_link(surfer):
     goal = surfer.pages.add("<h1>Arrived</h1>", title="Goal")
     surfer.open(
-        f'<div style="height: 3000px"></div><button>Dead</button><p style="height: 3000px"></p><a href="{goal}">Onward</a>'
+        f"<style>p {{ height: 3000px }}</style><p id=far></p><button>Dead</button><p></p>"
+        f'''<button onclick="far.textContent = 'Noted'">Note</button><a href="{goal}">Onward</a>'''
     )
-    assert surfer.outcome("cdp_click", text="Dead").status == "unchanged"
+    assert surfer.call("cdp_click", text="Dead").text.startswith("unchanged")
+    assert 'now says "Noted"' in surfer.call("cdp_click", text="Note").text
     assert goal in surfer.call("cdp_click", text="Onward").text
 
 
@@ -100,7 +102,8 @@ def test_frames_of_any_site_and_open_shadow_roots_are_reached(surfer):
     inner = surfer.pages.add(part("inner"))
     foreign = surfer.pages.add(f'{part("foreign")}<iframe src="{inner}" height=100></iframe>', host="localhost")
     surfer.open(f"""<div id=host><template shadowrootmode=open>{part("shadow")}</template></div>
-        <iframe src="{foreign}" style="margin: 40px; padding: 30px; border: 9px solid" width=600 height=300></iframe>""")
+        <iframe src="{foreign}" style="margin: 40px; padding: 30px; border: 9px solid"
+        width=600 height=300></iframe>""")
     text = surfer.call("cdp_read_text").text
     listed = {each["name"]: each for each in surfer.call("cdp_page_context").data["elements"]}
     for name in ("shadow", "foreign", "inner"):

@@ -2,9 +2,11 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+import psutil
 
 from truehand import storage
 from truehand.browser import program
@@ -25,6 +27,7 @@ class Browser:
         self._platform = platform
         self._settings = settings
         self._driver: Driver | None = None
+        self._pids: dict[Endpoint, int] = {}
         self._guard = threading.Lock()
         self.opened: set[str] = set()
         """The tabs that were opened to navigate in."""
@@ -48,6 +51,12 @@ class Browser:
         # The file outlives a killed browser, and its port may since have gone to somebody else's.
         endpoint = Endpoint.at(int(port))
         return endpoint if endpoint and endpoint.path == path else None
+
+    def pid(self, endpoint: Endpoint, candidates: Iterable[int]) -> int | None:
+        """The one of these processes that holds the port. None in a sandbox, where pids differ."""
+        if endpoint not in self._pids and (pid := next((p for p in candidates if _listens(p, endpoint.port)), None)):
+            self._pids = {endpoint: pid}
+        return self._pids.get(endpoint)
 
     def app(self) -> App:
         return program.find(self._platform, self._settings.browser)
@@ -82,3 +91,11 @@ class Browser:
         """Lets go of the browser, which stays open for its user."""
         if self._driver:
             self._driver.close()
+
+
+def _listens(pid: int, port: int) -> bool:
+    try:
+        sockets = psutil.Process(pid).net_connections("tcp4")
+    except psutil.Error:
+        return False
+    return any(each.status == psutil.CONN_LISTEN and each.laddr and each.laddr.port == port for each in sockets)

@@ -99,7 +99,10 @@
   // What a click on the element would set off.
   const controlOf = (element) => {
     const around = lineage(element).find((each) => controlRole(each) || each.matches("label"));
-    return (around?.matches("label") ? around.control : around) ?? element;
+    const control = around?.matches("label") ? around.control : around;
+    if (control || element.textContent.trim()) return control ?? element;
+    // A bare icon goes by the name of what is close around it.
+    return lineage(element).slice(0, 4).find((each) => each.matches("[aria-label], [title], [alt], [onclick]:not(body)")) ?? element;
   };
   const captionOf = (element) => {
     if (isInput(element)) {
@@ -164,6 +167,7 @@
       role: controlRole(control) ?? (control.matches("img, svg") ? "img" : "text"),
       name: nameOf(control).slice(0, 300),
       caption: captionOf(control).slice(0, 300),
+      description: squeezed(control.getAttribute("title")).slice(0, 300),
       value: isPassword(control) ? null : valueOf(control),
       states: statesOf(control),
       selector: selectorOf(element),

@@ -74,13 +74,6 @@ class Driver:
     def dialog(self, page: playwright.Page) -> Dialog | None:
         return self._dialogs.get(page)
 
-    def pid(self, endpoint: Endpoint, checkpoint: Callable[[], None]) -> int:
-        async def ask() -> int:
-            return (await self._connected(endpoint)).pid
-
-        self.wait(self._playwright(), checkpoint, _START_SECONDS)
-        return self.wait(ask(), checkpoint)
-
     def close(self) -> None:
         async def stop() -> None:
             await (await self._playwright()).stop()
@@ -110,9 +103,7 @@ class Driver:
         # With no listener, Playwright would answer dialogs itself.
         context.on("dialog", self._on_dialog)
         context.on("dialogclosed", self._on_dialog_closed)
-        session = await browser.new_browser_cdp_session()
-        processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
-        return _Connection(browser, next(each["id"] for each in processes if each["type"] == "browser"))
+        return _Connection(browser)
 
     def _on_dialog(self, dialog: playwright.Dialog) -> None:
         if dialog.page:
@@ -124,9 +115,8 @@ class Driver:
 
 
 class _Connection:
-    def __init__(self, browser: playwright.Browser, pid: int) -> None:
+    def __init__(self, browser: playwright.Browser) -> None:
         self.browser = browser
-        self.pid = pid
         self._pages: dict[str, playwright.Page] = {}
 
     async def page(self, tab_id: str) -> playwright.Page:

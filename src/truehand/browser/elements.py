@@ -71,6 +71,7 @@ class DomElement:
     name: str
     caption: str
     """What it shows, which an aria-label may contradict."""
+    description: str
     value: str | None
     states: frozenset[State]
     selector: str

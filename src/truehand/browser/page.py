@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, TypeVar
 from playwright import async_api as playwright
 
 from truehand.browser.driver import ANSWER_SECONDS, Dialog, Driver, reason
-from truehand.browser.endpoint import Endpoint
 from truehand.errors import TruehandError
 from truehand.names import quoted
 
@@ -32,10 +31,10 @@ class Load(NamedTuple):
 
 
 class Page:
-    def __init__(self, driver: Driver, endpoint: Endpoint, tab_id: str, checkpoint: Callable[[], None]) -> None:
+    def __init__(self, driver: Driver, raw: playwright.Page, checkpoint: Callable[[], None]) -> None:
         self._driver = driver
         self._checkpoint = checkpoint
-        self.raw = driver.page(endpoint, tab_id, checkpoint)
+        self.raw = raw
 
     @property
     def dialog(self) -> Dialog | None:

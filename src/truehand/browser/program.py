@@ -30,7 +30,11 @@ _THROWAWAY = (
     "--password-store=basic",
     # No bar of warnings about these flags, which would shift the page after it has loaded.
     "--test-type",
+    # It ignores clicks on a dialog for its first half second, to protect a person who is not here.
+    "--disable-input-event-activation-protection",
 )
+# Otherwise tabs rename themselves with their memory use, which looks like an action's effect.
+_LOCAL_STATE = {"browser": {"hovercard": {"memory_usage_enabled": False}}}
 _PREFERENCES = {
     "credentials_enable_service": False,
     "profile": {"password_manager_leak_detection": False},
@@ -41,7 +45,7 @@ _PREFERENCES = {
 
 def find(platform: Platform, chosen: str | None) -> App:
     if chosen:
-        if program := shutil.which(Path(chosen).expanduser(), path=platform.environ.get("PATH", os.defpath)):
+        if program := shutil.which(str(Path(chosen).expanduser()), path=platform.environ.get("PATH", os.defpath)):
             return App(Path(program).stem, (program,))
         with contextlib.suppress(TruehandError):
             return platform.apps.find(chosen)
@@ -65,3 +69,4 @@ def prepare(profile: Path) -> None:
     if not preferences.exists():
         preferences.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         storage.write_json(preferences, _PREFERENCES)
+        storage.write_json(profile / "Local State", _LOCAL_STATE)

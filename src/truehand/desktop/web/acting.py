@@ -35,8 +35,15 @@ def click(session: Session, selector: str, text: str) -> Outcome:
 
     with acting(session) as action:
         bring_into_view(link, find)
+        before = _lines(link)
         action.do(lambda: _click_step(Document(link), find))
-        return outcome_of(action, link)
+        outcome = outcome_of(action, link)
+        # It may be a clock's doing, so it is told but does not count as a change.
+        if outcome.status == "unchanged" and (new := [line for line in _lines(link) if line not in before]):
+            return replace(
+                outcome, text=f"{outcome.text}\nOut of view, the page now says {quoted(' '.join(new), 300)}."
+            )
+        return outcome
 
 
 def select_option(session: Session, selector: str, value: str) -> Outcome:
@@ -138,6 +145,14 @@ def require_enabled(element: DomElement) -> None:
 
 def name(element: DomElement) -> str:
     return f"{element.role} {quoted(element.name or element.selector, 80)}"
+
+
+def _lines(link: Link) -> dict[str, None]:
+    try:
+        return dict.fromkeys((Document(link).dom.text("body") or "").splitlines())
+    except TruehandError:
+        link.session.checkpoint()
+        return {}
 
 
 def _click_step(document: Document, find: Finder) -> Step:

@@ -59,6 +59,7 @@ class Document:
             source="accessibility",
             value=None if self.is_secret(element) else element.value,
             states=element.states,
+            description=element.description,
             window=self.window.id if self.window else 0,
         )
 
@@ -67,7 +68,8 @@ class Document:
 
     def is_secret(self, element: DomElement) -> bool:
         """A "show password" button turns the field into an ordinary one."""
-        is_named_so = "editable" in element.states and writing.is_secret_name(f"{element.name} {element.selector}")
+        names = f"{element.name} {element.selector.rpartition(' ')[2]}"
+        is_named_so = "editable" in element.states and writing.is_secret_name(names)
         return "password" in element.states or is_named_so or (element.value or None) in self.session.secrets
 
     def line(self, element: DomElement) -> str:
@@ -90,7 +92,8 @@ class Document:
             controls += [
                 replace(node, name=name) for name in dict.fromkeys((element.name, element.caption or node.name))
             ]
-        around = list(self.scene.nodes)
+        # The tree marks the default button of every form; the DOM knows which is this field's.
+        around = [replace(node, states=node.states - {"default"}) for node in self.scene.nodes]
         if elements:
             submit, question = self.dom.surroundings(elements[-1])
             for name in {submit.name, submit.caption} if submit else ():
@@ -113,9 +116,7 @@ class Document:
         matches = self.dom.select(selector) if selector else self.dom.named(plain(text))
         found = [element for element in matches if element.shows]
         if text:
-            found = _best_named(
-                [each for each in found if not field or each.value is not None or _takes_text(each)], text
-            )
+            found = _best_named([each for each in found if not field or _takes_text(each)], text)
         if len(found) == 1:
             return found[0]
         if found:

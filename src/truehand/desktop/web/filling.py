@@ -72,20 +72,21 @@ def _focused(document: Document) -> DomElement:
 
 
 def _next_piece(text: str, element: DomElement) -> str:
-    if "editable" not in element.states:
-        ends = r"[\t\n ]"
-    else:
-        ends = r"\t" if "multiline" in element.states else r"[\t\n]"
-    stop = re.search(ends, text)
+    stop = re.search(f"[{_pressed_in(element)}]", text)
     return text[: stop.end()] if stop else text
+
+
+def _pressed_in(element: DomElement) -> str:
+    """The characters that act as keys there. In a field of several lines a newline is text, so no chat sends it."""
+    if "editable" not in element.states:
+        return "\t\n "
+    return "\t" if "multiline" in element.states else "\t\n"
 
 
 def _piece_step(document: Document, element: DomElement, piece: str, *, overwrite: bool) -> Step:
     dom, page = document.dom, document.page
     is_field = "editable" in element.states
-    # In a field of several lines a newline is put in as text, so that a chat does not send it.
-    keys = "\t" if "multiline" in element.states else "\t\n" if is_field else "\t\n "
-    body, key = (piece[:-1], piece[-1]) if piece.endswith(tuple(keys)) else (piece, "")
+    body, key = (piece[:-1], piece[-1]) if piece.endswith(tuple(_pressed_in(element))) else (piece, "")
 
     def send() -> None:
         page.focus()

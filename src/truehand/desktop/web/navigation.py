@@ -1,6 +1,7 @@
 """Opening an address and switching tabs. A page that the user had open is never replaced."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from truehand.browser import address
 from truehand.browser.endpoint import Tab
@@ -16,6 +17,9 @@ from truehand.platforms.base import Window
 from truehand.safety import apps
 from truehand.safety.intent import Intent
 from truehand.sight.scene import Scene
+
+if TYPE_CHECKING:
+    from truehand.browser.page import Page
 
 _TREE_SECONDS = 3.0
 
@@ -36,7 +40,7 @@ def navigate(session: Session, url: str) -> Outcome:
         load = page.load(url)
         if load.has_page:
             page.focus()
-            _await_tree(link, tab)
+            _await_tree(link, tab, page)
         arrival.append((tab, load.trouble))
 
     def read_back() -> Proof:
@@ -48,7 +52,10 @@ def navigate(session: Session, url: str) -> Outcome:
         return Proof(False, f"but {trouble}; {shown}") if trouble else Proof(True, shown)
 
     def resolve() -> Step:
-        window = link.window(link.tabs()[0])
+        current = link.tabs()[0]
+        # Attach first: if that fails, no empty tab is left behind.
+        link.page(current)
+        window = link.window(current)
         scene = _without_page(session, window)
         did = f"opened {quoted(url, 200)}"
         return Step(intent=intent, scene=scene, did=did, send=send, window=window, read_back=read_back)
@@ -62,12 +69,11 @@ def switch_tab(session: Session, target: str) -> Outcome:
 
     def resolve() -> Step:
         tab = _named(link.tabs(), target)
-        window = link.window(tab)
+        window, page = link.window(tab), link.page(tab)
 
         def send() -> None:
             link.show(tab)
-            if not link.page(tab).dialog:
-                _await_tree(link, tab)
+            _await_tree(link, tab, page)
 
         return Step(
             intent=Intent(verb="window", url=tab.url, page_title=tab.title),
@@ -127,9 +133,9 @@ def _without_page(session: Session, window: Window | None) -> Scene:
     return replace(scene, nodes=tuple(n for n in scene.nodes if not any(page.encloses(n.box) for page in pages)))
 
 
-def _await_tree(link: Link, tab: Tab) -> None:
+def _await_tree(link: Link, tab: Tab, page: "Page") -> None:
     """The browser describes a page a moment after it has drawn it."""
-    session, page = link.session, link.page(tab)
+    session = link.session
 
     def is_described() -> bool:
         now = link.tab(tab.id)

@@ -1,6 +1,7 @@
 """Reaching the browser, and telling which of its tabs a person would say is the current one."""
 
 import contextlib
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 SHORT_ID = 6
 """Characters of a tab's id that callers are shown."""
+_ATTACH_SECONDS = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +31,6 @@ class Link:
 
     session: Session
     endpoint: Endpoint
-    pid: int
 
     def tabs(self) -> list[Tab]:
         """The current one first."""
@@ -40,9 +41,8 @@ class Link:
 
     def windows(self) -> list[Window]:
         windows = [window for window in self.session.sight.windows() if window.kind == "normal"]
-        if own := [window for window in windows if window.pid == self.pid]:
-            return own
-        # In a sandbox, the browser knows itself by another pid.
+        if pid := self.session.machine.browser.pid(self.endpoint, dict.fromkeys(w.pid for w in windows if w.pid)):
+            return [window for window in windows if window.pid == pid]
         tabs = self.endpoint.tabs()
         return [window for window in windows if any(_shows(window, tab) for tab in tabs)]
 
@@ -53,7 +53,16 @@ class Link:
     def page(self, tab: Tab) -> "Page":
         from truehand.browser.page import Page
 
-        return Page(self.session.machine.browser.driver, self.endpoint, tab.id, self.session.checkpoint)
+        driver, next_look = self.session.machine.browser.driver, time.monotonic() + _ATTACH_SECONDS
+
+        def while_attaching() -> None:
+            nonlocal next_look
+            self.session.checkpoint()
+            if time.monotonic() > next_look:
+                self._require_no_dialog()
+                next_look = time.monotonic() + _ATTACH_SECONDS
+
+        return Page(driver, driver.page(self.endpoint, tab.id, while_attaching), self.session.checkpoint)
 
     def show(self, tab: Tab) -> None:
         """Bring the tab to the front of its window, and that to the front of the desktop."""
@@ -68,13 +77,22 @@ class Link:
             self.session.platform.windows.focus(window)
             self.session.poll(lambda: any(other.active for other in self.windows()), 2)
 
+    def _require_no_dialog(self) -> None:
+        """One that was open before we attached is never announced. It hides the page from the tree, though."""
+        for window in self.windows():
+            roles = {node.role for node in self.session.platform.accessibility.read([window]).nodes}
+            if "dialog" in roles and "document" not in roles:
+                raise TruehandError(
+                    "covered",
+                    "A dialog is open in the browser. See it with read_screen, and answer it with smart_click.",
+                )
+
 
 def connect(session: Session) -> Link:
     """Attach to the browser, or start it."""
     session.require_unlocked()
-    browser = session.machine.browser
-    endpoint = browser.running() or _start(session)
-    link = Link(session, endpoint, browser.driver.pid(endpoint, session.checkpoint))
+    endpoint = session.machine.browser.running() or _start(session)
+    link = Link(session, endpoint)
     for window in link.windows():
         if apps.is_denied(window, session.settings.deny_apps):
             raise TruehandError("blocked", f"{quoted(window.app)} is in deny_apps, so it is neither read nor operated.")
@@ -131,7 +149,7 @@ def _start(session: Session) -> Endpoint:
         app = browser.app()
         Gate(session).clear(Intent(verb="open", app=app))
         endpoint = browser.start(app, session.checkpoint)
-        link = Link(session, endpoint, browser.driver.pid(endpoint, session.checkpoint))
+        link = Link(session, endpoint)
         # Where the system lists no windows, they have no pid and none will come.
         session.poll(lambda: link.windows() or any(w.id < 0 for w in session.sight.windows()), START_SECONDS / 4)
         return endpoint
