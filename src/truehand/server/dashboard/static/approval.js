@@ -1,0 +1,56 @@
+// The question that waits for a person, above every view. It never takes the focus: a stray Enter must not answer it.
+
+import { address, call } from "./api.js";
+import { button, fill, h } from "./dom.js";
+import { follow, now } from "./feed.js";
+import { reporting } from "./notices.js";
+
+const ASKERS = { run: "the task", rest: "a REST call", mcp: "an MCP client" };
+// A second click that was meant for the last question must not answer the next.
+const ARMING_MS = 400;
+
+export function showApprovals(place) {
+  let shownId = null;
+  follow(() => {
+    const pending = now.status?.pending;
+    if ((pending?.id ?? null) === shownId) return;
+    shownId = pending?.id ?? null;
+    const hadFocus = place.contains(document.activeElement);
+    fill(place, pending && question(pending));
+    // From here, Tab leads to the next question's buttons.
+    if (hadFocus) document.getElementById("theme").focus();
+  });
+}
+
+function question({ id, question, origin }) {
+  const answer = (approved) => reporting(() => call("POST", "/confirm", { body: { approved, id } }));
+  const approve = button(".primary", "check", "Approve", answer(true));
+  approve.disabled = true;
+  setTimeout(() => (approve.disabled = false), ARMING_MS);
+  const clock = h("span", { "aria-live": "off" });
+  const card = h(
+    "section.approval",
+    { "aria-label": "Approval needed" },
+    h(
+      "div.asking",
+      h("h2", "Approval needed"),
+      h("p.question", question),
+      h("p.muted", `Asked by ${ASKERS[origin] ?? origin}.`, clock),
+      h("div.actions", button("", "cross", "Deny", answer(false)), approve),
+    ),
+  );
+  // It fails only if the question has been answered meanwhile.
+  illustrate(card, clock, `/dashboard/approvals/${id}`).catch(() => {});
+  return card;
+}
+
+async function illustrate(card, clock, path) {
+  const { secondsLeft, hasPicture } = await call("GET", path);
+  if (hasPicture) card.prepend(h("img", { src: address(`${path}/picture`), alt: "The control in question" }));
+  const deadline = performance.now() / 1000 + secondsLeft;
+  const tick = () => {
+    clock.textContent = ` With no answer in ${Math.max(0, Math.ceil(deadline - performance.now() / 1000))} s, it is not done.`;
+    if (card.isConnected) setTimeout(tick, 500);
+  };
+  tick();
+}
