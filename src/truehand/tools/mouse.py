@@ -1,9 +1,11 @@
 """Tools that point by position."""
 
+from dataclasses import replace
 from typing import Annotated
 
-from truehand.desktop import pointer
+from truehand.desktop import grid, pointer
 from truehand.desktop.session import Session
+from truehand.errors import TruehandError
 from truehand.keys import parse_modifiers
 from truehand.platforms.base import Button, Direction
 from truehand.tools import results
@@ -16,15 +18,25 @@ from truehand.tools.schemas import doc
 @tool("operates", core=True, monitor=True)
 def mouse_click(
     session: Session,
-    x: float,
-    y: float,
+    x: float | None = None,
+    y: float | None = None,
+    cell: Annotated[str, doc("Instead of x and y: a grid cell, D4 or D4/B2.")] = "",
     button: Button = "left",
     count: Count = 1,
     modifiers: Annotated[list[str] | None, doc("Keys to hold: ctrl, alt, shift, super.")] = None,
 ) -> Result:
     """Click a position of the screenshot, and say what changed. If the thing has a name or id, use smart_click."""
     press = pointer.Press(button, count, parse_modifiers(modifiers or [], session.platform.mod))
-    return results.of_outcome(pointer.click(session, _at(session, x, y), press))
+    if cell and x is None and y is None:
+        place = grid.at_cell(session, cell)
+    elif cell or x is None or y is None:
+        raise TruehandError("bad_arguments", "Give either x and y, or cell.")
+    else:
+        place = _at(session, x, y)
+    try:
+        return results.of_outcome(pointer.click(session, place, press))
+    except grid.TooCoarse as doubt:
+        return replace(results.of_error(doubt), image=grid.picture(session, cell))
 
 
 @tool("operates", monitor=True)

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 
 from truehand import limits
 from truehand.desktop import account, describe, seeing, targets
+from truehand.desktop.grid import overlay as grid_overlay
 from truehand.desktop.session import Session
 from truehand.desktop.values import Screenshot
 from truehand.errors import TruehandError
@@ -16,6 +17,7 @@ from truehand.nodes import Node
 from truehand.platforms.base import Window
 from truehand.sight import changes as scene_changes
 from truehand.sight import images, stack
+from truehand.sight.grid import canonical, close_up
 from truehand.sight.scene import CONTAINER_ROLES, Scene
 from truehand.tools import results
 from truehand.tools.parameters import ProcessId
@@ -26,7 +28,9 @@ from truehand.tools.schemas import doc
 
 @tool("reads", core=True, monitor=True)
 def desktop_screenshot(
-    session: Session, marks: Annotated[bool, doc("Outline each element with its id.")] = False
+    session: Session,
+    marks: Annotated[bool, doc("Outline each element with its id.")] = False,
+    grid: Annotated[bool, doc("Label cells, for mouse_click.")] = False,
 ) -> Result:
     """A picture of one monitor. All positions, in every tool, are pixels of this image. For text and controls,
     read_screen is cheaper."""
@@ -35,23 +39,39 @@ def desktop_screenshot(
         nodes = [node for node in seeing.read(session)[1] if node.role not in CONTAINER_ROLES]
         overlays.append(lambda image, viewport: images.draw_marks(image, viewport, nodes))
     viewport = session.viewport()
+    if grid:
+        overlays.append(grid_overlay(viewport.area))
     shot = seeing.screenshot(session, viewport, overlays)
     return _picture(f"Screenshot, {shot.width}x{shot.height}.", shot, viewport.area)
 
 
 @tool("reads", core=True, monitor=True)
-def desktop_screenshot_region(session: Session, x: float, y: float, width: float, height: float) -> Result:
+def desktop_screenshot_region(
+    session: Session,
+    x: float | None = None,
+    y: float | None = None,
+    width: float | None = None,
+    height: float | None = None,
+    cell: Annotated[str, doc("Instead of a box: D4.")] = "",
+    grid: Annotated[bool, doc("Label its cells.")] = False,
+) -> Result:
     """Zoom: part of the screenshot at the screen's full resolution, to make out small things."""
     whole = session.viewport()
-    area = whole.box_to_desktop((x, y, width, height))
-    shot = seeing.screenshot(session, Viewport.fitting(area))
-    left, top, wide, _ = whole.box_to_image(area)
+    if cell and (x, y, width, height) == (None,) * 4:
+        viewport = close_up(whole.area, cell)
+    elif cell or x is None or y is None or width is None or height is None:
+        raise TruehandError("bad_arguments", "Give either x, y, width and height, or cell.")
+    else:
+        viewport = Viewport.fitting(whole.box_to_desktop((x, y, width, height)))
+    shot = seeing.screenshot(session, viewport, [grid_overlay(whole.area, cell)] if grid else [])
+    left, top, wide, _ = whole.box_to_image(viewport.area)
     step = f"{wide / shot.width:.4g}"
+    naming = f" The cell labelled B2 is {canonical(cell)}/B2." if cell and grid else ""
     return _picture(
         f"Zoom, {shot.width}x{shot.height}. Its pixel (u, v) is at ({left:g} + {step}u, {top:g} + {step}v) in the "
-        "full screenshot, which is what other tools take.",
+        f"full screenshot, which is what other tools take.{naming}",
         shot,
-        area,
+        viewport.area,
     )
 
 
