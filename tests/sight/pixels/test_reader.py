@@ -104,7 +104,7 @@ def test_a_view_is_read_and_the_caller_may_then_reuse_its_memory(reader):
     assert names(reader.read(view, "page")) == ["Replaced"]
 
 
-@pytest.mark.parametrize("text", ["Hello world", "jumpy", "name", "1100", ""])
+@pytest.mark.parametrize("text", ["Hello world", "jumpy", "name", "1100", "O", ""])
 def test_a_caret_at_either_end_is_not_read(text):
     for caret in (0, len(text)):
         assert [node.value for node in PixelReader().read(field(text, caret), "form")] == [text]
@@ -127,6 +127,14 @@ def test_a_newly_typed_l_is_not_taken_for_a_caret(reader, text):
 @pytest.mark.parametrize("selected", [(0, 11), (0, 5), (6, 11), (1, 2), (3, 8)])
 def test_selected_text_is_still_the_value(reader, selected):
     assert [node.value for node in reader.read(field("Hello world", selected=selected), "form")] == ["Hello world"]
+
+
+def test_a_button_drawn_where_a_caret_was_is_a_button(reader):
+    reader.read(field("Hello world", 11), "form")
+    image = Image.new("RGB", (260, 50), "#ddd")
+    ImageDraw.Draw(image).rectangle((50, 8, 150, 38), "#1a66d8")
+    ImageDraw.Draw(image).text((100, 23), "Next", "white", font(), anchor="mm")
+    assert [(node.role, node.name) for node in reader.read(pixels_of(image), "form")] == [("button", "Next")]
 
 
 def test_underscores_are_not_taken_for_underlines(reader):

@@ -25,7 +25,7 @@ _GRIP = 16
 def selections(panel: Panel) -> list[Panel]:
     """Bare blocks of colour on it, as behind selected text."""
     return [
-        other for other in panel.inner if other.parent is panel and other.outline is None and not min(other.borders)
+        other for other in panel.children if other.parent is panel and other.outline is None and not min(other.borders)
     ]
 
 
@@ -37,7 +37,7 @@ def as_control(panel: Panel, scene: Scene, pixels: Pixels, typed_in: bool) -> No
         lines = [line for line in lines if not grip.encloses(line.box)]
     lines = [line for line in lines if not line.is_speck] or lines
     if not lines:
-        return _field(panel, []) if not panel.inner and _is_empty_field(panel, content, typed_in) else None
+        return _field(panel, []) if not panel.children and _is_empty_field(panel, content, typed_in) else None
 
     text = Box.around(line.box for line in lines)
     letter = max(10, *(line.box.height for line in lines))
@@ -81,13 +81,13 @@ def as_toggle(panel: Panel, scene: Scene, pixels: Pixels) -> Figure | None:
 
 def as_figure(panel: Panel, scene: Scene) -> Figure | None:
     """A panel without words is a plain shape, or part of an icon."""
-    if any(not line.is_speck for other in (panel, *panel.inner) for line in scene[other].lines):
+    if any(not line.is_speck for other in (panel, *panel.children) for line in scene[other].lines):
         return None
     box, content = panel.box, scene[panel]
     small = max(box.width, box.height) <= LARGEST_ICON
     if small and max(panel.borders) - min(panel.borders) > 2:
         return Figure(panel.footprint)
-    if content.figures or content.lines or panel.inner or panel.shaded:
+    if content.figures or content.lines or panel.children or panel.shaded:
         return (
             Figure(panel.frame) if small and all(figure.name in (ICON, CHEVRON) for figure in content.figures) else None
         )
@@ -140,16 +140,19 @@ def _is_button(panel: Panel, scene: Scene, lines: list[Line], letter: int) -> bo
     box = panel.box
     if (
         len(lines) > 2
-        or any(scene[other].lines for other in panel.inner)
+        or any(scene[other].lines for other in panel.children)
         or (lines[0].masked and len(lines[0].text) > 1)
     ):
         return False
     text = Box.around(line.box for line in lines)
-    if sum(len(line.text) for line in lines) > _LONGEST_CAPTION:
+    is_banner = panel.parent is not None and box.width >= max(panel.parent.box.width - 2, 20 * letter)
+    if is_banner or sum(len(line.text) for line in lines) > _LONGEST_CAPTION:
         return False
     if all(line.box.height < 4 for line in lines) and not (_is_bordered(panel) and text.width < box.width / 3):
         return False
-    drawn = Box.around([text, *(figure.box for figure in scene[panel].figures), *(other.box for other in panel.inner)])
+    drawn = Box.around(
+        [text, *(figure.box for figure in scene[panel].figures), *(other.box for other in panel.children)]
+    )
     left, right = drawn.x - box.x, box.right - drawn.right
     if abs(left - right) > max(5, 0.2 * (left + right)) or not _is_centred(drawn, box, letter):
         return False
@@ -188,7 +191,7 @@ def _is_empty_field(panel: Panel, content: Content, typed_in: bool) -> bool:
 
 def _is_text_area(panel: Panel, content: Content, lines: list[Line], typed_in: bool) -> bool:
     """A list has the same frame. Until a caret shows, only a fixed-width face tells typed text from items."""
-    if not (_is_bordered(panel) and _is_field_coloured(panel)) or len(panel.inner) > len(selections(panel)):
+    if not (_is_bordered(panel) and _is_field_coloured(panel)) or len(panel.children) > len(selections(panel)):
         return False
     if any(figure.box.height > _GRIP or figure.name != ICON for figure in content.figures):
         return False

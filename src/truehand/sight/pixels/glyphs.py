@@ -1,5 +1,7 @@
 """Mends what the recogniser gets wrong for want of context: lone signs, and letters that differ only in shape."""
 
+import unicodedata
+
 import cv2
 import numpy as np
 
@@ -18,6 +20,8 @@ def plain_sign(solid: Pixels) -> str:
         return "." if width <= height + 1 else "-"
     marks = np.asarray(cv2.connectedComponentsWithStats(solid)[2][1:], np.int32)
     widths, heights, areas = marks[:, 2], marks[:, 3], marks[:, 4]
+    if height <= 2 and len(marks) == 3 and widths.max() <= 3:
+        return "..."
     discs = (heights >= height - 1) & (abs(widths - heights) <= 1) & (areas >= 0.68 * widths * heights)
     centres = solid[height // 2, marks[:, 0] + widths // 2]
     return (
@@ -47,6 +51,8 @@ def reconsidered(letters: list[Letter], ink: Pixels) -> list[Letter]:
             return signs
     if text in tuple("COSVWXZ") and height <= 8:
         return [letters[0]._replace(text=text.lower())]
+    if text in ("0", "o") and width >= 0.9 * height > 8:
+        return [letters[0]._replace(text="O")]
     # Few letters are as wide as they are tall, and most icons are.
     is_icon = len(text) == 1 and text.isascii() and text not in "AMWVXOQmw@%&#" and width >= 0.9 * height >= 9
     return [] if is_icon else letters
@@ -63,4 +69,14 @@ def with_wide_zeros_as_o(letters: list[Letter], solid: Pixels) -> list[Letter]:
             glyph = tight(solid, left, right)
             if 0.88 * glyph.height <= glyph.width <= 1.1 * glyph.height:
                 mended[index] = letter._replace(text="O")
+    return mended
+
+
+def with_latin_widths(letters: list[Letter]) -> list[Letter]:
+    """Full-width commas and letters belong after Chinese or Japanese text, and nowhere else."""
+    mended: list[Letter] = []
+    for letter in letters:
+        if "！" <= letter.text <= "～" and mended and unicodedata.east_asian_width(mended[-1].text[0]) not in "WF":
+            letter = letter._replace(text=unicodedata.normalize("NFKC", letter.text))
+        mended.append(letter)
     return mended

@@ -12,7 +12,7 @@ from truehand.geometry import Box, Pixels
 from truehand.nodes import Word
 from truehand.sight.pixels import engine
 from truehand.sight.pixels.engine import Letter
-from truehand.sight.pixels.glyphs import plain_sign, reconsidered, with_wide_zeros_as_o
+from truehand.sight.pixels.glyphs import plain_sign, reconsidered, with_latin_widths, with_wide_zeros_as_o
 from truehand.sight.pixels.strokes import lift_underlines, spans, tight
 
 _MASKS = frozenset("*•●·∗＊★⚫")
@@ -73,7 +73,7 @@ def read_line(ink: Pixels) -> list[Line]:
             return []
     if not letters:
         return []
-    letters = with_wide_zeros_as_o(letters, solid)
+    letters = with_latin_widths(with_wide_zeros_as_o(letters, solid))
     lines = []
     fixed_width = _is_fixed_width(letters, solid)
     for column in _columns(letters, gaps, box.width, fixed_width):
@@ -169,6 +169,8 @@ def _is_believable(line: Line) -> bool:
     text = line.text
     if len(text) > 2:
         return line.confidence >= 0.6
+    if text in tuple("O0o1lI"):
+        return line.confidence >= 0.3  # These share the vote with their look-alikes.
     if text.isascii() or text in "×÷±−√€£¥°π":
         return line.confidence >= 0.6
     return text.isalpha() and line.confidence >= (0.98 if len(text) == 1 else 0.85)

@@ -36,11 +36,18 @@ class Panel:
     outline: Pixels | None = None
     """1 within it; None when it fills its box."""
     shaded: bool = False
+    is_highlight: bool = False
+    """A bare block that letters fill from end to end. They are read with the rest of their line."""
     borders: tuple[int, int, int, int] = (0, 0, 0, 0)
     """Their thickness: left, top, right, bottom."""
     parent: "Panel | None" = None
     inner: list["Panel"] = field(default_factory=list)
     """Every smaller panel that reaches into its box."""
+
+    @property
+    def children(self) -> list["Panel"]:
+        """The inner panels that are read by themselves."""
+        return [other for other in self.inner if not other.is_highlight]
 
     @property
     def frame(self) -> Box:
@@ -88,7 +95,9 @@ def find_panels(pixels: Pixels, hidden: Sequence[Box]) -> list[Panel]:
         colour = typical(pixels[::8, ::8].reshape(-1, 4))
         panels.insert(0, Panel(whole, colour, np.zeros(pixels.shape[:2], np.uint8)))
     _nest(panels)
-    return panels
+    for panel in panels[1:]:
+        panel.is_highlight = not panel.inner and _is_highlight(panel, pixels)
+    return [panel for panel in panels if not panel.is_highlight]
 
 
 def lift_ink(panel: Panel, pixels: Pixels, hidden: Sequence[Box]) -> Pixels:
@@ -100,10 +109,10 @@ def lift_ink(panel: Panel, pixels: Pixels, hidden: Sequence[Box]) -> Pixels:
         ink = contrast(image, panel.colour)
     if panel.outline is not None:
         ink *= np.asarray(cv2.erode(panel.outline, np.ones((5, 5), np.uint8), borderValue=0), np.uint8)
-    for box in hidden:
-        box.within(panel.box).crop(ink)[:] = 0
     for other in panel.inner:
-        if other.outline is not None and min(other.box.width, other.box.height) > _GLYPH_SIZE:
+        if other.is_highlight and other.parent is panel:
+            other.box.within(panel.box).crop(ink)[:] = contrast(other.box.crop(pixels), other.colour)
+        elif other.outline is not None and min(other.box.width, other.box.height) > _GLYPH_SIZE:
             # The corners of a large round or slanted thing's box may hold other things.
             shared = other.box.intersect(panel.box)
             cover = cv2.dilate(other.outline, np.ones((7, 7), np.uint8))
@@ -112,6 +121,8 @@ def lift_ink(panel: Panel, pixels: Pixels, hidden: Sequence[Box]) -> Pixels:
                 edge.within(panel.box).crop(ink)[:] = 0
         else:
             other.footprint.within(panel.box).crop(ink)[:] = 0
+    for box in hidden:
+        box.within(panel.box).crop(ink)[:] = 0
     return ink
 
 
@@ -195,6 +206,15 @@ def _across_caret(panel: Panel, pixels: Pixels) -> Panel:
     return Panel(whole, panel.colour, (contrast(whole.crop(pixels), panel.colour) == 0).view(np.uint8))
 
 
+def _is_highlight(panel: Panel, pixels: Pixels) -> bool:
+    box, parent = panel.box, panel.parent
+    if parent is None or not 12 <= box.height <= 48 or not parent.box.grown(-1).encloses(box):
+        return False
+    is_bare = (pixels[[box.y - 1, box.bottom], box.center.x, :3] == parent.colour).all()
+    inked = panel.smooth.min(axis=0) == 0
+    return bool(is_bare and inked[:3].any() and inked[-3:].any() and panel.smooth[0].mean() > 0.95)
+
+
 def _hull(mask: Pixels) -> Pixels:
     contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     hull = np.zeros_like(mask)
@@ -218,7 +238,8 @@ def _borders(box: Box, labels: NDArray[np.int32], is_ground: NDArray[np.bool_]) 
         reached = np.flatnonzero(is_ground[side].mean(axis=1) > 0.3)
         thickness.append(int(reached[0]) if len(reached) else min(2, len(side)))
     left, top, right, bottom = thickness
-    return (left, top, right, bottom)
+    # With no border above or below, what lies beside it is a neighbour's letters.
+    return (left, top, right, bottom) if top or bottom else (0, 0, 0, 0)
 
 
 def _nest(panels: list[Panel]) -> None:

@@ -25,8 +25,10 @@ class _Reading:
     hidden: tuple[Box, ...]
     elements: list[Node]
     text: list[Node]
-    carets: frozenset[Box]
-    """The last place of a caret in each panel, which stays a field while it blinks."""
+    panels: list[Box]
+    """Smallest first."""
+    typed_in: frozenset[Box]
+    """Panels in which a caret has shown: they stay fields while it blinks."""
 
 
 class PixelReader:
@@ -50,34 +52,33 @@ class PixelReader:
 
     def _reading(self, pixels: Pixels, surface: Hashable, hidden: tuple[Box, ...]) -> _Reading:
         last = self._readings.get(surface)
-        carets: frozenset[Box] = frozenset()
+        typed_in = last.typed_in if last else frozenset()
         if last and last.hidden == hidden and last.pixels.shape == pixels.shape:
             change = _change(last.pixels, pixels, hidden)
             if not change.area:
                 return last
-            carets = last.carets
             if _caret_came(change, pixels, last):
-                if change in carets:
+                field = next(box for box in last.panels if box.contains(change.center))
+                if field in typed_in:
                     return last
                 # The picture without it is the better one to read.
-                pixels, carets = last.pixels, carets | {change}
-        reading = self._read_afresh(pixels.copy(), hidden, carets)
+                pixels, typed_in = last.pixels, typed_in | {field}
+        reading = self._read_afresh(pixels.copy(), hidden, typed_in)
         self._readings.put(surface, reading)
         return reading
 
-    def _read_afresh(self, pixels: Pixels, hidden: tuple[Box, ...], old_carets: frozenset[Box]) -> _Reading:
+    def _read_afresh(self, pixels: Pixels, hidden: tuple[Box, ...], typed_in: frozenset[Box]) -> _Reading:
         from truehand.sight.pixels.assembly import elements_of, text_of
         from truehand.sight.pixels.scanner import Scanner
 
         with self._scanning:
             self._scanner = self._scanner or Scanner()
             scene = self._scanner.scan(pixels, hidden)
-        typed_in = {panel.box: content.carets[0] for panel, content in scene.items() if content.carets}
-        for caret in old_carets:
-            innermost = next(panel for panel in reversed(scene) if panel.box.contains(caret.center))
-            typed_in.setdefault(innermost.box, caret)
+        typed_in = frozenset(
+            panel.box for panel, content in scene.items() if content.has_caret or panel.box in typed_in
+        )
         elements = elements_of(scene, pixels, hidden, typed_in)
-        return _Reading(pixels, hidden, elements, text_of(scene), frozenset(typed_in.values()))
+        return _Reading(pixels, hidden, elements, text_of(scene), [panel.box for panel in reversed(scene)], typed_in)
 
 
 def _change(before: Pixels, after: Pixels, hidden: Sequence[Box]) -> Box:

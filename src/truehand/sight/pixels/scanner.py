@@ -25,12 +25,12 @@ _REMEMBERED_LINES = 8000
 class Content:
     lines: list[Line] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
-    carets: list[Box] = field(default_factory=list)
+    has_caret: bool = False
 
     def add(self, other: "Content", dx: int, dy: int) -> None:
         self.lines += [line.moved(dx, dy) for line in other.lines]
         self.figures += [figure.moved(dx, dy) for figure in other.figures]
-        self.carets += [caret.moved(dx, dy) for caret in other.carets]
+        self.has_caret |= other.has_caret
 
 
 Scene = dict[Panel, Content]
@@ -68,8 +68,7 @@ class Scanner:
         runs = []
         for key, layout in layouts.items():
             for box, ink in layout.runs:
-                if caret := lift_caret(ink):
-                    contents[key].carets.append(caret.moved(box.x, box.y))
+                contents[key].has_caret |= lift_caret(ink)
                 rows, columns = np.flatnonzero(ink.any(axis=1)), np.flatnonzero(ink.any(axis=0))
                 if len(rows):
                     tight = Box.from_edges(int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1)

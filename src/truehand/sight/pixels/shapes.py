@@ -154,7 +154,7 @@ def toggle_of(body: Pixels, image: Pixels) -> Toggle | None:
         dot = (contrast(middle, typical(centre.reshape(-1, 4))) < 60).view(np.uint8)
         return Toggle(role, True) if dot.mean() > 0.3 and filled(dot).sum() == dot.sum() and form_of(dot, 0.6) else None
     strokes = cv2.connectedComponents((departure > departure.max() // 2).view(np.uint8))[0] - 1
-    return Toggle(role, True) if strokes <= 4 and departure.max() > 110 else None
+    return Toggle(role, True) if strokes <= 4 and np.ptp(middle[..., :3], axis=(0, 1)).max() > 110 else None
 
 
 def filled(mask: Pixels) -> Pixels:

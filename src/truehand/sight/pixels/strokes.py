@@ -9,14 +9,14 @@ from numpy.typing import ArrayLike
 from truehand.geometry import Box, Pixels
 
 
-def lift_caret(ink: Pixels) -> Box | None:
-    """Erase a text caret from `ink`: a crisp bar that reaches above the letters and below their baseline."""
+def lift_caret(ink: Pixels) -> bool:
+    """Erase a text caret, if there is one: a crisp bar that reaches above the letters and below their baseline."""
     height, width = ink.shape
     if height < 11:
-        return None
+        return False
     bar = np.flatnonzero((ink.min(axis=0) > 60) & (np.ptp(ink, axis=0) < 12))
     if not len(bar) or bar[-1] - bar[0] >= max(2, height // 8):
-        return None
+        return False
     left, right = int(bar[0]), int(bar[-1]) + 1
     before, after = ink[:, max(0, left - 1) : left], ink[:, right : right + 1]
     rest = np.delete(ink, np.s_[left:right], axis=1) > 40
@@ -27,12 +27,12 @@ def lift_caret(ink: Pixels) -> Box | None:
         hangs = bool(bottoms) and statistics.median_high(bottoms) <= height - 2
         spaced = left > 4 and right < width - 4 and not rest[:, left - 4 : left + 4].any()
         if rest[0].any() or before[-1].any() or after[-1].any() or spaced:
-            return None
+            return False
     if not hangs and (height < 13 or rest[-1].any()):
-        return None
+        return False
     # A stroke that the caret crosses shows on both sides of it.
     ink[:, left:right] = np.minimum(before, after) if before.size and after.size else 0
-    return Box(left, 0, right - left, height)
+    return True
 
 
 def lift_underlines(ink: Pixels) -> Pixels:
