@@ -1,14 +1,14 @@
 """Checks on the present state of the desktop. Each answers true, false or unknown, and says what it saw."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
-from truehand.desktop import clipboard, describe, menus, seeing, targets, windows, writing
+from truehand.desktop import clipboard, describe, menus, phrases, seeing, targets, urls, web, windows, writing
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
-from truehand.names import plain, quoted
+from truehand.names import quoted
 from truehand.nodes import TOGGLE_ROLES, Node
 from truehand.sight import matching, stack
 from truehand.sight.scene import Scene
@@ -51,6 +51,16 @@ class Check:
         return cls(kind.strip(), value, target)  # type: ignore[arg-type]
 
     @property
+    def subject(self) -> str:
+        """The control or file that an `element_checked` or file check is about."""
+        return self.target or self.value
+
+    @property
+    def wanted(self) -> bool:
+        """Whether that control is to be checked, or that file to exist."""
+        return _TRUTHS.get(self.value.casefold(), True) if self.target else True
+
+    @property
     def written(self) -> str:
         return f"{self.kind}{f':{self.target}' if self.target else ''}={self.value}"
 
@@ -91,41 +101,14 @@ def require(session: Session, check: Check, timeout: float) -> Finding:
 
 def showing_text(session: Session, text: str, window_title: str = "") -> tuple[list[Node], Scene]:
     """The elements that show this text, in the windows with that title or in any."""
-    wanted = _folded(text)
     for thorough in (False, True):
         scene = session.sight.look(
             lambda all_: windows.matching(all_, title=window_title) if window_title else all_, thorough=thorough
         )
-        # A page's name and address are not text on the screen.
-        nodes = [node for node in scene.nodes if node.role not in ("document", "shape", "scrollbar")]
-        said = [(node, _folded(f"{node.name} {seeing.whole_value(session, scene, node) or ''}")) for node in nodes]
-        found = [node for node, words in said if _has_phrase(words, wanted)]
-        # A sentence may run over several lines, or around a link.
-        for span in (2, 3, 4):
-            runs = (said[start : start + span] for start in range(len(said) - span + 1))
-            found = found or [run[0][0] for run in runs if _has_phrase(" ".join(words for _, words in run), wanted)]
-        if found:
+        whole = (replace(node, value=seeing.whole_value(session, scene, node)) for node in scene.nodes)
+        if found := phrases.showing(whole, text):
             break
     return found, scene
-
-
-def _folded(text: str) -> str:
-    return " ".join(text.casefold().replace("…", "...").replace("’", "'").split())
-
-
-def _has_phrase(text: str, phrase: str) -> bool:
-    """`Saved` is not in `Unsaved`, nor 408 in 4080."""
-
-    def joins(first: str, second: str) -> bool:
-        return (first + second).isascii() and first.isalnum() and second.isalnum()
-
-    start = text.find(phrase)
-    while start >= 0:
-        end = start + len(phrase)
-        if not joins(text[max(0, start - 1) : start], phrase[0]) and not joins(phrase[-1], text[end : end + 1]):
-            return True
-        start = text.find(phrase, start + 1)
-    return False
 
 
 def _text_visible(session: Session, check: Check) -> Finding:
@@ -138,7 +121,7 @@ def _text_visible(session: Session, check: Check) -> Finding:
 
 def _text_gone(session: Session, check: Check) -> Finding:
     found, scene = showing_text(session, check.value, check.target)
-    if not found and any(_has_phrase(_folded(node.name), _folded(check.value)) for node in scene.covered):
+    if not found and phrases.showing(scene.covered, check.value):
         return Finding(None, "it is only hidden behind another window")
     return Finding(not found, f"{describe.name(found[0])} still shows it" if found else "it is not on the screen")
 
@@ -159,11 +142,11 @@ def _element_value(session: Session, check: Check) -> Finding:
 
 
 def _element_checked(session: Session, check: Check) -> Finding:
-    target, wanted = (check.target, _TRUTHS[check.value.casefold()]) if check.target else (check.value, True)
+    target = check.subject
     checked = is_checked(session, target)
     if checked is None:
         return Finding(None, f"{quoted(target)} has no state that can be read")
-    return Finding(checked == wanted, f"{quoted(target)} is {'checked' if checked else 'not checked'}")
+    return Finding(checked == check.wanted, f"{quoted(target)} is {'checked' if checked else 'not checked'}")
 
 
 def is_checked(session: Session, target: str) -> bool | None:
@@ -193,12 +176,18 @@ def _window_gone(session: Session, check: Check) -> Finding:
     return Finding(not present.holds, present.detail)
 
 
+def address_of(session: Session, scene: Scene) -> str | None:
+    """Of the page in the active window. Where its tree gives none, the browser is asked about its topmost one."""
+    nodes = scene.nodes_in(scene.active) if scene.active else []
+    told = next((node.value for node in nodes if node.role == "document" and node.value), None)
+    return told or web.current_url(session)
+
+
 def _url(session: Session, check: Check) -> Finding:
-    scene = session.sight.look(stack.front)
-    addresses = [node.value for node in scene.nodes if node.role == "document" and node.value]
-    if not addresses:
+    address = address_of(session, session.sight.look(stack.front))
+    if address is None:
         return Finding(None, "the active window shows no page whose address can be read")
-    return Finding(plain(check.value).rstrip("/") in plain(addresses[0]), f"the address is {quoted(addresses[0], 200)}")
+    return Finding(urls.leads_to(check.value, address), f"the address is {quoted(address, 200)}")
 
 
 def _clipboard(session: Session, check: Check) -> Finding:
@@ -209,7 +198,7 @@ def _clipboard(session: Session, check: Check) -> Finding:
 
 def path_of(check: Check) -> Path:
     """The file that a `file_exists` or `file_contains` check is about."""
-    text = check.target or check.value
+    text = check.subject
     try:
         return Path(text).expanduser().absolute()
     except RuntimeError as error:
@@ -218,12 +207,11 @@ def path_of(check: Check) -> Path:
 
 def _file_exists(session: Session, check: Check) -> Finding:
     path = path_of(check)
-    wanted = _TRUTHS.get(check.value.casefold(), True) if check.target else True
     try:
         exists = path.exists()
     except OSError as error:
         return Finding(None, f"{quoted(str(path))} cannot be examined: {error.strerror}")
-    return Finding(exists == wanted, f"{quoted(str(path))} {'exists' if exists else 'does not exist'}")
+    return Finding(exists == check.wanted, f"{quoted(str(path))} {'exists' if exists else 'does not exist'}")
 
 
 def _file_contains(session: Session, check: Check) -> Finding:

@@ -1,0 +1,99 @@
+"""Assertions about check boxes, menu toggles and choices."""
+
+import re
+from dataclasses import dataclass
+
+from truehand.desktop import describe, phrases, windows
+from truehand.names import plain, quoted
+from truehand.nodes import TOGGLE_ROLES, Node
+from truehand.sight.matching import menu_path
+from truehand.verifier.assertions.base import Assessment, one_named
+from truehand.verifier.evidence import Evidence, Snapshot
+
+_KIND_OF_CONTROL = re.compile(r" (?:check ?box|box|option|setting|toggle|switch|menu|list|drop-?down)$", re.IGNORECASE)
+_SELECTABLE_ROLES = frozenset({"option", "tab", "treeitem", "listitem", "cell", "radio", "menuitemradio"})
+
+
+def state_of(target: str, snapshot: Snapshot, departed: tuple[Node, ...] = ()) -> bool | None:
+    """Of a control on the screen, else of a menu command, by its path or its name."""
+    name, _, app = target.rpartition(" in ")
+    active = snapshot.scene.active
+    wordings = [target, *([name] if name and active and windows.is_of_app(active, app) else [])]
+    toggles = [node for node in (*snapshot.nodes, *departed) if node.role in TOGGLE_ROLES or "checked" in node.states]
+    in_front = [node for node in toggles if active and node.window == active.id]
+    for wording in (text for whole in wordings for text in (whole, _KIND_OF_CONTROL.sub("", whole))):
+        path = [plain(part) for part in menu_path(wording)]
+        states = [
+            on for name, on in snapshot.toggles.items() if list(map(plain, name.split(" > ")))[-len(path) :] == path
+        ]
+        node = (one_named(wording, in_front) or one_named(wording, toggles)) if len(path) == 1 else None
+        if node and (len(states) != 1 or plain(node.name) == path[0]):
+            return "checked" in node.states
+        if len(states) == 1:
+            return states[0]
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class Ticked:
+    target: str
+    on: bool
+
+    def assess(self, evidence: Evidence) -> Assessment:
+        state = state_of(self.target, evidence.after, evidence.departed)
+        if state is None:
+            return Assessment("unknown", f"no one control named {quoted(self.target)} has a state that can be read")
+        detail = f"{quoted(self.target)} is {'checked' if state else 'not checked'}"
+        active = evidence.after.scene.active
+        return Assessment("proven" if state == self.on else "broken", detail, active.id if active else None)
+
+
+@dataclass(frozen=True, slots=True)
+class Chosen:
+    option: str
+    source: str
+
+    def assess(self, evidence: Evidence) -> Assessment:
+        nodes, source = (*evidence.after.nodes, *evidence.departed), _KIND_OF_CONTROL.sub("", self.source)
+        boxes = [node for node in nodes if node.role == "combobox"]
+        if box := one_named(self.source, boxes) or one_named(source, boxes):
+            holds = plain(box.value or "") == plain(self.option)
+            return Assessment("proven" if holds else "broken", f"{describe.name(box)} reads {quoted(box.value or '')}")
+        path = f"{source} > {self.option}"
+        for target in (path, self.option):
+            if state_of(target, evidence.after, evidence.departed) is not None:
+                return Ticked(target, True).assess(evidence)
+        return Clicked(path).assess(evidence)
+
+
+@dataclass(frozen=True, slots=True)
+class Clicked:
+    """A click is proven only where the control's own name or state says what it does."""
+
+    target: str
+
+    def assess(self, evidence: Evidence) -> Assessment:
+        name, after = menu_path(self.target)[-1], evidence.after
+        was, now = state_of(self.target, evidence.before), state_of(self.target, after)
+        if None not in (was, now) and was != now:
+            return Assessment("proven", f"{quoted(self.target)} is now {'checked' if now else 'not checked'}")
+        node, old = one_named(name, after.scene.nodes), one_named(name, evidence.before.nodes)
+        if node and _is_picked(node) and not (old and _is_picked(old)):
+            return Assessment("proven", f"{describe.name(node)} is now selected", node.window)
+        active = after.scene.active
+        first = active and evidence.before.scene.window(active.id)
+        # A command opens a window of its name, and a link a page. A button's work does not end there.
+        leads_there = active and (len(menu_path(self.target)) > 1 if first is None else old and old.role == "link")
+        if (
+            active
+            and leads_there
+            and phrases.count(active.title, plain(name)) > phrases.count(first.title if first else "", plain(name))
+        ):
+            return Assessment("proven", f"{describe.title(active)} has opened", active.id)
+        return Assessment("unknown", f"nothing shows what the click on {quoted(self.target)} did")
+
+
+def _is_picked(node: Node) -> bool:
+    if "editable" in node.states:
+        return "focused" in node.states
+    return node.role in _SELECTABLE_ROLES and bool(node.states & {"selected", "checked"})

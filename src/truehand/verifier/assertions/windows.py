@@ -1,0 +1,118 @@
+"""Assertions about which windows and pages there are."""
+
+import re
+from dataclasses import dataclass
+
+from truehand.desktop import describe, urls, windows
+from truehand.names import plain, quoted
+from truehand.platforms.base import Direction, Window
+from truehand.sight import stack
+from truehand.verifier import titles
+from truehand.verifier.assertions.base import Assessment
+from truehand.verifier.evidence import Evidence, Snapshot
+
+
+def windows_of(app: str, snapshot: Snapshot, evidence: Evidence) -> list[Window]:
+    """Of an installed app, by its process or class: a document may bear any title."""
+    if app not in evidence.apps:
+        return windows.matching(snapshot.windows, title=app) or windows.matching(snapshot.windows, app=app)
+    name, *_ = known = evidence.apps[app]
+    return [
+        window
+        for window in snapshot.windows
+        if {_squeezed(window.app), _squeezed(window.app_id)} & set(map(_squeezed, known)) - {""}
+        or windows.is_of_app(window, name)
+    ] or [window for window in snapshot.windows if _ends_with(window.title, name)]
+
+
+def _ends_with(title: str, name: str) -> bool:
+    """An app that runs inside another, as a Store app or an office module does, ends its title with its name."""
+    return plain(re.split(r" [-–—] ", title)[-1]) == plain(name)
+
+
+def _squeezed(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold().removesuffix(".exe")))
+
+
+@dataclass(frozen=True, slots=True)
+class AppShows:
+    app: str
+    in_front: bool = True
+
+    def assess(self, evidence: Evidence) -> Assessment:
+        found = stack.showing(windows_of(self.app, evidence.after, evidence))
+        if self.app in evidence.apps:
+            # "In the editor" may mean the window of that title rather than the app that would be started.
+            found = found or [w for w in evidence.before.windows if w.active and titles.names(w.title, self.app)]
+            found = [window for window in evidence.after.windows if window.id in {w.id for w in found}]
+        if not found:
+            return Assessment("broken", f"no window of {quoted(self.app)} shows")
+        window = next((window for window in found if window.active or window in evidence.opened), None)
+        if window is None and self.in_front:
+            return Assessment("broken", f"{describe.title(found[0])} is still in the background")
+        window = window or found[0]
+        return Assessment("proven", f"{describe.title(window)} shows", window.id)
+
+
+@dataclass(frozen=True, slots=True)
+class TitleShows:
+    """For what is opened and is no app: a folder, a document, a dialog."""
+
+    name: str
+
+    def assess(self, evidence: Evidence) -> Assessment:
+        bare = re.sub(r"^(?:file|folder) | (?:folder|file|document|dialog|window|page|tab)$", "", self.name, flags=re.I)
+        active = evidence.after.scene.active
+        if active and titles.names(active.title, bare):
+            return Assessment("proven", f"{describe.title(active)} is in front", active.id)
+        return Assessment("unknown", f"the active window is not named {quoted(bare)}")
+
+
+@dataclass(frozen=True, slots=True)
+class Closed:
+    """The window that was in front, or the one that the task opened."""
+
+    app: str = ""
+
+    def assess(self, evidence: Evidence) -> Assessment:
+        first = evidence.before.scene.active
+        if self.app:
+            left = [w for w in windows_of(self.app, evidence.after, evidence) if w.active or w in evidence.opened]
+        else:
+            left = [window for window in evidence.after.windows if first and window.id == first.id]
+        if left:
+            return Assessment("broken", f"{describe.title(left[0])} is still open")
+        if first is None or self.app:
+            return Assessment("unknown", "no window is left, but none was seen to close")
+        return Assessment("proven", f"{describe.title(first)} has closed")
+
+
+@dataclass(frozen=True, slots=True)
+class AtAddress:
+    url: str
+
+    def assess(self, evidence: Evidence) -> Assessment:
+        now = evidence.after.url
+        if now is None:
+            return Assessment("unknown", "the active window shows no page whose address can be read")
+        has_moved = now != evidence.before.url
+        detail = f"the address is {quoted(now, 200)}"
+        # A site may send its visitor further in, but a page that was already open is no such visit.
+        return Assessment("proven" if urls.leads_to(self.url, now, exactly=not has_moved) else "broken", detail)
+
+
+@dataclass(frozen=True, slots=True)
+class Scrolled:
+    direction: Direction
+
+    def assess(self, evidence: Evidence) -> Assessment:
+        active = evidence.after.scene.active
+        first = active and evidence.before.scene.window(active.id)
+        was = {node.id: node.box for node in evidence.before.nodes}
+        axis, sign = {"left": (0, 1), "right": (0, -1), "up": (1, 1), "down": (1, -1)}[self.direction]
+        if active and first and first.box == active.box:
+            nodes = [n for n in evidence.after.nodes_in([active]) if n.id in was and n.role != "scrollbar"]
+            shifts = [shift for node in nodes if abs(shift := sign * (node.box[axis] - was[node.id][axis])) > 3]
+            if shifts and min(shifts) > 0:
+                return Assessment("proven", f"{len(shifts)} elements moved as scrolling {self.direction} moves them")
+        return Assessment("unknown", f"nothing shows a scroll {self.direction}")

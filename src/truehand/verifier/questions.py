@@ -1,0 +1,183 @@
+"""Tells a question from a task, and whether the screen supports an answer.
+
+That an answer's words are somewhere on the screen is not enough: they must stand with what was asked about.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from truehand.desktop import phrases
+from truehand.instructions.quotes import NotUnderstood, lift
+from truehand.names import quoted
+from truehand.nodes import FIELD_ROLES, MENU_ROLES, TOGGLE_ROLES, Node
+from truehand.verifier.assertions.base import Assessment, is_typed_into
+from truehand.verifier.evidence import Evidence
+
+_ASKS = r"tell me|read (?:me|out)|what|which|who|whose|how (?:many|much)"
+_OPENS = re.compile(
+    rf"(?:(?:please|can you|could you) )*(?:{_ASKS})\b|(?:is|are|does|did|has|when|where)\b.*\?$", re.I | re.S
+)
+_FOLLOWS = re.compile(rf"(?:[,.;]|,? and|,? then)+ (?=(?:{_ASKS})\b)", re.IGNORECASE)
+_YES_OR_NO = re.compile(r"(?:is|are|does|did|has)\b|.* me (?:whether|if)\b", re.IGNORECASE)
+_GOES_ON = re.compile(r"(?:[,.;?]|\band|\bthen) (?!(?:and |then )?(?:what|which|who|how|please)\b)\w", re.IGNORECASE)
+_WORD = re.compile(r"(?<!\w)-?\d+(?:[.,:/-]\d+)*(?!\w)|\w+(?:[.@'’-]\w+)*")
+_FILLER = frozenset(
+    """a an the is are was were be it its it's this that there there's here of in on at to for from with by as and i me
+    my you your we our s do does did has have had can could please tell read reads out what what's which who whose when
+    where how much many say says show shows showing shown display displays displayed screen window page text number
+    value current currently now right answer open active cost costs costing called named titled""".split()  # noqa: SIM905
+)
+# These ask for a comparison or a count, which no one place on the screen gives.
+_REASONED = re.compile(r"\w{3,}est|most|least|best|worst|first|last|next|more|less|fewer|than|not|no|average|sum")
+_SILENT_ROLES = MENU_ROLES | {"button", "img"}
+_HEADER_ROLES = frozenset({"columnheader"})
+_FEW = 3
+
+
+class _Line(NamedTuple):
+    node: Node
+    text: str
+
+
+def split(task: str) -> tuple[str, str]:
+    """The work that the task asks for, and the question that it ends with. Either may be empty."""
+    try:
+        lifted = lift(task.strip())
+    except NotUnderstood:
+        return task, ""
+    words = lifted.outside
+    joint = None if _OPENS.match(words) else _FOLLOWS.search(words)
+    work, question = (words[: joint.start()], words[joint.end() :]) if joint else ("", words)
+    # "Tell me the price, then buy it" is no mere question.
+    if not _OPENS.match(question) or _GOES_ON.search(question):
+        return task, ""
+    return task.strip()[: len(task.strip()) - len(lifted.restore(words[len(work) :], '"'))], lifted.restore(
+        question, '"'
+    )
+
+
+def assess(question: str, evidence: Evidence) -> Assessment:
+    if not evidence.answer.strip():
+        return Assessment("broken", "the task asks a question, and no answer was given")
+    asked = [word for word in _words(question) if word not in _FILLER]
+    if _YES_OR_NO.match(question):
+        return _yes_or_no(asked, evidence)
+    facts = [word for word in _words(evidence.answer) if word not in _FILLER and not _among(word, asked)]
+    lines = list(_lines(evidence))
+    if not facts:
+        return Assessment("unknown", "the answer states nothing that could be looked up")
+    titles = {window.id: f"{window.title} {window.app}" for window in evidence.after.scene.windows}
+    if "title" in asked or "window" in _words(question):
+        lines += [
+            _Line(_as_node(w.title, w.id, evidence), f"title: {w.title}") for w in evidence.after.windows if w.active
+        ]
+    on_screen = {word for line in lines for word in _words(line.text)}
+    if missing := [
+        fact for fact in facts if fact not in on_screen and not _among(fact, _words(" ".join(titles.values())))
+    ]:
+        return Assessment("unknown", f"the answer has {quoted(missing[0])}, which the screen does not show")
+    # A word of the question that the screen does not use, as in "what time", cannot point anywhere.
+    pointers = [word for word in asked if _among(word, on_screen) or _REASONED.fullmatch(word)]
+    for line in lines:
+        if not set(facts) & set(_words(line.text)):
+            continue
+        around = _words(" ".join(other.text for other in _beside(line, lines)))
+        title = _words(titles.get(line.node.window, ""))
+        if all(fact in around or _among(fact, title) for fact in facts) and _is_meant(
+            line, lines, pointers, around, asked
+        ):
+            return Assessment("proven", f"the answer agrees with {quoted(line.text)} on the screen", line.node.window)
+    return Assessment("unknown", "the answer's words are on the screen, but not with what was asked about")
+
+
+def _is_meant(line: _Line, lines: list[_Line], pointers: list[str], around: list[str], asked: list[str]) -> bool:
+    """Whether the question picks out this line, rather than merely allows it."""
+    neighbours = [other for other in lines if other.node.window == line.node.window]
+    if not pointers:
+        fields = [other for other in neighbours if other.node.role in FIELD_ROLES]
+        return len(neighbours) <= _FEW or fields == [line]
+    if not all(_among(word, around) for word in pointers):
+        return False
+    # In a table the row is not enough: the question must also name the column.
+    header = _header(line, lines)
+    return header is None or _names_column(header, line, asked, lines)
+
+
+def _names_column(header: _Line, line: _Line, asked: list[str], lines: list[_Line]) -> bool:
+    if any(_among(word, asked) for word in _words(header.text)):
+        return True
+    # With no column named, only a sum of money is told from its neighbours by its own form.
+    sums = [other for other in _row(line, lines) if re.search(r"[$£€¥₹]", other.text)]
+    return sums == [line] and not any(
+        _among(w, asked) for o in lines if o.node.role in _HEADER_ROLES for w in _words(o.text)
+    )
+
+
+def _yes_or_no(asked: list[str], evidence: Evidence) -> Assessment:
+    """Only a control's state can bear out a yes or a no."""
+    states = {node.name: "checked" in node.states for node in evidence.after.nodes if node.role in TOGGLE_ROLES}
+    states |= {path.rpartition(" > ")[2]: on for path, on in evidence.after.toggles.items()}
+    is_negative = bool({"off", "disabled", "unticked", "unchecked"} & set(asked))
+    subject = [
+        word
+        for word in asked
+        if not re.fullmatch(r"(?:un)?(?:tick|check)ed|off|(?:en|dis)abled|turned|if|whether", word)
+    ]
+    named = [name for name in states if subject and [word for word in _words(name) if word not in _FILLER] == subject]
+    said = re.match(r"\W*(yes|no)\b", evidence.answer, re.IGNORECASE)
+    if len(named) != 1 or said is None:
+        return Assessment("unknown", "no control's state bears out a yes or a no")
+    agrees = (said[1].lower() == "yes") == (states[named[0]] != is_negative)
+    detail = f"{quoted(named[0])} is {'checked' if states[named[0]] else 'not checked'}"
+    return Assessment("proven" if agrees else "broken", detail)
+
+
+def _lines(evidence: Evidence) -> Iterator[_Line]:
+    """What the screen says, apart from the labels of commands and whatever was typed during the run."""
+    first = {node.id: node.value for node in evidence.before.nodes}
+    for node in evidence.after.scene.nodes:
+        if node.role in _SILENT_ROLES or (is_typed_into(node) and first.get(node.id, "") != node.value):
+            continue
+        text = node.value if "multiline" in node.states else phrases.said(node)
+        yield from (_Line(node, line) for line in (text or "").splitlines() if line.strip())
+
+
+def _as_node(title: str, window_id: int, evidence: Evidence) -> Node:
+    window = evidence.after.scene.window(window_id)
+    assert window
+    return Node(role="text", name=title, box=window.frame._replace(height=1), source="accessibility", window=window_id)
+
+
+def _row(line: _Line, lines: list[_Line]) -> list[_Line]:
+    if "multiline" in line.node.states:
+        return [line]
+    box = line.node.box
+    return [
+        other
+        for other in lines
+        if other.node.window == line.node.window
+        and "multiline" not in other.node.states
+        and box.y <= other.node.box.center.y < box.bottom
+    ]
+
+
+def _header(line: _Line, lines: list[_Line]) -> _Line | None:
+    box = line.node.box
+    above = [
+        o for o in lines if o.node.role in _HEADER_ROLES and o.node.window == line.node.window and o.node.box.y < box.y
+    ]
+    return next((o for o in reversed(above) if o.node.box.x <= box.center.x < o.node.box.right), None)
+
+
+def _beside(line: _Line, lines: list[_Line]) -> list[_Line]:
+    header = _header(line, lines)
+    return [line, *_row(line, lines), *([header] if header else [])]
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(phrases.folded(text))
+
+
+def _among(word: str, words: list[str] | set[str]) -> bool:
+    return any(word.removesuffix("s") == other.removesuffix("s") for other in words)

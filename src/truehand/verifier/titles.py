@@ -1,0 +1,25 @@
+"""What a window's title says: the name of what it shows, its file, and whether that is saved."""
+
+import re
+
+from truehand.names import plain
+
+_SEPARATOR = re.compile(r" [-–—|] ")
+_UNSAVED = re.compile(r"^[*•●]|[*•●](?: [-–—] |$)|\[modified\]| [-–—] edited$", re.IGNORECASE)
+ABSOLUTE_PATH = r"(?:~?/|[A-Za-z]:[\\/])"
+"""The pattern for how one begins."""
+
+
+def is_unsaved(title: str) -> bool:
+    return _UNSAVED.search(title) is not None
+
+
+def path_in(title: str) -> str | None:
+    found = re.match(rf"[*•●]? ?({ABSOLUTE_PATH}.+?)[*•●]?(?: [-–—] [^/\\]*)?$", title)
+    return found[1] if found else None
+
+
+def names(title: str, name: str) -> bool:
+    """`Reports` is named by `Reports - Files` and `/home/ada/Reports`, but not by `Reports 2019`."""
+    parts = [part.strip("*•● ") for part in _SEPARATOR.split(title)]
+    return plain(name) in {plain(text) for part in parts for text in (part, re.split(r"[/\\]", part)[-1])}
