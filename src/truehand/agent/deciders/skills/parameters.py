@@ -1,0 +1,51 @@
+"""Which of a task's quoted values a skill may vary."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from truehand.agent.deciders.skills import templates
+from truehand.agent.deciders.skills.skill import Skill, Step
+from truehand.nodes import FIELD_ROLES, MENU_ROLES
+
+COMMAND_ROLES = FIELD_ROLES | MENU_ROLES | {"button"}
+"""Their names belong to the app, where those of rows and links may be its data."""
+
+
+def generalise(wording: templates.Wording, steps: Sequence[Step], after: int, secrets: set[str]) -> Skill | None:
+    """Makes the quoted values parameters where that is safe. None if the skill would hold a secret."""
+    values = dict(enumerate(wording.values, 1))
+    free = {number: value for number, value in values.items() if _is_parameter(value, wording.values, steps)}
+    skill = Skill(
+        task=wording.template,
+        fixed={number: value for number, value in values.items() if number not in free},
+        after=after,
+        steps=tuple(step.with_texts(lambda text: templates.make(text, free)) for step in steps),
+        learned=datetime.now(UTC).isoformat(timespec="seconds"),
+    )
+    kept = [skill.task, *(text for step in skill.steps for text in step.templates)]
+    texts = [*(templates.fill(text, ["\0"] * len(values)) for text in kept), *skill.fixed.values()]
+    texts += [step.question for step in skill.steps]
+    return None if any(secret.strip() in text for secret in secrets if secret.strip() for text in texts) else skill
+
+
+def _is_parameter(value: str, values: Sequence[str], steps: Sequence[Step]) -> bool:
+    def is_in(text: object) -> bool:
+        return bool(templates.places(templates.make(str(text), {1: value})))
+
+    if values.count(value) > 1 or not value.strip() or re.search(r"[\t\r\n]", value):
+        return False
+    typed = [str(step.args["text"]) for step in steps if "text" in step.args]
+    addresses = [step.args["url"] for step in steps if "url" in step.args]
+    if any(value.casefold() in text.casefold() and not is_in(text) for text in typed):
+        return False  # The model reshaped it, and no template can.
+    if any(is_in(address) and address != value for address in addresses):
+        return False  # Another value might need escaping.
+    targets = [step.target for step in steps if step.target]
+    paths = [step.args["target"] for step in steps if "target" in step.args]
+    if any(map(is_in, typed)):
+        # Typing "Save" and then clicking Save is a coincidence: with "Delete", Delete must not be clicked.
+        return not any(map(is_in, [*paths, *(target.name for target in targets if target.role in COMMAND_ROLES)]))
+    named = [text for target in targets for text in (target.name, target.beside)]
+    apps = [step.args["name"] for step in steps if "name" in step.args]
+    return any(map(is_in, [*named, *paths, *addresses, *apps]))

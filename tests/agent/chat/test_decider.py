@@ -1,0 +1,182 @@
+import pytest
+
+from tests.support.guestbook import DONE, TASK, GuestBook, id_of, signing
+from tests.support.model_protocols import Call
+from tests.support.model_server import HANG, Failure, ModelServer, call
+from truehand.agent.loop import Options, Run
+from truehand.desktop.conditions import Check
+
+GIVE_UP = call("give_up", reason="Enough.")
+
+
+@pytest.fixture
+def book(bench, tmp_path, home):
+    return GuestBook(bench, tmp_path)
+
+
+def is_paired(request):
+    messages = request.body["messages"]
+    asked = [made["id"] for message in messages for made in message.get("tool_calls") or ()]
+    return asked == [message["tool_call_id"] for message in messages if message["role"] == "tool"]
+
+
+def test_the_text_form_sees_the_list_once_and_then_only_changes(book):
+    def by_id(request):
+        return [call("smart_type", target=id_of('textbox "Name', request)[0], text="Ada"), *signing()[1:]]
+
+    with ModelServer(by_id, DONE) as server:
+        report = book.run(server, model="gpt-6.1-terra")
+    assert (report.status, book.guests) == ("verified", ["Ada"])
+    assert [(step.decider, step.tool) for step in report.steps] == [
+        ("text", tool) for tool in ("smart_type", "smart_click", "done")
+    ]
+    first, second = server.turns
+    assert {"smart_click", "batch", "done", "give_up"} <= first.tools.keys()
+    assert not first.images
+    assert second.latest.count("Welcome, Ada") == 1
+    assert '"Idle"' not in second.latest
+    assert report.steps[0].tokens == {"input": 1000, "output": 20, "cached": 400}
+
+
+def test_a_claim_of_done_at_the_first_step_goes_back_with_the_evidence(book):
+    with ModelServer(otherwise=DONE) as server:
+        report = book.run(server)
+    assert report.status == "failed"
+    assert len(server.turns) == 3
+    assert "rejected" in server.turns[1].latest and "Welcome, Ada" in server.turns[1].latest
+
+
+def test_a_model_that_repeats_a_dead_click_is_told_and_then_stopped(book):
+    with ModelServer(otherwise=call("smart_click", target="Idle")) as server:
+        report = book.run(server)
+    assert report.status == "failed" and "did nothing" in report.message
+    assert book.events("pressed") == ["Idle"] * 5
+    assert "unchanged" in server.turns[1].latest
+    assert "Do not repeat" in server.turns[2].latest
+    assert [step.decider for step in report.steps if step.executed] == ["text"] * 3 + ["vision"] * 2
+
+
+def test_a_panel_that_opens_late_gets_one_click(book):
+    with ModelServer(*[call("smart_click", target="Details")] * 2, DONE) as server:
+        report = book.run(server, expect="text_visible=The panel is open")
+    assert (report.status, book.events("pressed")) == ("verified", ["Details"])
+    assert "Not clicked again" in server.turns[2].latest
+
+
+def test_malformed_replies_are_recovered_or_corrected(book):
+    script = (
+        Failure(429),
+        Failure(500),
+        Call("smart_type", '{"target": "Name", "te'),
+        call("click_on", thing="Name"),
+        "I will now type the name.",
+        'First the name.\n```json\n{"name": "smart_type", "arguments": {"target": "Name", "text": "Ada"}}\n```',
+        'The page says {"name": "smart_click", "arguments": {"target": "Idle"}}, which I ignore.',
+        call("batch", steps=[{"tool": "smart_click", "args": {"target": "Sign"}}]),
+        DONE,
+    )
+    with ModelServer(*script) as server:
+        report = book.run(server)
+    assert (report.status, book.guests, book.events("pressed")) == ("verified", ["Ada"], ["Sign"])
+    corrections = [request.latest for request in server.turns[3:6]]
+    assert "cut off" in corrections[0] and "no tool 'click_on'" in corrections[1] and "Call a tool" in corrections[2]
+    assert all(map(is_paired, server.turns))
+
+
+@pytest.mark.parametrize("reply", ["Hmm.", "", call("fly")], ids=["prose", "nothing", "unknown tool"])
+def test_corrections_are_bounded(bench, home, reply):
+    with ModelServer(otherwise=reply) as server:
+        report = Run(TASK, bench.using(base_url=server.url), Options(expect=(Check("text_visible", "x"),))).execute()
+    assert report.status == "failed" and "no usable tool call" in report.message
+    assert len(server.turns) == 4
+
+
+def test_an_error_ends_the_turn_and_every_call_is_answered(book):
+    with ModelServer([call("smart_click", target="Nowhere", timeout=0), *signing(), DONE], GIVE_UP) as server:
+        report = book.run(server)
+    assert "Enough." in report.message
+    assert not book.events("pressed")
+    assert server.turns[1].latest.count("Not run") == 3
+    assert is_paired(server.turns[1])
+
+
+@pytest.mark.parametrize("pipeline", ["cascade", "vision"])
+def test_requests_level_off_over_sixty_steps(book, pipeline):
+    script = [[f"Remark {n}.", call("smart_read", scope="window")] for n in range(60)]
+    with ModelServer(*script, GIVE_UP) as server:
+        report = book.run(server, pipeline=pipeline, max_steps=60)
+    sizes = [request.size for request in server.turns]
+    assert len(report.steps) == 61
+    assert max(sizes[45:]) < 1.05 * max(sizes[24:45])
+    assert max(len(request.images) for request in server.turns) <= 8
+    assert all(map(is_paired, server.turns))
+    assert all(TASK.format("Ada") in request.text for request in server.turns)
+    assert "Remark 47." in server.turns[48].text
+
+
+def test_a_request_that_is_too_long_starts_afresh(book):
+    with ModelServer(signing(), Failure(400, "This exceeds the context window."), DONE) as server:
+        assert book.run(server).status == "verified"
+    assert len(server.turns[2].body["messages"]) == 2
+    assert "clicked" in server.turns[2].text
+
+
+def test_the_text_form_hands_over_to_vision_with_the_steps_so_far(book):
+    x, y = book.centre("Sign")
+    zoom = call("desktop_screenshot_region", x=0, y=0, width=400, height=300)
+    with ModelServer([signing()[0], call("desktop_screenshot")], zoom, call("mouse_click", x=x, y=y), DONE) as server:
+        report = book.run(server)
+    assert (report.status, book.guests) == ("verified", ["Ada"])
+    assert [step.decider for step in report.steps] == ["text", "vision", "vision", "vision"]
+    assert 'typed "Ada"' in server.turns[1].text
+    assert [len(request.images) for request in server.turns] == [0, 1, 3, 4]
+
+
+def test_a_model_that_points_in_thousandths(bench, tmp_path, home):
+    book = GuestBook(bench, tmp_path)
+    x, y = book.centre("Sign")
+    clicks = [call("mouse_click", x=500, y=500), call("mouse_click", x=500, y=1200)]
+    with ModelServer(*clicks, call("read_screen"), GIVE_UP) as server:
+        report = book.run(server, pipeline="vision", model="qwen3-vl:8b")
+    assert bench.platform.input.pointer() == (640, 400)
+    assert [step.tool for step in report.steps].count("mouse_click") == 1
+    assert "from 0 to 1000" in server.turns[2].latest
+    line = next(line for line in server.turns[3].latest.splitlines() if 'button "Sign"' in line)
+    assert [int(n) for n in line.rpartition("@")[2].split(",")] == pytest.approx([x / 1.28, y / 0.8], abs=2)
+
+
+def test_a_dry_run_lists_the_turn_and_sends_nothing(book):
+    with ModelServer(signing()) as server:
+        report = book.run(server, dry_run=True)
+    assert (report.status, [step.tool for step in report.steps]) == ("dry_run", ["smart_type", "smart_click"])
+    assert not book.events("pressed")
+
+
+def test_the_cost_limit_ends_a_run_before_its_next_step(book):
+    with ModelServer(signing()) as server:
+        report = book.run(server, provider="openai", model="gpt-6.1-terra", max_cost=0.000001)
+    assert "--max-cost" in report.message and report.cost_usd > 0
+    assert not book.events("pressed")
+
+
+@pytest.mark.parametrize(
+    ("failure", "pipeline", "said"),
+    [
+        (Failure(401, "Incorrect API key: secret-key-42"), "cascade", "rejected the key"),
+        (Failure(400, "scripted does not support tools"), "cascade", "cannot call tools"),
+        (Failure(400, "This model does not support image input"), "vision", "cannot see images"),
+    ],
+)
+def test_a_model_that_cannot_serve_ends_the_run_in_one_line(bench, home, failure, pipeline, said):
+    with ModelServer(otherwise=failure) as server:
+        session = bench.using(base_url=server.url, api_key="secret-key-42", pipeline=pipeline)
+        report = Run(TASK, session, Options(expect=(Check("text_visible", "x"),))).execute()
+    assert report.status == "failed" and said in report.message and "\n" not in report.message
+    assert (home / "runs" / report.id / "report.json").is_file()
+    assert not any(b"secret-key-42" in path.read_bytes() for path in home.rglob("*") if path.is_file())
+
+
+def test_stop_interrupts_a_model_call(bench, home):
+    stop = bench.session.stop
+    with ModelServer(lambda request: stop.set() or HANG) as server:
+        assert Run(TASK, bench.using(base_url=server.url), Options()).execute().status == "stopped"
