@@ -1,6 +1,5 @@
 import pytest
 
-import truehand.tools.browser  # noqa: F401
 from tests.support.desktops import Bench
 from tests.support.pages import Pages
 from truehand import Desktop

@@ -29,15 +29,17 @@ def test_a_click_is_trusted_and_its_outcome_true(surfer):
     assert surfer.outcome("cdp_click", text="Stuck").status != "confirmed"
 
 
-def test_a_click_scrolls_to_its_target_and_follows_a_link(surfer):
-    goal = surfer.pages.add("<h1>Arrived</h1>", title="Goal")
+def test_a_click_scrolls_to_its_target_and_follows_a_slow_link(surfer):
+    goal = surfer.pages.add("<h1>Arrived</h1>", title="Goal", delay=2)
     surfer.open(
         f"<style>p {{ height: 3000px }}</style><p id=far></p><button>Dead</button><p></p>"
         f'''<button onclick="far.textContent = 'Noted'">Note</button><a href="{goal}">Onward</a>'''
     )
     assert surfer.call("cdp_click", text="Dead").text.startswith("unchanged")
     assert 'now says "Noted"' in surfer.call("cdp_click", text="Note").text
-    assert goal in surfer.call("cdp_click", text="Onward").text
+    arrival = surfer.call("cdp_click", text="Onward").text
+    assert goal in arrival
+    assert 'heading "Arrived"' in arrival
 
 
 def test_what_cannot_be_clicked_is_refused_with_the_reason(surfer):

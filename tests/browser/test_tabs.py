@@ -4,6 +4,7 @@ import socket
 from contextlib import closing
 from dataclasses import replace
 
+import psutil
 import pytest
 
 from tests.support.waiting import until
@@ -21,10 +22,14 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def borrowed(surfer, **changes):
+    return replace(surfer.platform, close=lambda: None, **changes)
+
+
 def as_a_persons_desktop(surfer, **settings):
     """A session to which the private desktop does not look virtual."""
     chosen = surfer.session.settings.overridden(**settings)
-    platform = replace(surfer.platform, scratch=None, close=lambda: None)
+    platform = borrowed(surfer, scratch=None)
     return Session(machine=Machine(chosen, lambda: platform), settings=chosen)
 
 
@@ -81,6 +86,22 @@ def test_a_killed_browser_is_started_again_but_not_by_a_question(surfer):
     assert surfer.call("cdp_read_text").data["text"] == "After"
 
 
+def test_the_tools_recover_when_playwrights_own_process_dies(surfer):
+    def drivers():
+        children = [child for child in psutil.Process().children() if child.status() != psutil.STATUS_ZOMBIE]
+        return {child for child in children if "run-driver" in child.cmdline()}
+
+    surfer.open("Still here")
+    others = drivers()
+    session = replace(surfer.session, machine=Machine(surfer.session.settings, lambda: borrowed(surfer)))
+    with closing(session.machine):
+        surfer.call("cdp_read_text", session)
+        (ours,) = drivers() - others
+        ours.kill()
+        until(lambda: not ours.is_running())
+        until(lambda: surfer.attempt("cdp_read_text", session).data.get("text") == "Still here")
+
+
 def test_a_listening_browser_is_attached_to_and_its_page_is_kept(surfer, tmp_path):
     port = free_port()
     theirs = surfer.pages.add("<script>tell('loaded'); alert('Hello')</script>", title="Theirs")
@@ -100,7 +121,7 @@ def test_a_listening_browser_is_attached_to_and_its_page_is_kept(surfer, tmp_pat
     assert [tab.url for tab in Endpoint.at(port).tabs()] == [theirs]
     assert surfer.told == ["loaded"]
     # A virtual desktop never takes the browser on the port that is set.
-    virtual = Machine(session.settings, lambda: replace(surfer.platform, close=lambda: None))
+    virtual = Machine(session.settings, lambda: borrowed(surfer))
     with closing(virtual):
         assert virtual.browser.running() is None
     surfer.clear()

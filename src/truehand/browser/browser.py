@@ -35,7 +35,8 @@ class Browser:
     @property
     def driver(self) -> "Driver":
         with self._guard:
-            if self._driver is None:
+            if self._driver is None or self._driver.has_died:
+                self.close()
                 from truehand.browser.driver import Driver
 
                 self._driver = Driver()

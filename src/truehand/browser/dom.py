@@ -29,6 +29,12 @@ class Dom:
         self._is_off_limits = is_off_limits
 
     def title(self) -> str:
+        """It is asked first, so it is the one that meets a navigation under way, and then asks the new page."""
+        try:
+            return str(self._call(self._page.raw.main_frame, "title"))
+        except TruehandError as error:
+            if error.code != "stale":
+                raise
         return str(self._call(self._page.raw.main_frame, "title"))
 
     def view(self) -> View:
@@ -84,16 +90,17 @@ class Dom:
 
     def hit(self, element: DomElement, x: float, y: float) -> Hit | None:
         """Each frame around the element must let the click through too."""
-        pane: Pane | None = element.pane
-        key, innermost = element.key, None
-        while pane:
+        pane, key = element.pane, element.key
+        innermost: Hit | None = None
+        while True:
             told = self._call(pane.frame, "hit", key, *pane.inward(x, y))
             hit = Hit(x, y, told[0], _element(pane, told[1])) if told else None
             if not (hit and hit.reaches):
                 return hit
             innermost = innermost or hit
+            if pane.parent is None:
+                return innermost
             pane, key = pane.parent, pane.owner_key
-        return innermost
 
     def reveal(self, element: DomElement) -> None:
         self._on(element, "reveal")
@@ -113,7 +120,7 @@ class Dom:
     def scroller(self, *, across: bool) -> Scroller | None:
         """The largest thing in view that scrolls that way."""
         answers = self._in_each(lambda frame: frame.evaluate(_CALL, ["scroller", across]))
-        found = [(pane, *told) for pane, told in answers if told and not pane.clip.is_empty]
+        found = [(pane, told[0], told[1]) for pane, told in answers if told and not pane.clip.is_empty]
         if not found:
             return None
         pane, key, _ = max(found, key=lambda each: each[2])
@@ -198,5 +205,5 @@ async def _on_matches(frame: playwright.Frame, selector: str, name: str) -> Any:
 
 
 def _element(pane: Pane, told: dict[str, Any]) -> DomElement:
-    placed = {"rect": pane.outward(Rect(*told["rect"])), "states": frozenset(told["states"])}
+    placed: dict[str, Any] = {"rect": pane.outward(Rect(*told["rect"])), "states": frozenset(told["states"])}
     return DomElement(pane=pane, **told | placed)

@@ -17,6 +17,7 @@ from truehand.names import quoted
 ANSWER_SECONDS = 15.0
 _START_SECONDS = 30.0
 _SLICE = 0.02
+_CLOSED = "has been closed"
 
 _Result = TypeVar("_Result")
 
@@ -43,6 +44,8 @@ class Driver:
         self._started = asyncio.run_coroutine_threadsafe(playwright.async_playwright().start(), self._loop)
         self._connection: tuple[Endpoint, asyncio.Task[_Connection]] | None = None
         self._dialogs: dict[playwright.Page, Dialog] = {}
+        self.has_died = False
+        """Playwright's own process has gone, and another driver is needed."""
 
     def wait(
         self, work: Coroutine[Any, Any, _Result], checkpoint: Callable[[], None], seconds: float = ANSWER_SECONDS
@@ -60,6 +63,8 @@ class Driver:
                     )
             return future.result()
         except playwright.Error as error:
+            if _CLOSED in error.message:
+                self.has_died = not self.wait(self._answers(), checkpoint)
             raise fault(error) from None
         finally:
             future.cancel()
@@ -87,6 +92,13 @@ class Driver:
 
     async def _playwright(self) -> playwright.Playwright:
         return await asyncio.shield(asyncio.wrap_future(self._started))
+
+    async def _answers(self) -> bool:
+        try:
+            await (await (await self._playwright()).request.new_context()).dispose()
+        except playwright.Error:
+            return False
+        return True
 
     async def _connected(self, endpoint: Endpoint) -> "_Connection":
         if self._connection is None or self._connection[0] != endpoint or _is_lost(self._connection[1]):
@@ -147,7 +159,7 @@ def reason(error: playwright.Error) -> str:
 
 def fault(error: playwright.Error) -> TruehandError:
     said = reason(error)
-    if "has been closed" in said:
+    if _CLOSED in said:
         return TruehandError("unavailable", "The tab or the browser has closed. Try again.")
     if "crashed" in said:
         return TruehandError("failed", "The page has crashed. Load it again with navigate_browser.")

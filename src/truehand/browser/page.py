@@ -81,6 +81,21 @@ class Page:
             return self.ask(self._load(url), _RESPONSE_SECONDS + _PARSE_SECONDS + _LOAD_SECONDS + 1)
         return Load(False, "a dialog holds it up")
 
+    def follow(self) -> None:
+        """If the input just sent began a navigation, wait for its page. A slow server is no fault of the input."""
+
+        async def arrive() -> None:
+            # A form is submitted in a later task. From then until the new page comes, the tab answers nothing.
+            with contextlib.suppress(playwright.Error):
+                await self.raw.evaluate("new Promise((done) => { setTimeout(done); })")
+                await self.raw.evaluate("true")
+            await self._await_content()
+
+        try:
+            self.ask(arrive(), _RESPONSE_SECONDS)
+        except TruehandError:
+            self._checkpoint()
+
     def hover(self, x: float, y: float) -> None:
         self.ask(self.raw.mouse.move(x, y))
 
@@ -112,11 +127,16 @@ class Page:
                 "failed",
                 f"{quoted(url)} did not load: {cause[0] if cause else quoted(reason(error))}. Check the address.",
             ) from None
-        try:
-            await self.raw.wait_for_load_state("domcontentloaded", timeout=_PARSE_SECONDS * 1000)
-        except playwright.TimeoutError:
+        if not await self._await_content():
             return Load(False, "it is still loading")
         # One slow image must not hold up a page that can be used.
         with contextlib.suppress(playwright.TimeoutError):
             await self.raw.wait_for_load_state("load", timeout=_LOAD_SECONDS * 1000)
         return Load(True, f"the server answered HTTP {response.status}" if response and response.status >= 400 else "")
+
+    async def _await_content(self) -> bool:
+        try:
+            await self.raw.wait_for_load_state("domcontentloaded", timeout=_PARSE_SECONDS * 1000)
+        except playwright.TimeoutError:
+            return False
+        return True

@@ -11,7 +11,7 @@ from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.desktop.web import tabs
 from truehand.desktop.web.document import Document, check_query
-from truehand.desktop.web.navigation import label, with_dialog
+from truehand.desktop.web.navigation import follow, label, with_dialog
 from truehand.desktop.web.tabs import Link
 from truehand.errors import TruehandError
 from truehand.geometry import Point
@@ -169,6 +169,7 @@ def _click_step(document: Document, find: Finder) -> Step:
         if now.role in CONTROL_ROLES and (now.name, now.caption) != (hit.top.name, hit.top.caption):
             raise TruehandError("stale", f"{name(now)} came under the pointer. Nothing was pressed.")
         document.page.click(hit.x, hit.y)
+        follow(document.link, document.tab, document.page)
 
     # Plain text may be in something with a click handler, whose name then counts too.
     intent = document.intent("click", *([control] if control is hit.top else [element, hit.top]))

@@ -12,6 +12,7 @@ from truehand.desktop.values import Outcome
 from truehand.desktop.web import tabs
 from truehand.desktop.web.acting import bring_into_view, name, outcome_of, page_step, require_enabled
 from truehand.desktop.web.document import Document, check_query
+from truehand.desktop.web.navigation import follow
 from truehand.errors import TruehandError
 from truehand.names import quoted
 
@@ -103,6 +104,7 @@ def _piece_step(document: Document, element: DomElement, piece: str, *, overwrit
             if key != "\t":
                 _require_focus(document, element, f"{_KEYS[key]} was not pressed.")
             page.press(_KEYS[key])
+            follow(document.link, document.tab, page)
 
     # An Enter that submits is an effect of its own, which the field's text does not prove.
     read_back = _read_back(document, element, body, overwrite) if is_field and not key else None

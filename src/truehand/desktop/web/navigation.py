@@ -19,7 +19,7 @@ from truehand.safety.intent import Intent
 from truehand.sight.scene import Scene
 
 if TYPE_CHECKING:
-    from truehand.browser.page import Page
+    from truehand.browser.page import Load, Page
 
 _TREE_SECONDS = 3.0
 
@@ -31,7 +31,7 @@ def navigate(session: Session, url: str) -> Outcome:
         # Before a browser is started for nothing.
         session.guard(intent)
     link = tabs.connect(session)
-    arrival: list[tuple[Tab, str]] = []
+    arrival: list[tuple[Tab, Load]] = []
 
     def send() -> None:
         tab = _tab_to_use(link)
@@ -41,10 +41,12 @@ def navigate(session: Session, url: str) -> Outcome:
         if load.has_page:
             page.focus()
             _await_tree(link, tab, page)
-        arrival.append((tab, load.trouble))
+        arrival.append((tab, load))
 
     def read_back() -> Proof:
-        tab, trouble = arrival[0]
+        tab, (has_page, trouble) = arrival[0]
+        if not has_page:
+            return Proof(False, f"but {trouble}")
         now = link.tab(tab.id)
         if now is None:
             return Proof(False, "but its tab has closed")
@@ -86,6 +88,16 @@ def switch_tab(session: Session, target: str) -> Outcome:
 
     outcome = perform(session, resolve)
     return with_dialog(link, link.tabs()[0], outcome)
+
+
+def follow(link: Link, tab: Tab, page: "Page") -> None:
+    """After input, wait for any page that it leads to, so that the account lists that page."""
+    page.follow()
+    if page.raw.url != tab.url:
+        try:
+            _await_tree(link, tab, page)
+        except TruehandError:
+            link.session.checkpoint()
 
 
 def label(tab: Tab) -> str:
