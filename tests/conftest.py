@@ -25,12 +25,13 @@ def private_environment(tmp_path_factory):
                 patch.delenv(name)
         for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "DBUS_SESSION_BUS_ADDRESS"):
             patch.delenv(name, raising=False)
-        for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "TRUEHAND_HOME"):
+        for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "TRUEHAND_HOME", "HF_HOME"):
             patch.setenv(name, str(tmp_path_factory.mktemp(name.lower())))
         patch.setenv("TRUEHAND_ACCEPT", "1")
         patch.setenv("TRUEHAND_PORT", str(port))
         patch.setenv("TRUEHAND_BROWSER_PORT", str(port))
         patch.setenv("OLLAMA_HOST", f"http://127.0.0.1:{port}")
+        patch.setenv("HF_HUB_OFFLINE", "1")
         yield
 
 

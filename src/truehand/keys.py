@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -110,19 +111,18 @@ def _names(text: str, mod: Modifier) -> list[str]:
     # A last + or - is the key itself when it stands alone or follows a separator.
     last = re.search(r"(?:^|[\s+-])([+-])$", text)
     body = text[: last.start(1)] if last else text
-    words = [word for word in re.split(r"[\s+-]+", body) if word]
-    names = []
-    while words:
-        # "page down" and "left ctrl" are single keys, so the longest spelling wins.
-        for count in (3, 2, 1):
-            spelling = "".join(words[:count])
-            spelling = spelling if len(spelling) == 1 else spelling.replace("_", "")
-            whole_words = count == 1 or all(len(word) > 1 for word in words[:count])
-            if whole_words and (spelling in _CANONICAL or count == 1):
-                names.append(_name(spelling, mod))
-                del words[:count]
-                break
+    names = [_name(spelling, mod) for part in body.split("+") for spelling in _spellings(part)]
     return [*names, last[1]] if last else names
+
+
+def _spellings(part: str) -> Iterator[str]:
+    """`page down` and `left ctrl` are one key each; `ctrl left` is two."""
+    words = [word if len(word) == 1 else word.replace("_", "") for word in re.split(r"[\s-]+", part) if word]
+    while words:
+        joinable = (3, 2) if _CANONICAL.get(words[0]) not in MODIFIERS else ()
+        count = next((n for n in joinable if "".join(words[:n]) in _CANONICAL and len(words[0]) > 1), 1)
+        yield "".join(words[:count])
+        del words[:count]
 
 
 def _name(spelling: str, mod: Modifier) -> str:

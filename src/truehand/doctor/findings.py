@@ -96,6 +96,8 @@ def _windows(session: Session) -> str:
 
 def _accessibility(session: Session) -> str:
     windows = stack.applications(stack.showing(session.sight.windows()))
+    # A browser that has just started takes a moment to describe its page.
+    session.poll(lambda: not session.platform.accessibility.read(windows).notes, 3, interval=0.1)
     tree = session.platform.accessibility.read(windows)
     if tree.notes:
         raise TruehandError("unavailable", " ".join(tree.notes))

@@ -28,7 +28,8 @@ _UNCUT = re.compile(rf"\b(?:find|search for)(?P<old> {SLOT}| \S+)?,? and replace
 _IN_APP = re.compile(r"^in (?P<app>[^,]+), ", re.I)
 _VAGUE = re.compile(
     r"^(?:a|an|some|any|each|every|all|my|your|his|her|their|its|it|this|that|something|whatever|what|today's)\b"
-    r"|\b(?:if|unless|until|when|while|that|which|whose|where|because|then)\b|(?:,|\band|\bor|\bbut) [a-z]"
+    r"|\b(?:if|whether|unless|until|when|while|that|which|whose|where|because|then)\b"
+    r"|(?:,|\band|\bor|\bbut) [a-z]|\btimes$"
 )
 _NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "ten": 10, "once": 1, "twice": 2}
 _NUMBER = rf"\d{{1,4}}(?:\.\d+)?|{'|'.join(_NUMBERS)}"

@@ -75,7 +75,10 @@ class Sight:
         covered: list[Node] = []
         for window in wanted:
             told = [node for node in tree.nodes if node.window == window.id and not _is_blank_text(node)]
-            merged = tie_labels(told + self._read_unexplained(scene, window, told))
+            drawn = self._read_unexplained(scene, window, told)
+            # A tree cannot tell a drawing from an empty margin. One in which nothing is found is left out.
+            told = [node for node in told if not _is_blank_canvas(node, drawn)]
+            merged = tie_labels(told + drawn)
             for node in self.identities.assign(merged, window):
                 parts = scene.visible_parts(node.box, window.id)
                 least = min(_LEAST_VISIBLE, node.box.width, node.box.height)
@@ -128,6 +131,11 @@ class Sight:
 
 def _is_blank_text(node: Node) -> bool:
     return node.role in ("cell", "text") and not (node.name or node.value or node.states & {"focused", "editable"})
+
+
+def _is_blank_canvas(node: Node, drawn: Sequence[Node]) -> bool:
+    is_anonymous = node.role == "canvas" and not node.name and "focused" not in node.states
+    return is_anonymous and not any(node.box.overlaps(other.box) for other in drawn)
 
 
 def _placed(node: Node, area: Box, window_id: int) -> Node:

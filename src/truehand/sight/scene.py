@@ -7,7 +7,7 @@ from truehand.nodes import CONTROL_ROLES, MENU_ROLES, Node
 from truehand.platforms.base import Window
 from truehand.sight import stack
 
-CONTAINER_ROLES = frozenset({"document", "dialog", "alert", "canvas"})
+CONTAINER_ROLES = frozenset({"document", "dialog", "alert", "canvas", "grid", "tree", "listbox", "tablist", "group"})
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

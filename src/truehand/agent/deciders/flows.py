@@ -131,7 +131,7 @@ class Flows:
             yield _click("Replace All")
             return
         substitute = self._session.poll(lambda: self._named(r"(?:replace|replacing).*|with", FIELD_ROLES), _PATIENCE)
-        sought = self._named(r"(?:find|search|to be replaced|look for).*", FIELD_ROLES)
+        sought = self._named(r"(?:find|search|to be replaced|look for).*", FIELD_ROLES, near=substitute)
         if substitute is None or sought is None:
             raise Stuck("No fields to find and replace with were found.")
         yield Act("smart_type", {"text": old, "target": sought.id, "replace": True})
@@ -204,11 +204,15 @@ class Flows:
     def _shows(self, target: str) -> bool:
         return self._find(target) is not None
 
-    def _named(self, pattern: str, roles: Collection[str]) -> Node | None:
+    def _named(self, pattern: str, roles: Collection[str], near: Node | None = None) -> Node | None:
         nodes = self._session.sight.look(stack.front).nodes if self._session else ()
         found = [node for node in nodes if node.role in roles and re.fullmatch(pattern, plain(node.name))]
-        # A combo box and the entry inside it may share one name.
-        return next(filter(lambda node: "editable" in node.states, found), next(iter(found), None))
+
+        def rank(node: Node) -> tuple[bool, int]:
+            # A combo box and the entry inside it may share one name.
+            return node.role == "combobox", abs(node.box.y - near.box.y) if near else 0
+
+        return min(found, key=rank, default=None)
 
 
 def _click(target: str, **options: object) -> Act:

@@ -66,7 +66,7 @@ def describe(origin: Origin, *, hidden: bool = False) -> list[Node]:
 
 def _nodes_below(parent: Item, origin: Origin, owner: Node | None) -> Iterator[tuple[Item, Node]]:
     """`owner` is the nearest control around these items."""
-    for item in _join_text_runs(parent.children):
+    for item in _join_text_runs(_in_reading_order(parent)):
         role = _role(item) if item.box.area or item.hidden else None
         node = _node(item, role, origin) if role else None
         if node and not _says_nothing(node, item, owner):
@@ -77,6 +77,13 @@ def _nodes_below(parent: Item, origin: Origin, owner: Node | None) -> Iterator[t
                 yield from _nodes_below(item, origin, node)
                 continue
         yield from _nodes_below(item, origin, owner if owner and owner.window == item.window else None)
+
+
+def _in_reading_order(parent: Item) -> list[Item]:
+    """A GTK 3 grid lists its children from the last attached to the first."""
+    if parent.toolkit == "gtk3" and parent.role == Role.PANEL:
+        return sorted(parent.children, key=lambda child: (child.extents.y, child.extents.x))
+    return parent.children
 
 
 def _gaps(page: Item, document: Node) -> Iterator[Node]:
@@ -181,6 +188,8 @@ def _value(item: Item, role: str) -> str | None:
 def _name(item: Item, role: str, value: str | None) -> str:
     name = _tidy(item.name)
     if role == "combobox" and not item.web and (item.label or name == value):
+        name = ""
+    if role == "slider" and name == value:
         name = ""
     if role == "tab" and item.toolkit == "gtk4":
         name = ""  # Every one is called "Tab".

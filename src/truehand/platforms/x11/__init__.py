@@ -34,14 +34,15 @@ def connect(
         input_ = parts.enter_context(contextlib.closing(X11Input(address, idle)))
         input_.check()
         lock = parts.enter_context(contextlib.closing(SessionLock(environ)))
-        accessibility = parts.enter_context(contextlib.closing(AtSpi(environ)))
+        windows = parts.enter_context(contextlib.closing(X11Windows(address, idle)))
+        accessibility = parts.enter_context(contextlib.closing(AtSpi(environ, windows.list)))
         return Platform(
             name="x11",
             system="linux",
             identity=re.sub(r"[^\w.]+", "-", f"x11-{address}"),
             screen=X11Screen(parts.enter_context(contextlib.closing(Link(address))), lock.locked),
             input=input_,
-            windows=parts.enter_context(contextlib.closing(X11Windows(address, idle))),
+            windows=windows,
             accessibility=accessibility,
             clipboard=parts.enter_context(contextlib.closing(X11Clipboard(address))),
             apps=DesktopApps(environ, before_launch=accessibility.enable, after_launch=after_launch, scratch=scratch),
