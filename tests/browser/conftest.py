@@ -25,6 +25,13 @@ class Surfer(Bench):
     def outcome(self, tool, session=None, **args):
         return self.call(tool, session, **args).outcome
 
+    def wrapped_browser(self, folder, flags):
+        """A program that starts the browser with further flags."""
+        wrapper = folder / "chromium"
+        wrapper.write_text(f'#!/bin/sh\nexec {self.session.machine.browser.app().command[0]} {flags} "$@"\n')
+        wrapper.chmod(0o755)
+        return str(wrapper)
+
     def titles(self):
         return [tab["title"] for tab in self.call("cdp_list_tabs").data["tabs"]]
 

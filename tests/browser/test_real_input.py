@@ -43,11 +43,7 @@ def test_positions_hold_under_page_zoom_and_another_toolbar(surfer):
 
 @pytest.mark.parametrize("tree", ["", "--disable-renderer-accessibility"])
 def test_positions_hold_under_device_scale_with_or_without_a_tree(surfer, tree, tmp_path, monkeypatch):
-    wrapper = tmp_path / "chromium"
-    program = surfer.session.machine.browser.app().command[0]
-    wrapper.write_text(f'#!/bin/sh\nexec {program} --force-device-scale-factor=1.5 {tree} "$@"\n')
-    wrapper.chmod(0o755)
-    monkeypatch.setenv("TRUEHAND_BROWSER", str(wrapper))
+    monkeypatch.setenv("TRUEHAND_BROWSER", surfer.wrapped_browser(tmp_path, f"--force-device-scale-factor=1.5 {tree}"))
     with closing(Desktop.virtual(size=(1600, 1000))) as desktop:
         scaled = Surfer(desktop, surfer.pages)
         scaled.open(TARGETS)

@@ -127,6 +127,17 @@ def test_a_listening_browser_is_attached_to_and_its_page_is_kept(surfer, tmp_pat
     surfer.clear()
 
 
+def test_on_a_persons_desktop_the_browser_has_a_lasting_profile_and_stays_open(surfer, home, tmp_path):
+    offline = "--disable-background-networking --disable-component-update --disable-sync --password-store=basic"
+    port = free_port()
+    session = as_a_persons_desktop(surfer, browser=surfer.wrapped_browser(tmp_path, offline), browser_port=port)
+    with closing(session.machine):
+        assert web.navigate(session, surfer.pages.add("Hello", title="Kept")).status == "confirmed"
+    assert [tab.title for tab in Endpoint.at(port).tabs()] == ["Kept"]
+    assert (home / "browser" / "chromium" / "Default" / "History").exists()
+    surfer.clear()
+
+
 def test_a_missing_browser_is_told_with_the_remedy(surfer):
     session = as_a_persons_desktop(surfer, browser="/nowhere/chrome")
     with closing(session.machine):
