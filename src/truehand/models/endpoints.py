@@ -35,7 +35,8 @@ def find(settings: Settings, *, vision: bool) -> Endpoint | None:
     provider = _chosen_provider(settings)
     prefix, _, rest = model.partition(":")
     # `mistral:7b` is also the name of a model in Ollama.
-    if rest and prefix in BY_NAME and not settings.base_url and (provider, prefix) != (OLLAMA, "mistral"):
+    is_ollamas = prefix == "mistral" and (provider is OLLAMA or not (provider or provider_key(BY_NAME[prefix].keys)))
+    if rest and prefix in BY_NAME and not settings.base_url and not is_ollamas:
         own_key = settings.api_key if BY_NAME[prefix] == provider else None
         return _at(BY_NAME[prefix], None, own_key, rest, vision)
     if provider:

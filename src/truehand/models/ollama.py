@@ -75,7 +75,9 @@ class OllamaModel(Model):
         except httpx2.TransportError as error:
             raise exceptions.ModelConnectionError(self.model_name, str(error)) from error
         if not response.is_success:
-            raise exceptions.ModelHTTPError(response.status_code, self.model_name, response.text)
+            is_json = response.headers.get("content-type", "").startswith("application/json")
+            said = response.json() if is_json else response.text
+            raise exceptions.ModelHTTPError(response.status_code, self.model_name, said)
         return dict(response.json())
 
     def _read(self, reply: dict[str, Any]) -> ModelResponse:

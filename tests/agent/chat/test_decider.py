@@ -5,6 +5,8 @@ from tests.support.model_protocols import Call
 from tests.support.model_server import HANG, Failure, ModelServer, call
 from truehand.agent.loop import Options, Run
 from truehand.desktop.conditions import Check
+from truehand.geometry import Box, Point
+from truehand.sight import grid
 
 GIVE_UP = call("give_up", reason="Enough.")
 
@@ -143,6 +145,29 @@ def test_a_model_that_points_in_thousandths(bench, tmp_path, home):
     assert "from 0 to 1000" in server.turns[2].latest
     line = next(line for line in server.turns[3].latest.splitlines() if 'button "Sign"' in line)
     assert [int(n) for n in line.rpartition("@")[2].split(",")] == pytest.approx([x / 1.28, y / 0.8], abs=2)
+
+
+def test_with_a_grid_the_model_points_by_cells(book):
+    area, centre = Box(0, 0, 1280, 800), Point(*book.centre("Sign"))
+
+    def cell_of_the_button(within=""):
+        return next(name for name, box in grid.cells(area, within).items() if box.contains(centre))
+
+    coarse = cell_of_the_button()
+    script = (
+        call("mouse_click", x=1, y=1),
+        [call("mouse_hover", cell="B2"), call("read_screen"), call("mouse_click", cell=coarse)],
+        call("mouse_click", cell=cell_of_the_button(coarse)),
+        DONE,
+    )
+    with ModelServer(*script) as server:
+        report = book.run(server, pipeline="vision", pointer="grid", expect="text_visible=Welcome")
+    assert (report.status, book.events("pressed")) == ("verified", ["Sign"])
+    assert not any(schema["properties"].keys() & {"x", "y", "startX"} for schema in server.turns[0].tools.values())
+    assert "not with numbers" in server.turns[1].latest
+    assert report.steps[0].args == {"x": 120, "y": 120}
+    assert f'button "Sign" @{coarse}' in server.turns[2].latest
+    assert "finer grid" in server.turns[2].latest and len(server.turns[2].images) == 4
 
 
 def test_a_dry_run_lists_the_turn_and_sends_nothing(book):

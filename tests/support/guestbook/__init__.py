@@ -3,11 +3,13 @@
 import json
 import re
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from tests.support.model_server import call
 from tests.support.probes import SYSTEM_PYTHON
-from truehand import run
+from truehand.agent.loop import Options, Run
+from truehand.desktop.conditions import Check
 
 TASK = 'Get "{}" into the guest book'
 
@@ -32,10 +34,10 @@ class GuestBook:
         x, y, width, height = self.bench.call("find_element", name=name).data["elements"][0]["box"]
         return round(x + width / 2), round(y + height / 2)
 
-    def run(self, server, guest="Ada", *, task=None, expect=None, **options):
-        options = {"base_url": server.url, "model": "scripted"} | options
-        expect = expect or f"text_visible=Welcome, {guest}"
-        return run(task or TASK.format(guest), desktop=self.bench.desktop, expect=[expect], **options)
+    def run(self, server, guest="Ada", *, task=None, expect=None, dry_run=False, approvers=(), **settings):
+        session = self.bench.using(**{"base_url": server.url, "model": "scripted"} | settings)
+        options = Options(expect=(Check.parse(expect or f"text_visible=Welcome, {guest}"),), dry_run=dry_run)
+        return Run(task or TASK.format(guest), replace(session, approvers=approvers), options).execute()
 
 
 def signing(guest="Ada", button="Sign"):

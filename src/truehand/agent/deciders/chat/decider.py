@@ -74,10 +74,11 @@ class ChatDecider:
             order.fail(_OVERTAKEN)
             return
         yield act
-        result = progress.taken[-1].result
-        text = self._form.pointing.tell(act.tool, result, progress.session.viewport())
-        # Every turn ends with a plain screenshot anyway.
-        if result.image and self._form.sees and (act.tool != "desktop_screenshot" or act.args.get("marks")):
+        result, viewport = progress.taken[-1].result, progress.session.viewport()
+        text = self._form.pointing.tell(result, viewport)
+        # Every turn ends with this picture anyway.
+        is_usual = act.tool == "desktop_screenshot" and act.args == self._form.pointing.act(act.tool, {}, viewport).args
+        if result.image and self._form.sees and not is_usual:
             order.images.append(result.image.data)
         if result.code:
             order.fail(text)

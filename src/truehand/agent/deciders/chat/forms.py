@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from truehand import tools
-from truehand.agent.deciders.chat.pointing import Pixels, Thousandths
+from truehand.agent.deciders.chat.pointing import PICTURE_TOOLS, Cells, Pixels, Thousandths
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.models import Chat
@@ -12,8 +12,6 @@ from truehand.models.conversation import ToolSpec, has_computer_tool
 from truehand.models.faults import NoVision
 from truehand.settings import Settings
 from truehand.tools import Result, results
-
-PICTURE_TOOLS = ("desktop_screenshot", "desktop_screenshot_region")
 
 
 def _last_word(name: str, parameter: str, description: str) -> ToolSpec:
@@ -60,7 +58,7 @@ class TextForm:
 
     def look(self, session: Session, told: str | None) -> Look:
         result = _read(session, "read_screen", changes=told is not None)
-        text = self.pointing.tell("read_screen", result, session.viewport())
+        text = self.pointing.tell(result, session.viewport())
         if told is None:
             return Look(f"The screen, as `id role name = value [state] @x,y`:\n{text}")
         said = {*told.splitlines(), results.QUOTED_NOTICE, "Nothing has changed."}
@@ -74,8 +72,9 @@ class VisionForm:
     def __init__(self, chat: Chat, settings: Settings) -> None:
         if settings.pipeline == "vision" and not chat.has_vision:
             raise NoVision(chat.name)
-        self.pointing = Thousandths() if chat.points_in_thousandths else Pixels()
-        self.is_native = has_computer_tool(chat)
+        by_cell = settings.pointer == "grid"
+        self.pointing = Cells() if by_cell else Thousandths() if chat.points_in_thousandths else Pixels()
+        self.is_native = has_computer_tool(chat) and not by_cell
 
     def tools(self) -> list[ToolSpec]:
         twins = [name for name in tools.offered() if name.startswith("mouse_") or name in (*PICTURE_TOOLS, "key_press")]

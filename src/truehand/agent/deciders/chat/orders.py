@@ -4,8 +4,9 @@ from collections import deque
 from dataclasses import dataclass, field, replace
 
 from truehand import tools
-from truehand.agent.deciders.chat.forms import PICTURE_TOOLS, Form
+from truehand.agent.deciders.chat.forms import Form
 from truehand.agent.deciders.chat.native import Native
+from truehand.agent.deciders.chat.pointing import PICTURE_TOOLS
 from truehand.agent.decisions import Act, Decision, Done, GiveUp, Pass
 from truehand.errors import TruehandError
 from truehand.geometry import Viewport

@@ -72,9 +72,12 @@ class Ruts:
 
     def note(self, act: Act, result: Result) -> None:
         outcome, what = result.outcome, json.dumps([act.tool, act.args], sort_keys=True)
-        if not result.image:
-            self._seen[what, result.text] += 1
-            self._is_circling |= self._seen[what, result.text] >= _WORRYING
+        self._seen[what, result.text] += 1
+        times = self._seen[what, result.text]
+        self._is_circling |= times >= _WORRYING and not result.image
+        if result.image and times == 1:
+            # A finer grid is a step forward, though it comes as an error.
+            return
         if outcome and outcome.status != "unchanged":
             self._futile.clear()
             self._dead = None

@@ -17,6 +17,7 @@ from truehand.runs.report import Status
 from truehand.safety.intent import Intent
 from truehand.sight import matching
 from truehand.sight.scene import CONTAINER_ROLES
+from truehand.verifier import questions
 
 _TEACHERS = ("text", "vision")
 _CLICKS: dict[str, dict[str, Any]] = {
@@ -27,11 +28,6 @@ _TYPING = ("smart_type", "type_text")
 _FLEETING = ("x", "y", "cell", "target", "processId", "processName", "title", "monitor", "timeout")
 # What a click on these does depends on where it falls.
 _POSITIONAL_ROLES = CONTAINER_ROLES | {"slider", "scrollbar", "terminal"}
-_ASKS = re.compile(
-    r"[?？]|^(?:what|which|who|where|when|why|how|is|are|does|do|did)\b|\b(?:tell|show|give) me\b"
-    r"|\b(?:find out|report|summari[sz]e|describe|read|count|how m(?:any|uch)|what|whether)\b",
-    re.IGNORECASE,
-)
 
 
 class _CannotLearn(Exception):
@@ -58,7 +54,7 @@ class Pupil:
         progress, wording = self._progress, templates.wording(self._progress.task)
         is_taught = any(taken.decider in _TEACHERS for taken in progress.taken)
         # A replay has no answer to give.
-        if status != "verified" or not is_taught or wording is None or _ASKS.search(wording.template):
+        if status != "verified" or not is_taught or wording is None or questions.split(progress.task)[1]:
             return
         try:
             steps = list(self._steps())

@@ -43,7 +43,7 @@ class Replay:
             try:
                 # Before the first step nothing is on its way, so there is nothing to wait for.
                 for act in _acts(step, progress.session, _PATIENCE if progress.taken else 0):
-                    yield replace(act, later=later)
+                    yield replace(_planned(step) if progress.dry_run and act.tool == step.tool else act, later=later)
                     _check_outcome(step, act, progress)
             except _Mismatch as mismatch:
                 yield Pass(f"The learned skill {self._id} stopped at its step {number}: {mismatch}")
