@@ -1,0 +1,1 @@
+"""How often the local chooser picks the right command of a real app."""
