@@ -6,7 +6,6 @@ python -m benchmarks.chooser --fit    weights for models/choice/local.py, from t
 """
 
 import argparse
-import random
 import tomllib
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +20,6 @@ from truehand.agent.deciders.choice.wishes import wish_in
 from truehand.desktop.front import session_of
 from truehand.models.choice import NONE, Ballot, LocalChooser, Question, local, sentences
 
-SEED = 5
 PENALTY = 0.01
 
 
@@ -37,15 +35,9 @@ class Case(NamedTuple):
         return wish and wish.words
 
 
-def split():
-    """The cases to tune on, and the third of each app's that is kept aside."""
-    tuning, kept = [], []
-    for app, labels in tomllib.loads(Path(__file__).with_name("paraphrases.toml").read_text("utf-8")).items():
-        cases = [Case(app, *item) for item in sorted(labels.items())]
-        random.Random(SEED).shuffle(cases)
-        kept += cases[: len(cases) // 3]
-        tuning += cases[len(cases) // 3 :]
-    return tuning, kept
+def load(name):
+    apps = tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))
+    return [Case(app, *item) for app, labels in apps.items() for item in labels.items()]
 
 
 def read_commands(apps):
@@ -109,7 +101,7 @@ def main():
     for flag in ("--kept", "--fit", "--explain"):
         parser.add_argument(flag, action="store_true")
     flags = parser.parse_args()
-    tuning, kept = split()
+    tuning, kept = load("tuning"), load("kept")
     commands = read_commands(dict.fromkeys(case.app for case in tuning))
     for case in tuning + kept:
         if missing := set(case.right) - set(map(name_of, commands[case.app])):
