@@ -135,9 +135,9 @@ def test_a_long_text_crosses_the_clipboard_whole(platform):
 
 
 def test_a_minimized_window_is_listed_and_comes_back(witness):
-    windows = witness.platform.windows
+    windows, pad = witness.platform.windows, witness.pad()
     windows.minimize(witness.window())
-    until(lambda: witness.window().minimized and not witness.focused)
+    until(lambda: witness.window().minimized and not find_pad(witness.platform.screen.capture(pad)))
     assert not witness.window().active
     windows.focus(witness.window())
     until(lambda: not witness.window().minimized and witness.focused)

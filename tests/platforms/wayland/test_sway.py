@@ -70,7 +70,7 @@ def test_a_scaled_or_turned_monitor_is_seen_upright_and_clicked_true(sway, witne
 
 def test_an_x11_app_takes_clicks_and_any_text(sway):
     with Witness(sway, toolkits=["tk"], patience=20) as witness:
-        for check in (checks.windows, checks.pointer, checks.drag, checks.chords):
+        for check in (checks.windows, checks.pointer, checks.drag, checks.chords, checks.clipboard):
             assert check(witness)
         assert checks.typing(witness, "".join(map(chr, range(0x430, 0x450))) + "".join(map(chr, range(0x4E00, 0x4EC8))))
 

@@ -45,6 +45,7 @@ class Window:
         field.bind("<FocusOut>", lambda _: log.write("focus", has=False))
         root.event_delete("<<LineStart>>", "<Control-a>")  # What it means on X11.
         root.event_add("<<SelectAll>>", "<Control-a>")
+        field.bind("<<SelectAll>>", self._select_all)
 
     def run(self) -> None:
         self._root.lift()
@@ -58,6 +59,11 @@ class Window:
             self._root.after(plan.TICK_MILLISECONDS, self._tick)
         else:
             self._root.destroy()
+
+    def _select_all(self, _: object) -> str:
+        """Tk's own would add the newline that it keeps after the text."""
+        self._field.tag_add("sel", "1.0", "end-1c")
+        return "break"
 
     def _button(self, event: tkinter.Event[tkinter.Canvas], *kinds: str) -> None:
         if event.num in self._buttons:
