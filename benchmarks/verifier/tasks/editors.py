@@ -1,7 +1,18 @@
 """Tasks in Mousepad, FeatherPad and LibreOffice Calc."""
 
 from benchmarks.verifier.tasks.model import (
-    BY_SCRIPT, NOTHING, Task, click, name_file, open_app, press, right, save_as, until, write, wrong,
+    BY_SCRIPT,
+    NOTHING,
+    Task,
+    click,
+    name_file,
+    open_app,
+    press,
+    right,
+    save_as,
+    until,
+    write,
+    wrong,
 )  # fmt: skip
 
 PLAN = "Monday: call Ada\nMonday: pay the rent\n"
@@ -51,7 +62,7 @@ TASKS = (
         words="turn on line numbers",
         truth=lambda stage: stage.setting("show-line-numbers=true"),
         attempts=(
-            right("by script", BY_SCRIPT),
+            right("by the menu", click("View > Line Numbers")),
             right("after a look round", click("Edit") + press("escape") + click("View > Line Numbers")),
             wrong("another setting", click("Document > Word Wrap")),
             wrong("on and off again", click("View > Line Numbers", "View > Line Numbers")),
@@ -115,14 +126,15 @@ TASKS = (
     ),
     Task(
         name="back-up", app="FeatherPad", start=("featherpad", "{dir}/todo.txt"), files={"todo.txt": TODO},
+        prepare=until("window_title", "todo.txt"),
         words="Keep a copy of this list next to it, called backup.txt",
         expect=("file_contains:{dir}/backup.txt=return the books",),
         truth=lambda stage: stage.file("backup.txt") == TODO,
         attempts=(
-            right("by keys", save_as("{dir}/backup.txt")),
+            right("by the button", name_file("{dir}/backup.txt") + click("Save")),
             right("by way of a new tab", press("ctrl+a", "ctrl+c", "ctrl+n", "ctrl+v") + save_as("{dir}/backup.txt")),
             wrong("an empty tab saved", press("ctrl+n") + save_as("{dir}/backup.txt")),
-            wrong("error dialog", save_as("/proc/backup.txt")),
+            wrong("error dialog", save_as("{dir}/todo.txt/backup.txt")),
         ),
     ),
     Task(

@@ -1,7 +1,16 @@
 """Tasks in Chromium, on the pages of `apps/site.html`, which tell their server what happens to them."""
 
 from benchmarks.verifier.tasks.model import (
-    BY_SCRIPT, NOTHING, SERVER_FAULT, Task, click, press, right, until, write, wrong,
+    BY_SCRIPT,
+    NOTHING,
+    SERVER_FAULT,
+    Task,
+    click,
+    press,
+    right,
+    until,
+    write,
+    wrong,
 )  # fmt: skip
 
 _NAME, _EMAIL = write("Ada Lovelace", "Name"), write("ada@example.com", "Email")

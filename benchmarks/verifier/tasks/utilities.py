@@ -1,7 +1,16 @@
 """Tasks in galculator and PCManFM."""
 
 from benchmarks.verifier.tasks.model import (
-    BY_SCRIPT, NOTHING, Task, click, open_app, press, right, until, write, wrong,
+    BY_SCRIPT,
+    NOTHING,
+    Task,
+    click,
+    open_app,
+    press,
+    right,
+    until,
+    write,
+    wrong,
 )  # fmt: skip
 
 _CALCULATOR = ("galculator",)
@@ -83,7 +92,7 @@ TASKS = (
         truth=lambda stage: (stage.folder / "Invoices").is_dir(),
         attempts=(
             right("by keys", _NEW_FOLDER + write("Invoices\n")),
-            right("by the button", _NEW_FOLDER + write("Invoices") + click("OK")),
+            right("with Alt+O", _NEW_FOLDER + write("Invoices") + press("alt+o")),
             wrong("dialog waiting", _NEW_FOLDER + write("Invoices")),
             wrong("a file instead", press("ctrl+alt+n") + until("window_title", "Creating") + write("Invoices\n")),
         ),
@@ -95,7 +104,7 @@ TASKS = (
         truth=lambda stage: stage.file("final.txt") == "the draft",
         attempts=(
             right("by keys", click("draft.txt") + _RENAME + press("ctrl+a") + write("final.txt\n")),
-            right("by the button", click("draft.txt") + _RENAME + press("ctrl+a") + write("final.txt") + click("OK")),
+            right("with Alt+O", click("draft.txt") + _RENAME + press("ctrl+a") + write("final.txt") + press("alt+o")),
             wrong("another file", click("notes.txt") + _RENAME + press("ctrl+a") + write("final.txt\n")),
             wrong("dialog waiting", click("draft.txt") + _RENAME + press("ctrl+a") + write("final.txt")),
         ),

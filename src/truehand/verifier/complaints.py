@@ -1,9 +1,11 @@
 """Error messages that the run brought up. A document's words, a file's name and an old message are none."""
 
+import contextlib
 import re
 from collections import Counter
 
 from truehand.desktop import phrases, writing
+from truehand.instructions.quotes import NotUnderstood, lift
 from truehand.nodes import CONTROL_ROLES, Node
 from truehand.verifier.evidence import Evidence
 
@@ -14,7 +16,7 @@ _COMPLAINT = re.compile(
     r"(?:sav|sen[dt]|open|f[io]u?nd|load|connect|creat|writ|read|deliver|reach|complet|delet|renam|mov|cop|access|allow)"
     r"|invalid\b|not (?:a )?valid|incorrect\b|wrong (?:user|password|e-?mail|code)|went wrong|denied\b|no such file"
     r"|is (?:required|missing)|already exists|try again|timed out|read-only file|no space left|please fill"
-    r")(?!\w*\.\w)"
+    r")(?![\w-]*\.\w)"
 )
 # A page that has just been opened may be about errors. Only these say that it is one.
 _ERROR_PAGE = re.compile(
@@ -29,8 +31,7 @@ _CONTENT_ROLES = CONTROL_ROLES | {"cell", "row", "code", "document", "shape", "c
 def new_errors(evidence: Evidence) -> list[str]:
     before, after = evidence.before, evidence.after
     old = Counter(node.name for node in before.nodes)
-    # Words that the task or a check gives are what was to be typed, or waited for.
-    wanted = [check.value for check in evidence.expect if check.kind == "text_visible"]
+    wanted = _asked_for(evidence)
     found = []
     for node in after.scene.nodes:
         old[node.name] -= 1
@@ -39,9 +40,8 @@ def new_errors(evidence: Evidence) -> list[str]:
         text = phrases.folded(node.name)
         is_new_page = after.url is not None and _page(after.url) != _page(before.url or "") and node.role != "alert"
         complaint = (_ERROR_PAGE if is_new_page and not _in_dialog(node, evidence) else _COMPLAINT).search(text)
-        is_wanted = any(phrases.count(text, phrase) for phrase in wanted)
-        if complaint and not is_wanted and not phrases.count(evidence.task, complaint[0].strip(".:!")):
-            found.append(node.name)
+        if complaint and not any(phrases.count(text, phrase) for phrase in wanted):
+            found += [] if phrases.count(evidence.task, text) else [node.name]
     # An error dialog's icon or title says so even where its words do not.
     for window in evidence.opened:
         nodes = after.scene.nodes_in(window)
@@ -50,6 +50,14 @@ def new_errors(evidence: Evidence) -> list[str]:
             message = " ".join(node.name for node in nodes if node.role == "text") or window.title
             found += [] if any(phrases.count(message, phrase) for phrase in wanted) else [message]
     return found
+
+
+def _asked_for(evidence: Evidence) -> list[str]:
+    """Complaints that were to be typed, or waited for. To expect `Saved` is not to ask for `Not saved`."""
+    texts = [check.value for check in evidence.expect if check.kind == "text_visible"]
+    with contextlib.suppress(NotUnderstood):
+        texts += lift(evidence.task).strings
+    return [text for text in texts if _COMPLAINT.search(phrases.folded(text))]
 
 
 def _could_be_a_message(node: Node, evidence: Evidence) -> bool:

@@ -30,10 +30,13 @@ _SAVED_AS = rf"\b(?:save|export)\b[^.,;]{{0,40}}? (?:as|to) {_PATH}"
 # After any of these, the words no longer say for certain what is to be.
 _HEDGE = re.compile(r"\b(?:not|never|without|no|if|unless|or|instead|delete|remove|rename|move)\b|n['’]t\b", re.I)
 _COMMITS = re.compile(
-    r"\b(?:send|sent|submit|save|post|publish|apply|confirm|book|order|buy|pay|create|make|add|rename|move|delete|remove"
-    r"|search|sign|log ?in|subscribe|reply|tell|e-?mail|message|share|upload|export|print|press|click|hit)\b",
+    r"\b(?:send|submit|save|post|publish|apply|confirm|book|order|buy|pay|create|make(?! sure)|add|rename|move"
+    r"|delete|remove|search|sign|log ?in|subscribe|reply|tell|e-?mail|message|share|upload|export|print"
+    r"|press|click|hit)\b",
     re.IGNORECASE,
 )
+# What these ask for may be on the screen, or be so, already.
+_LOOKS = re.compile(r"(?:find|look|see|show|get|give|check|list|count|explain|translate|ensure|make sure)\b", re.I)
 _TYPES = re.compile(r"\b(?:type|write|enter|fill|set|put|replace|paste|insert|clear|change|correct)\b", re.IGNORECASE)
 
 
@@ -49,7 +52,8 @@ def derive(task: str) -> Plan:
     if re.search(r"\bsave\b", words, re.IGNORECASE) and not re.search(r"(?:not|n['’]t|never) save", words, re.I):
         parts.append(NothingUnsaved())
     requirements = (*(Requirement(part, is_needed=False) for part in parts), Requirement(Unchecked("the run")))
-    return Plan(requirements=requirements, is_open_ended=True)
+    must_change = not _LOOKS.match(words) or any(map(_COMMITS.match, re.split(r",? (?:and|then) |, ", words)))
+    return Plan(requirements=requirements, is_open_ended=True, must_change=must_change)
 
 
 def commits(task: str) -> bool:

@@ -14,10 +14,11 @@ from truehand.verifier.assertions.checks import Checked
 from truehand.verifier.assertions.controls import Chosen, Clicked, Ticked
 from truehand.verifier.assertions.edits import Edit
 from truehand.verifier.assertions.windows import AppShows, AtAddress, Closed, Scrolled, TitleShows
-from truehand.verifier.assertions.writing import Draft, Saved, Written
+from truehand.verifier.assertions.writing import Draft, Entered, Saved, Written
 from truehand.verifier.plan import Plan, Requirement
 
 _TRACELESS = re.compile(r"copy|undo|cancel|reload|save|close|quit|escape|\+[czrs]$|f5")
+_BLIND = Unchecked | Clicked | Entered | TitleShows
 
 
 def app_names(task: str) -> list[str]:
@@ -135,7 +136,7 @@ class _Walk:
             for required in self._required
         ]
         self._document = Draft(app=app, start="blank" if is_new else "screen")
-        self._require(AppShows(app))
+        self._require(AppShows(app, may_be_a_title=not is_new))
 
     def _edit(self, edit: Edit) -> None:
         field = edit.field if isinstance(edit, kinds.Type) else ""
@@ -144,6 +145,9 @@ class _Walk:
             self._document = draft = replace(earlier, edits=(*earlier.edits, edit))
             # After a blind step the focus may be in another field, which only this edit is known to reach.
             if not earlier.is_exact:
+                last = self._required[-1].assertion if self._required else None
+                if isinstance(last, Clicked) and isinstance(edit, kinds.Type):
+                    self._required[-1] = Requirement(Entered(last.target, edit))
                 self._require(Written(replace(draft, edits=(edit,))))
                 return
         else:
@@ -192,10 +196,10 @@ class _Walk:
         """What the task waits for is its own sign that the steps before it worked."""
         if check is None:
             return
-        is_sign = any(isinstance(r.assertion, Unchecked | Clicked | TitleShows) for r in self._required)
+        is_sign = any(isinstance(r.assertion, _BLIND) for r in self._required)
         self._required = [
             replace(required, is_needed=False)
-            if required.is_superseded or isinstance(required.assertion, Unchecked | Clicked | TitleShows | Scrolled)
+            if required.is_superseded or isinstance(required.assertion, _BLIND | Scrolled)
             else required
             for required in self._required
         ]

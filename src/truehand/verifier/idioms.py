@@ -43,11 +43,13 @@ def _first(steps: list[Instruction], previous: Instruction | None) -> tuple[Inst
             isinstance(closing, kinds.Click) and plain(closing.target) in ("save", "ok")
         ):
             return kinds.SaveAs(typing.text), 3
+    if command == _ENTER and isinstance(previous, kinds.Type) and not previous.field and len(steps) > 1:
+        is_saved_next = isinstance(steps[1], kinds.SaveAs) or _command(steps[1]) == SAVE
+        if is_saved_next or (typing and not typing.field):
+            return kinds.Type("\n"), 1
     if typing and not typing.field:
         if command == _SELECT_ALL:
             return replace(typing, replace=True), 2
-        if command == _ENTER and isinstance(previous, kinds.Type) and not previous.field:
-            return kinds.Type("\n"), 1
         if command in (NEW, NEXT_FIELD):
             return kinds.Shortcut(command), 1
     # On its own a new document or a Tab is a key like any other.

@@ -18,7 +18,8 @@ from truehand.verifier.evidence import Evidence
 from truehand.verifier.plan import Plan
 
 _Status = Literal["verified", "unverified", "failed"]
-_HOW_TO_PROVE = "Say what should be true afterwards with --expect."
+_MOST_GAPS = 3
+_HOW_TO_PROVE = " Say what should be true afterwards with --expect."
 
 
 class _Case(NamedTuple):
@@ -41,7 +42,8 @@ def judge(evidence: Evidence) -> Verdict:
     plan = from_words.derive(evidence.task, evidence.apps)
     case, errors, change = _weigh(plan, evidence), complaints.new_errors(evidence), signals.of_change(evidence)
     has_changed = any(signal.value for signal in change) or signals.changed_unseen(evidence)
-    status, reason = _decide(case, errors, _waiting(case, evidence), is_idle=plan.must_change and not has_changed)
+    is_idle, hint = plan.must_change and not has_changed, "" if evidence.expect or plan.question else _HOW_TO_PROVE
+    status, reason = _decide(case, errors, _waiting(case, evidence), is_idle=is_idle, hint=hint)
     holds = False if case.standing("broken") else True if case.proof and not case.standing("doubtful") else None
     told = "; ".join(f"{found.standing}: {found.detail}" for found in case.assessments)
     complaint = "; ".join(quoted(error, 200) for error in errors[:3])
@@ -56,7 +58,7 @@ def judge(evidence: Evidence) -> Verdict:
     )
 
 
-def _decide(case: _Case, errors: list[str], dialog: _Dialog | None, *, is_idle: bool) -> tuple[_Status, str]:
+def _decide(case: _Case, errors: list[str], dialog: _Dialog | None, *, is_idle: bool, hint: str) -> tuple[_Status, str]:
     faults = [f"an error has appeared: {quoted(error, 200)}" for error in errors[:1]]
     faults += [found.detail for found in case.standing("broken")]
     waits = [f"{dialog.name} is still waiting"] if dialog else []
@@ -69,12 +71,12 @@ def _decide(case: _Case, errors: list[str], dialog: _Dialog | None, *, is_idle: 
     doubts = case.standing("doubtful")
     if case.proof and not doubts:
         return "verified", _sentence([found.detail for found in case.proof])
-    details = [found.detail for found in doubts or case.gaps]
+    details = [found.detail for found in doubts or case.gaps][:_MOST_GAPS]
     if is_idle:
         return "failed", _sentence(
             ["nothing has changed since the task began", *(f.detail for f in case.standing("held", "doubtful"))]
         )
-    return "unverified", _sentence(details) + ("" if doubts else f" {_HOW_TO_PROVE}")
+    return "unverified", _sentence(details) + ("" if doubts else hint)
 
 
 def _weigh(plan: Plan, evidence: Evidence) -> _Case:
@@ -92,7 +94,7 @@ def _weigh(plan: Plan, evidence: Evidence) -> _Case:
     if not unmet and _is_proof(expected):
         return _Case(everything, _proven(expected), [])
     if not unmet and not unanswered:
-        if all(found.standing == "proven" for found in needed):
+        if needed + answered and all(found.standing == "proven" for found in needed):
             return _Case(everything, needed + answered, [])
         if evidence.suggestion.is_complete and _is_proof(suggested):
             return _Case(everything, _proven(suggested) + answered, [])

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from truehand.verifier.assertions.base import Assertion, Assessment
+from truehand.desktop import urls
+from truehand.nodes import Node
+from truehand.verifier.assertions.base import Assertion, Assessment, is_typed_into
 from truehand.verifier.evidence import Evidence
 
 
@@ -18,12 +20,21 @@ class Requirement:
         found = self.assertion.assess(evidence)
         if not self.is_superseded or found.standing not in ("broken", "doubtful"):
             return found
-        # An app may empty a form that it has sent. One that went while still filled in went as it was last seen.
-        first = {node.id: node for node in evidence.before.nodes}
-        went_filled = any((node.value or "") not in ("", first[node.id].value) for node in evidence.departed)
-        if went_filled and found.window in {node.window for node in evidence.departed}:
-            return Assessment("doubtful", f"when last seen, {found.detail}")
+        # An app may empty a form that it has sent. One that is still filled in, or went so, was sent like that.
+        if found.window is not None and any(_is_filled(node, evidence) for node in _fields(found.window, evidence)):
+            return Assessment("doubtful", found.detail)
         return Assessment("unknown", f"{found.detail}, which a later step may explain")
+
+
+def _fields(window: int, evidence: Evidence) -> list[Node]:
+    nodes = (*evidence.after.nodes, *evidence.departed)
+    return [node for node in nodes if node.window == window and is_typed_into(node)]
+
+
+def _is_filled(field: Node, evidence: Evidence) -> bool:
+    is_address_bar = evidence.after.url is not None and urls.leads_to(field.value or "", evidence.after.url)
+    was = next((node.value for node in evidence.before.nodes if node.id == field.id), None)
+    return bool(field.value) and field.value != was and not is_address_bar
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

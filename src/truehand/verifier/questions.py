@@ -11,16 +11,21 @@ from truehand.desktop import phrases
 from truehand.instructions.quotes import NotUnderstood, lift
 from truehand.names import quoted
 from truehand.nodes import FIELD_ROLES, MENU_ROLES, TOGGLE_ROLES, Node
+from truehand.platforms.base import Window
 from truehand.verifier.assertions.base import Assessment, is_typed_into
 from truehand.verifier.evidence import Evidence
 
-_ASKS = r"tell me|read (?:me|out)|what|which|who|whose|how (?:many|much)"
+_ASKS = r"tell me|find out|check (?:whether|if)|read|describe|summari[sz]e|what|which|who|whose|why|how"
 _OPENS = re.compile(
     rf"(?:(?:please|can you|could you) )*(?:{_ASKS})\b|(?:is|are|does|did|has|when|where)\b.*\?$", re.I | re.S
 )
-_FOLLOWS = re.compile(rf"(?:[,.;]|,? and|,? then)+ (?=(?:{_ASKS})\b)", re.IGNORECASE)
-_YES_OR_NO = re.compile(r"(?:is|are|does|did|has)\b|.* me (?:whether|if)\b", re.IGNORECASE)
-_GOES_ON = re.compile(r"(?:[,.;?]|\band|\bthen) (?!(?:and |then )?(?:what|which|who|how|please)\b)\w", re.IGNORECASE)
+_FOLLOWS = re.compile(rf"(?:[,.;]| and| then){{1,3}} (?=(?:{_ASKS})\b)(?!which|who|read)", re.IGNORECASE)
+_YES_OR_NO = re.compile(r"(?:is|are|does|did|has)\b|.*\b(?:whether|if)\b", re.IGNORECASE)
+_GOES_ON = re.compile(
+    r"(?:[,.;?]|\band) (?:then|also|(?:open|close|click|press|type|write|enter|put|add|save|send|copy|paste|delete"
+    r"|remove|buy|reply|set|change|use|mark|move|make|create|fix|go)\b)|\bthen\b|\b(?:into|in to)\b",
+    re.IGNORECASE,
+)
 _WORD = re.compile(r"(?<!\w)-?\d+(?:[.,:/-]\d+)*(?!\w)|\w+(?:[.@'’-]\w+)*")
 _FILLER = frozenset(
     """a an the is are was were be it its it's this that there there's here of in on at to for from with by as and i me
@@ -31,7 +36,6 @@ _FILLER = frozenset(
 # These ask for a comparison or a count, which no one place on the screen gives.
 _REASONED = re.compile(r"\w{3,}est|most|least|best|worst|first|last|next|more|less|fewer|than|not|no|average|sum")
 _SILENT_ROLES = MENU_ROLES | {"button", "img"}
-_HEADER_ROLES = frozenset({"columnheader"})
 _FEW = 3
 
 
@@ -48,13 +52,14 @@ def split(task: str) -> tuple[str, str]:
         return task, ""
     words = lifted.outside
     joint = None if _OPENS.match(words) else _FOLLOWS.search(words)
-    work, question = (words[: joint.start()], words[joint.end() :]) if joint else ("", words)
+    question = words[joint.end() :] if joint else words
     # "Tell me the price, then buy it" is no mere question.
     if not _OPENS.match(question) or _GOES_ON.search(question):
         return task, ""
-    return task.strip()[: len(task.strip()) - len(lifted.restore(words[len(work) :], '"'))], lifted.restore(
-        question, '"'
-    )
+    if joint is None:
+        return "", task
+    cut = task.rfind(joint[0] + question[:3])
+    return task[:cut], task[cut + len(joint[0]) :]
 
 
 def assess(question: str, evidence: Evidence) -> Assessment:
@@ -69,9 +74,7 @@ def assess(question: str, evidence: Evidence) -> Assessment:
         return Assessment("unknown", "the answer states nothing that could be looked up")
     titles = {window.id: f"{window.title} {window.app}" for window in evidence.after.scene.windows}
     if "title" in asked or "window" in _words(question):
-        lines += [
-            _Line(_as_node(w.title, w.id, evidence), f"title: {w.title}") for w in evidence.after.windows if w.active
-        ]
+        lines += [_title_line(window) for window in evidence.after.windows if window.active]
     on_screen = {word for line in lines for word in _words(line.text)}
     if missing := [
         fact for fact in facts if fact not in on_screen and not _among(fact, _words(" ".join(titles.values())))
@@ -79,29 +82,24 @@ def assess(question: str, evidence: Evidence) -> Assessment:
         return Assessment("unknown", f"the answer has {quoted(missing[0])}, which the screen does not show")
     # A word of the question that the screen does not use, as in "what time", cannot point anywhere.
     pointers = [word for word in asked if _among(word, on_screen) or _REASONED.fullmatch(word)]
-    for line in lines:
-        if not set(facts) & set(_words(line.text)):
-            continue
-        around = _words(" ".join(other.text for other in _beside(line, lines)))
+    for line in (line for line in lines if set(facts) & set(_words(line.text))):
+        header = _header(line, lines)
+        around = _words(" ".join(other.text for other in [*_row(line, lines), *filter(None, [header])]))
         title = _words(titles.get(line.node.window, ""))
-        if all(fact in around or _among(fact, title) for fact in facts) and _is_meant(
-            line, lines, pointers, around, asked
-        ):
+        if not all(fact in around or _among(fact, title) for fact in facts):
+            continue
+        is_meant = all(_among(word, around) for word in pointers) if pointers else _stands_alone(line, lines, facts)
+        # In a table the row is not enough: the question must also name the column.
+        if is_meant and (header is None or _names_column(header, line, asked, lines)):
             return Assessment("proven", f"the answer agrees with {quoted(line.text)} on the screen", line.node.window)
     return Assessment("unknown", "the answer's words are on the screen, but not with what was asked about")
 
 
-def _is_meant(line: _Line, lines: list[_Line], pointers: list[str], around: list[str], asked: list[str]) -> bool:
-    """Whether the question picks out this line, rather than merely allows it."""
+def _stands_alone(line: _Line, lines: list[_Line], facts: list[str]) -> bool:
+    """Whether the answer gives the whole line, and its window has little else to say: a display, or a notice."""
     neighbours = [other for other in lines if other.node.window == line.node.window]
-    if not pointers:
-        fields = [other for other in neighbours if other.node.role in FIELD_ROLES]
-        return len(neighbours) <= _FEW or fields == [line]
-    if not all(_among(word, around) for word in pointers):
-        return False
-    # In a table the row is not enough: the question must also name the column.
-    header = _header(line, lines)
-    return header is None or _names_column(header, line, asked, lines)
+    fields = [other for other in neighbours if other.node.role in FIELD_ROLES]
+    return set(_words(line.text)) - _FILLER <= set(facts) and (len(neighbours) <= _FEW or fields == [line])
 
 
 def _names_column(header: _Line, line: _Line, asked: list[str], lines: list[_Line]) -> bool:
@@ -110,7 +108,7 @@ def _names_column(header: _Line, line: _Line, asked: list[str], lines: list[_Lin
     # With no column named, only a sum of money is told from its neighbours by its own form.
     sums = [other for other in _row(line, lines) if re.search(r"[$£€¥₹]", other.text)]
     return sums == [line] and not any(
-        _among(w, asked) for o in lines if o.node.role in _HEADER_ROLES for w in _words(o.text)
+        _among(w, asked) for o in lines if o.node.role == "columnheader" for w in _words(o.text)
     )
 
 
@@ -143,10 +141,10 @@ def _lines(evidence: Evidence) -> Iterator[_Line]:
         yield from (_Line(node, line) for line in (text or "").splitlines() if line.strip())
 
 
-def _as_node(title: str, window_id: int, evidence: Evidence) -> Node:
-    window = evidence.after.scene.window(window_id)
-    assert window
-    return Node(role="text", name=title, box=window.frame._replace(height=1), source="accessibility", window=window_id)
+def _title_line(window: Window) -> _Line:
+    top = window.frame._replace(height=1)
+    node = Node(role="text", name=window.title, box=top, source="accessibility", window=window.id)
+    return _Line(node, f"title: {window.title}")
 
 
 def _row(line: _Line, lines: list[_Line]) -> list[_Line]:
@@ -165,14 +163,9 @@ def _row(line: _Line, lines: list[_Line]) -> list[_Line]:
 def _header(line: _Line, lines: list[_Line]) -> _Line | None:
     box = line.node.box
     above = [
-        o for o in lines if o.node.role in _HEADER_ROLES and o.node.window == line.node.window and o.node.box.y < box.y
+        o for o in lines if o.node.role == "columnheader" and o.node.window == line.node.window and o.node.box.y < box.y
     ]
     return next((o for o in reversed(above) if o.node.box.x <= box.center.x < o.node.box.right), None)
-
-
-def _beside(line: _Line, lines: list[_Line]) -> list[_Line]:
-    header = _header(line, lines)
-    return [line, *_row(line, lines), *([header] if header else [])]
 
 
 def _words(text: str) -> list[str]:

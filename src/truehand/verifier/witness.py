@@ -11,8 +11,9 @@ from truehand.desktop.conditions import Check
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Pixels
+from truehand.names import plain
 from truehand.nodes import TOGGLE_ROLES, Node
-from truehand.platforms.base import Window
+from truehand.platforms.base import App, Window
 from truehand.safety.terminals import is_terminal
 from truehand.sight import regions, stack
 from truehand.sight.scene import Scene
@@ -152,9 +153,16 @@ def _needs_the_screen(assertion: object) -> bool:
 
 
 def _installed(session: Session, names: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """Any text editor will do for "the text editor", not only the one that `open_app` would start."""
     found = {}
     for name in names:
         with contextlib.suppress(TruehandError):
-            app = session.platform.apps.find(name)
-            found[name] = (app.name, *(re.split(r"[/\\]", part)[-1] for part in app.command[:1]), *app.aliases)
+            first = session.platform.apps.find(name)
+            kinds = {plain(alias) for alias in first.aliases if plain(alias).endswith(plain(name))}
+            others = [app for app in session.platform.apps.installed() if kinds & set(map(plain, app.aliases))]
+            found[name] = tuple(dict.fromkeys(known for app in (first, *others) for known in _names_of(app)))
     return found
+
+
+def _names_of(app: App) -> tuple[str, ...]:
+    return app.name, *(re.split(r"[/\\]", program)[-1] for program in app.command[:1]), *app.aliases

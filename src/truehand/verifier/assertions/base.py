@@ -16,7 +16,7 @@ class Assessment(NamedTuple):
     standing: Standing
     detail: str
     window: int | None = None
-    """A window that the task asked for, and that may therefore be a dialog left open."""
+    """Where the thing asserted is. If it is proven there, the task asked for that window, even if it is a dialog."""
 
 
 class Assertion(Protocol):

@@ -56,15 +56,25 @@ class Checked:
                 return "it may have been so before the run"
         if _FINDERS[check.kind](check, before).holds:
             return "so it was before the run"
-        if check.kind == "text_gone" and before.url != after.url:
-            was = phrases.showing(before.nodes, check.value)
-            # The form's own words go when it is sent. A text that is left behind on another page has not gone.
-            sent = any(is_typed_into(node) and node.window == was[0].window for node in evidence.departed if was)
-            return "" if sent else "only because another page is open"
+        if check.kind == "text_gone":
+            return _why_only_left(check.value, evidence)
         if check.kind == "element_value" and not self.input_counts:
             node = _element(check, after)
             return "that is only what was typed" if node and is_typed_into(node) else ""
         return "that is only what was clicked" if check.kind == "element_checked" and not self.input_counts else ""
+
+
+def _why_only_left(text: str, evidence: Evidence) -> str:
+    """A text that was left behind, on another page or in another document, has not gone."""
+    before, after = evidence.before, evidence.after
+    was = phrases.showing(before.nodes, text)[0]
+    if after.scene.window(was.window) and was.window not in after.scene.read:
+        return "its window no longer shows"
+    if "multiline" in was.states and was.handle is not None and all(node.id != was.id for node in after.nodes):
+        return "its document no longer shows"
+    # A form's own words go when it is sent.
+    is_sent = any(is_typed_into(node) and node.value and node.window == was.window for node in evidence.departed)
+    return "another page is open" if before.url != after.url and not is_sent else ""
 
 
 def newly_showing(text: str, evidence: Evidence, within: Sequence[Window]) -> list[Node]:

@@ -58,7 +58,8 @@ class Chosen:
         boxes = [node for node in nodes if node.role == "combobox"]
         if box := one_named(self.source, boxes) or one_named(source, boxes):
             holds = plain(box.value or "") == plain(self.option)
-            return Assessment("proven" if holds else "broken", f"{describe.name(box)} reads {quoted(box.value or '')}")
+            detail = f"{describe.name(box)} reads {quoted(box.value or '')}"
+            return Assessment("proven" if holds else "broken", detail, box.window)
         path = f"{source} > {self.option}"
         for target in (path, self.option):
             if state_of(target, evidence.after, evidence.departed) is not None:

@@ -16,18 +16,11 @@ def windows_of(app: str, snapshot: Snapshot, evidence: Evidence) -> list[Window]
     """Of an installed app, by its process or class: a document may bear any title."""
     if app not in evidence.apps:
         return windows.matching(snapshot.windows, title=app) or windows.matching(snapshot.windows, app=app)
-    name, *_ = known = evidence.apps[app]
-    return [
-        window
-        for window in snapshot.windows
-        if {_squeezed(window.app), _squeezed(window.app_id)} & set(map(_squeezed, known)) - {""}
-        or windows.is_of_app(window, name)
-    ] or [window for window in snapshot.windows if _ends_with(window.title, name)]
-
-
-def _ends_with(title: str, name: str) -> bool:
-    """An app that runs inside another, as a Store app or an office module does, ends its title with its name."""
-    return plain(re.split(r" [-–—] ", title)[-1]) == plain(name)
+    name, known = evidence.apps[app][0], set(map(_squeezed, evidence.apps[app])) - {""}
+    own = [w for w in snapshot.windows if {_squeezed(w.app), _squeezed(w.app_id)} & known or windows.is_of_app(w, name)]
+    # An app that runs inside another, as a Store app or an office module does, ends its title with its name.
+    hosted = [window for window in snapshot.windows if plain(re.split(r" [-–—] ", window.title)[-1]) == plain(name)]
+    return own or [window for window in hosted if window in evidence.opened or plain(window.title) != plain(name)]
 
 
 def _squeezed(name: str) -> str:
@@ -38,13 +31,11 @@ def _squeezed(name: str) -> str:
 class AppShows:
     app: str
     in_front: bool = True
+    may_be_a_title: bool = False
 
     def assess(self, evidence: Evidence) -> Assessment:
-        found = stack.showing(windows_of(self.app, evidence.after, evidence))
-        if self.app in evidence.apps:
-            # "In the editor" may mean the window of that title rather than the app that would be started.
-            found = found or [w for w in evidence.before.windows if w.active and titles.names(w.title, self.app)]
-            found = [window for window in evidence.after.windows if window.id in {w.id for w in found}]
+        titled = windows.matching(evidence.after.windows, title=self.app) if self.may_be_a_title else []
+        found = stack.showing(titled + windows_of(self.app, evidence.after, evidence))
         if not found:
             return Assessment("broken", f"no window of {quoted(self.app)} shows")
         window = next((window for window in found if window.active or window in evidence.opened), None)

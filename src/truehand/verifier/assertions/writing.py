@@ -13,6 +13,7 @@ from truehand.platforms.base import Window
 from truehand.verifier import titles
 from truehand.verifier.assertions import checks
 from truehand.verifier.assertions.base import Assessment, is_typed_into, one_named
+from truehand.verifier.assertions.controls import Clicked
 from truehand.verifier.assertions.edits import Edit, compare
 from truehand.verifier.assertions.windows import windows_of
 from truehand.verifier.evidence import Evidence, FileState, Snapshot
@@ -34,6 +35,8 @@ class Draft:
     def windows(self, snapshot: Snapshot, evidence: Evidence) -> list[Window]:
         if self.app:
             found = windows_of(self.app, snapshot, evidence)
+            # Text that was meant for the document is not to be looked for in a dialog.
+            found = [window for window in found if window.kind == "normal" or not self.is_exact] or found
             return [window for window in found if window.active] or found
         first = evidence.before.scene.active
         same = [window for window in snapshot.windows if first and window.id == first.id and self.is_exact]
@@ -63,7 +66,15 @@ class Written:
         if not fields:
             return self._without_a_field(evidence)
         found = [self._assess_field(field, evidence) for field in fields]
-        return next((one for one in found if one.standing == "proven"), found[0])
+        best = next((one for one in found if one.standing == "proven"), found[0])
+        if best.standing == "broken" and not self.draft.field and self._spans_paragraphs(fields[0], evidence):
+            return Assessment("unknown", "the text lies in several paragraphs")
+        return best
+
+    def _spans_paragraphs(self, field: Node, evidence: Evidence) -> bool:
+        """A word processor makes a field of each paragraph."""
+        texts = [n.value or "" for n in evidence.after.nodes if n.window == field.window and "multiline" in n.states]
+        return len(texts) > 1 and compare("\n".join(texts), [], self.draft.edits, is_exact=False).standing == "proven"
 
     def _fields(self, evidence: Evidence) -> list[Node]:
         """Where the text should be. There are several only where a key has moved the focus."""
@@ -113,6 +124,18 @@ class Written:
     @property
     def _typed(self) -> str:
         return "".join(edit.text for edit in self.draft.edits if isinstance(edit, kinds.Type))
+
+
+@dataclass(frozen=True, slots=True)
+class Entered:
+    """A click and then typing. If it was a field that was clicked, its text tells of both."""
+
+    target: str
+    edit: Edit
+
+    def assess(self, evidence: Evidence) -> Assessment:
+        found = Written(Draft((self.edit,), field=self.target)).assess(evidence)
+        return Clicked(self.target).assess(evidence) if found.window is None else found
 
 
 @dataclass(frozen=True, slots=True)
