@@ -7,6 +7,7 @@ from PIL import Image
 
 from tests.support.desktops import Bench
 from tests.support.forms import Form
+from tests.support.pages import Pages
 from tests.support.waiting import until
 from truehand import Desktop, TruehandError
 
@@ -174,3 +175,10 @@ def test_positions_refer_to_the_monitor_last_shown(tmp_path):
         desktop.click(next(e for e in desktop.elements(monitor=1) if e.name == "Apply").center)
         assert form.events("pressed") == ["Apply"]
         assert code_of(desktop.screenshot, monitor=2) == "bad_arguments"
+
+
+def test_a_dead_link_is_unchanged_though_the_browser_shows_its_address(bench):
+    with Pages() as pages:
+        bench.call("navigate_browser", url=pages.add('<a href="/away" onclick="tell(1); return false">Dead link</a>'))
+        outcome = bench.desktop.click("Dead link")
+        assert (outcome.status, pages.told) == ("unchanged", [1]), outcome.text

@@ -25,6 +25,7 @@ from truehand.sight.scene import Scene
 _ATTEMPTS = 4
 _HOVER_SECONDS = 0.4
 _LOOK_INTERVAL = 0.05
+_STATUS_HEIGHT = 48
 # Their trees tell what a click did, so their glow need not be waited out.
 _GLOWING_ROLES = TOGGLE_ROLES | MENU_ROLES | {"button", "link", "tab"}
 
@@ -138,6 +139,9 @@ class Action:
         ]
         if step.point:
             ignored += [box for box in (glow, left) if box and (box is glow or not box.contains(step.point))]
+            # A browser shows a hovered link's address over the foot of the page.
+            pages = [node.box for node in scene.nodes if node.role == "document"]
+            ignored += [Box(page.x, page.bottom - _STATUS_HEIGHT, page.width, _STATUS_HEIGHT) for page in pages]
         if glow and scene.focused:
             # Its ring goes out when the click takes the focus, whether or not the click does anything.
             ignored += scene.focused.box.grown(4).minus(scene.focused.box.grown(-4))

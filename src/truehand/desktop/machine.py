@@ -13,7 +13,7 @@ from truehand import platforms, storage
 from truehand.browser.browser import Browser
 from truehand.desktop.input_lock import InputLock
 from truehand.errors import TruehandError
-from truehand.geometry import Box
+from truehand.geometry import Box, Point
 from truehand.nodes import Node
 from truehand.platforms.base import Platform
 from truehand.safety.apps import is_denied
@@ -26,6 +26,7 @@ from truehand.sight.reader import Sight
 class Traces:
     """What our own input left behind, where the screen does not show it."""
 
+    last_click: tuple[Point | None, float] = (None, 0.0)
     hovered: Box | None = None
     clicked: Node | None = None
     """In a window without a tree, this is the best evidence of where the focus is."""

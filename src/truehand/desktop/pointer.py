@@ -1,5 +1,6 @@
 """Clicking, hovering, scrolling and dragging."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -24,6 +25,8 @@ from truehand.sight.scene import CONTAINER_ROLES, Scene
 
 DRAG_SECONDS = 0.25
 _DRAG_TICK = 0.012
+_BETWEEN_CLICKS = 0.03
+_DOUBLE_CLICK_TIME = 0.5
 _CLICK_NAMES = {1: "clicked", 2: "double-clicked", 3: "triple-clicked"}
 
 
@@ -108,12 +111,9 @@ def do_in_view(action: Action, resolve: Callable[[], Step]) -> Step:
 
 def click_step(session: Session, aim: Aim, press: Press) -> Step:
     def send() -> None:
-        with held(session, press.modifiers):
-            for _ in range(press.count):
-                session.platform.input.button(press.button, True)
-                session.platform.input.button(press.button, False)
+        _send_clicks(session, aim, press)
         traces = session.connection.traces
-        traces.clicked, traces.tabbed = aim.node, False
+        traces.clicked, traces.tabbed, traces.last_click = aim.node, False, (aim.point, time.monotonic())
 
     step = _step("click", aim, send)
     intent = step.intent
@@ -166,6 +166,21 @@ def drag(session: Session, start: Place, end: Place, press: Press, seconds: floa
         return replace(step, intent=intent, did=f"dragged from {_where(session, origin)} to {_where(session, goal)}")
 
     return perform(session, resolve)
+
+
+def _send_clicks(session: Session, aim: Aim, press: Press) -> None:
+    last_point, last_time = session.connection.traces.last_click
+    if press.count > 1 and last_point == aim.point:
+        # Or the click before would make this double click a triple.
+        pause(session, last_time + _DOUBLE_CLICK_TIME - time.monotonic())
+    with held(session, press.modifiers):
+        for number in range(press.count):
+            if number and aim.window:
+                # PCManFM misses a double click whose halves it reads in one go.
+                pause(session, _BETWEEN_CLICKS)
+                session.platform.windows.wait_idle(aim.window, 3 * _BETWEEN_CLICKS)
+            session.platform.input.button(press.button, True)
+            session.platform.input.button(press.button, False)
 
 
 def _send_drag(session: Session, origin: Aim, goal: Aim, press: Press, seconds: float) -> None:

@@ -141,7 +141,14 @@ def _activated(intent: Intent) -> list[Node]:
         return found + [button for button in commands if risk_of(button) == "commits"]
     if "multiline" in focus.states:
         return found
-    return found + [button for button in commands if "default" in button.states] + _submit_button(focus, commands)
+    return found + _default_button(focus, intent.around) + _submit_button(focus, commands)
+
+
+def _default_button(focus: Node, around: tuple[Node, ...]) -> list[Node]:
+    """Each form of a page has one of its own, which follows its fields."""
+    defaults = [node for node in around if "default" in node.states]
+    following = around[around.index(focus) :] if focus in around else ()
+    return [node for node in following if node in defaults][:1] or defaults
 
 
 def _menu_items(intent: Intent) -> list[Node]:

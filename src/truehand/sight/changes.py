@@ -60,7 +60,7 @@ def between(old: Scene, new: Scene) -> Changes:
     same = [(before[n.id], n) for n in new.nodes if n.id in before and n.role not in _SELF_MOVING_ROLES]
 
     def is_news(node: Node) -> bool:
-        return node.role != "scrollbar" and not (is_clock(node) and _clock_face(node) in ticked)
+        return node.role not in ("scrollbar", "canvas") and not (is_clock(node) and _clock_face(node) in ticked)
 
     def slid(first: Node, second: Node) -> bool:
         start, end = first.box.within(was[first.window].box), second.box.within(now[second.window].box)

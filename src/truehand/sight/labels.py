@@ -66,6 +66,9 @@ def _cost(control: Node, label: Node) -> float | None:
 def _is_plausible(control: Node, label: Node, nodes: Sequence[Node]) -> bool:
     text = label.box
     if text.bottom <= control.box.y + _OVERHANG and not label.name.rstrip().endswith(_COLONS):
+        # A sentence above a field is a notice.
+        if label.name.rstrip().endswith((".", "!")) and len(label.name.split()) > 3:
+            return False
         # One of a row of texts, such as a menu bar, does not label what lies under it.
         row = Box(text.x - 2 * text.height, text.center.y, text.width + 4 * text.height, 1)
         if any(

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from truehand.errors import TruehandError
-from truehand.geometry import Box, Pixels
+from truehand.geometry import Box, Pixels, Point
 from truehand.nodes import Node, Word
 from truehand.platforms.base import Platform, Window
 from truehand.sight import stack
@@ -75,9 +75,10 @@ class Sight:
         covered: list[Node] = []
         for window in wanted:
             told = [node for node in tree.nodes if node.window == window.id and not _is_blank_text(node)]
-            drawn = self._read_unexplained(scene, window, told)
+            previews = _link_previews(told)
+            drawn = self._read_unexplained(scene, window, told, [node.box.grown(8) for node in previews])
             # A tree cannot tell a drawing from an empty margin. One in which nothing is found is left out.
-            told = [node for node in told if not _is_blank_canvas(node, drawn)]
+            told = [node for node in told if node not in previews and not _is_blank_canvas(node, drawn)]
             merged = tie_labels(told + drawn)
             for node in self.identities.assign(merged, window):
                 parts = scene.visible_parts(node.box, window.id)
@@ -105,11 +106,11 @@ class Sight:
         """Lines of text by OCR alone, whatever accessibility says."""
         return [_placed(line, area, 0) for line in self._pixel_reader.read_text(self.capture(area), ("ocr", area))]
 
-    def _read_unexplained(self, scene: Scene, window: Window, told: list[Node]) -> list[Node]:
+    def _read_unexplained(self, scene: Scene, window: Window, told: list[Node], skipped: list[Box]) -> list[Node]:
         explained = [node.box for node in told if node.role not in CONTAINER_ROLES and node.role != "img"]
         canvases = [(node.box, node.handle) for node in told if node.role == "canvas"]
         surfaces = canvases if told and not scene.thorough else [(window.box, None)]
-        covers = [over.frame for over in stack.above(scene.windows, window)]
+        covers = [over.frame for over in stack.above(scene.windows, window)] + skipped
         found = []
         for box, handle in surfaces:
             area = box.intersect(Box.around(scene.monitors))
@@ -131,6 +132,14 @@ class Sight:
 
 def _is_blank_text(node: Node) -> bool:
     return node.role in ("cell", "text") and not (node.name or node.value or node.states & {"focused", "editable"})
+
+
+def _link_previews(nodes: Sequence[Node]) -> list[Node]:
+    """The address that a browser shows in the corner of the page while a link is hovered. It is a tooltip."""
+    corners = [Point(page.box.x + 10, page.box.bottom - 6) for page in nodes if page.role == "document"]
+    return [
+        node for node in nodes if node.role == "text" and any(map(node.box.contains, corners)) and " " not in node.name
+    ]
 
 
 def _is_blank_canvas(node: Node, drawn: Sequence[Node]) -> bool:

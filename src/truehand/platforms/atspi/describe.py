@@ -27,6 +27,8 @@ _FOCUSED_CONTAINERS: dict[int, str] = {
 }  # fmt: skip
 _NAMED_BY_CONTENT = (CONTROL_ROLES - FIELD_ROLES - {"slider"}) | {"cell", "heading", "rowheader", "alert"}
 _VALUED = FIELD_ROLES | {"slider", "progressbar", "document"}
+_MEMORY_USE = re.compile(r" - [^-]+ - [\d.,]+\s[KMG]i?B$")
+"""Chromium appends it to a tab's name, and keeps changing it."""
 _TAG = re.compile(r"<[^<>]*>")
 
 
@@ -189,6 +191,8 @@ def _name(item: Item, role: str, value: str | None) -> str:
     name = _tidy(item.name)
     if role == "combobox" and not item.web and (item.label or name == value):
         name = ""
+    if role == "tab" and item.toolkit == "chromium" and not item.web:
+        name = _MEMORY_USE.sub("", name)
     if role == "slider" and name == value:
         name = ""
     if role == "tab" and item.toolkit == "gtk4":

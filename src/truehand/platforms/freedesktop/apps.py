@@ -90,6 +90,7 @@ def with_desktop_flags(command: Sequence[str], scratch: Path | None) -> list[str
             flags.append("--no-sandbox")  # It refuses to start as root otherwise.
         if scratch:
             flags += [f"--user-data-dir={scratch / name}", "--no-first-run", "--no-default-browser-check"]
+            flags += ["--disable-background-networking", "--disable-input-event-activation-protection"]
     elif scratch and _LIBREOFFICE.fullmatch(name):
         flags.append(f"-env:UserInstallation={(scratch / 'libreoffice').as_uri()}")
     given = {argument.partition("=")[0] for argument in arguments}

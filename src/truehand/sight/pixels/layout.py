@@ -77,6 +77,8 @@ def _lift_highlight(image: Pixels, ink: Pixels) -> bool:
     letters = contrast(image, typical(image[0]))
     if letters[[0, -1]].mean() > 24 or letters.max() < 100 or (letters == 0).mean() < 0.35:
         return False
+    if ink.shape[1] < ink.shape[0] and (letters[:, [0, -1]] > 60).mean(axis=0).max() > 0.25:
+        return False  # A bold Z, E or l is solid at top and bottom too, but not down its sides.
     ink[:] = letters
     return True
 
@@ -185,7 +187,9 @@ class _Patch:
         if len(nearby) < 3:
             capitals = max(10, *(other.bottom - other.top for other in nearby))
         leads = not earlier and room > 0.3 * box.height
-        is_larger = box.height > capitals * (1.05 if figure.toggle else 1.25 if leads else 1.5)
+        # A capital O is taller than the rest of its word, but stands closer to it than a radio button to its label.
+        is_toggle = figure.toggle and (figure.toggle.role != "radio" or not later or room >= 0.25 * box.height)
+        is_larger = box.height > capitals * (1.05 if is_toggle else 1.25 if leads else 1.5)
         return figure if squarish and is_larger else None
 
     def _is_bullet(self, mark: Mark, nearby: list[Mark]) -> bool:
@@ -221,7 +225,12 @@ class _Patch:
         return np.asarray(mark.box.crop(self._labels) == mark.label, np.uint8)
 
     def _describe(self, mark: Mark) -> Figure:
-        return describe(mark.box, self._mask(mark), mark.box.crop(self._image), mark.box.crop(self._ink))
+        mask, ink = self._mask(mark), mark.box.crop(self._ink)
+        # A sunken white box on a pale ground, as under the pointer in Tk, shows only its grey top and left edges.
+        is_square = mark.box.width == mark.box.height >= 9
+        if is_square and mask[0].all() and mask[:, 0].all() and not mask[-1, 2:].any() and ink[0].max() < 140:
+            mask = np.ones_like(mask)
+        return describe(mark.box, mask, mark.box.crop(self._image), ink)
 
     def _colour(self, mark: Mark) -> Colour:
         ink = mark.box.crop(self._ink) * self._mask(mark)
