@@ -56,25 +56,23 @@ def router(service: Service, access: Access) -> APIRouter:
 
     @routes.get("/dashboard/screen")
     def screen(monitor: Annotated[int, Query(ge=0)] = 0, seen: str = "") -> Response:
-        picture, monitors = pictures.live(monitor)
-        headers = {"X-Frame": f"{zlib.crc32(picture.data):x}", "X-Monitors": str(monitors)}
+        picture, monitors, windows = pictures.live(monitor)
+        headers = {"X-Frame": f"{zlib.crc32(picture.data):x}", "X-Monitors": str(monitors), "X-Windows": str(windows)}
         if seen == headers["X-Frame"]:
             return Response(status_code=204, headers=headers)
         return Response(picture.data, media_type=picture.mime_type, headers=headers)
 
     def question(approval_id: str) -> Question:
-        asked = pictures.question
-        if asked is None or asked.id != approval_id:
+        if (asked := pictures.question()) is None or asked.id != approval_id:
             raise TruehandError("not_found", "No such approval is pending.")
         return asked
 
     @routes.get("/dashboard/approvals/{approval_id}")
-    async def approval(approval_id: str) -> dict[str, Any]:
-        asked = question(approval_id)
-        return {"secondsLeft": asked.deadline - time.monotonic(), "hasPicture": asked.picture is not None}
+    def approval(approval_id: str) -> dict[str, Any]:
+        return {"secondsLeft": question(approval_id).deadline - time.monotonic()}
 
     @routes.get("/dashboard/approvals/{approval_id}/picture")
-    async def approval_picture(approval_id: str) -> Response:
+    def approval_picture(approval_id: str) -> Response:
         if (picture := question(approval_id).picture) is None:
             raise TruehandError("not_found", "The screen could not be seen when this was asked.")
         return Response(picture.data, media_type=picture.mime_type)

@@ -27,30 +27,30 @@ function question({ id, question, origin }) {
   const approve = button(".primary", "check", "Approve", answer(true));
   approve.disabled = true;
   setTimeout(() => (approve.disabled = false), ARMING_MS);
-  const clock = h("span", { "aria-live": "off" });
+  const path = `/dashboard/approvals/${id}`;
+  const clock = h("span.muted", { "aria-live": "off" });
   const card = h(
     "section.approval",
     { "aria-label": "Approval needed" },
+    h("img", { src: address(`${path}/picture`), alt: "The control in question" }),
     h(
       "div.asking",
-      h("h2", "Approval needed"),
+      h("h2", `Approval needed, for ${ASKERS[origin] ?? origin}`),
       h("p.question", question),
-      h("p.muted", `Asked by ${ASKERS[origin] ?? origin}.`, clock),
-      h("div.actions", button("", "cross", "Deny", answer(false)), approve),
+      h("div.actions", button("", "cross", "Deny", answer(false)), approve, clock),
     ),
   );
   // It fails only if the question has been answered meanwhile.
-  illustrate(card, clock, `/dashboard/approvals/${id}`).catch(() => {});
+  countDown(clock, path).catch(() => {});
   return card;
 }
 
-async function illustrate(card, clock, path) {
-  const { secondsLeft, hasPicture } = await call("GET", path);
-  if (hasPicture) card.prepend(h("img", { src: address(`${path}/picture`), alt: "The control in question" }));
-  const deadline = performance.now() / 1000 + secondsLeft;
+async function countDown(clock, path) {
+  const deadline = performance.now() / 1000 + (await call("GET", path)).secondsLeft;
   const tick = () => {
-    clock.textContent = ` With no answer in ${Math.max(0, Math.ceil(deadline - performance.now() / 1000))} s, it is not done.`;
-    if (card.isConnected) setTimeout(tick, 500);
+    const left = Math.max(0, Math.ceil(deadline - performance.now() / 1000));
+    clock.textContent = `Refused in ${left} s if nobody answers`;
+    if (clock.isConnected) setTimeout(tick, 500);
   };
   tick();
 }

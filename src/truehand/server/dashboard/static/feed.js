@@ -14,7 +14,48 @@ export function follow(listener, signal) {
   signal?.addEventListener("abort", () => listeners.delete(listener));
 }
 
+/**
+ * A browser opens only six connections to a server, and with a stream in each of six tabs, Stop could not get through.
+ * So of the tabs out of sight only one listens, to show in its title that an approval waits.
+ */
 export function connect(onRefused) {
+  let source = null;
+  let keepsWatch = false;
+
+  function adjust() {
+    if (!document.hidden || keepsWatch) {
+      source ??= listen(onBroken);
+    } else if (source) {
+      hangUp();
+    }
+  }
+
+  function hangUp() {
+    source.close();
+    source = null;
+    // The next stream begins with the latest run, if the server has one.
+    const hadRun = now.run !== null;
+    Object.assign(now, { status: null, run: null, steps: [] });
+    tell(hadRun ? "run" : "status");
+  }
+
+  function onBroken() {
+    const wasRefused = source.readyState === EventSource.CLOSED;
+    hangUp();
+    if (wasRefused) onRefused();
+    else setTimeout(adjust, RETRY_MS);
+  }
+
+  navigator.locks.request("watch", () => {
+    keepsWatch = true;
+    adjust();
+    return new Promise(() => {});
+  });
+  document.addEventListener("visibilitychange", adjust);
+  adjust();
+}
+
+function listen(onBroken) {
   const source = new EventSource(address("/events"));
   const updates = {
     status: (status) => (now.status = status),
@@ -27,18 +68,8 @@ export function connect(onRefused) {
       tell(kind);
     });
   }
-  source.addEventListener("error", () => {
-    const wasRefused = source.readyState === EventSource.CLOSED;
-    source.close();
-    if (now.status) {
-      // A server that comes back tells of its own latest run, if it has one.
-      Object.assign(now, { status: null, run: null, steps: [] });
-      tell("run");
-    }
-    tell("status");
-    if (wasRefused) onRefused();
-    else setTimeout(connect, RETRY_MS, onRefused);
-  });
+  source.addEventListener("error", onBroken);
+  return source;
 }
 
 function tell(kind) {

@@ -35,7 +35,7 @@ export function confirmErasing(question) {
       "dialog.card",
       { role: "alertdialog", "aria-label": question, onkeydown: (event) => event.key === "Escape" && answer(false) },
       h("h2", question),
-      h("p", "The steps and their pictures cannot be brought back."),
+      h("p", "This cannot be undone."),
       h(
         "div.actions",
         button("", null, "Cancel", () => answer(false)),

@@ -21,5 +21,5 @@ export function verdictCard({ verdict, status, expect }) {
 function signalRow({ name, value, detail }) {
   const judged = WELCOME.has(name) ? (value === WELCOME.get(name) ? "good" : "bad") : value ? "busy" : "plain";
   const sign = value === null ? h("span.sign.doubt", "Unknown") : h(`span.sign.${judged}`, value ? "Yes" : "No");
-  return h("li", h("strong", words(name)), sign, h("p.muted", detail));
+  return h(name === "task_assertions" ? "li.wide" : "li", h("strong", words(name)), sign, h("p.muted", detail));
 }

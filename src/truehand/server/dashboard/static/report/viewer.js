@@ -15,8 +15,13 @@ export function viewer(report, pictureAt, actions, choice = {}) {
     const src = name && pictureAt(name);
     return src ? h("img", { src, alt, loading: "lazy" }) : h("span.missing", "No picture");
   };
-  const noSteps = () => h("section.card.stepless", empty("list", "No steps", report.status === "running" ? "The first is being decided." : "Nothing was done on the desktop."), report.final_image && picture(report.final_image, "The screen at the end"));
-  return h("article.report", summary(report, actions), report.steps.length ? trace(report, picture, choice) : noSteps(), verdictCard(report));
+  const middle = report.steps.length ? trace(report, picture, choice) : stepless(report, picture);
+  return h("article.report", summary(report, actions), middle, verdictCard(report));
+}
+
+function stepless({ status, final_image }, picture) {
+  const why = status === "running" ? "The first is being decided." : "None was recorded before the run ended.";
+  return h("section.card.stepless", empty("list", "No steps", why), final_image && picture(final_image, "The screen at the end"));
 }
 
 function summary(report, actions) {
@@ -59,10 +64,15 @@ function trace({ steps, final_image }, picture, choice) {
     }
     for (const control of sides) control.ariaPressed = String(control.value === side);
     const step = steps[index];
-    const after = index + 1 < steps.length ? steps[index + 1].image : final_image;
-    const figure = (name, caption) => h("figure", picture(name, `${caption} step ${step.n}`), h("figcaption", caption));
+    const next = steps[index + 1];
+    const figure = (own, name, note) => {
+      const zoom = { onclick: () => select(index, side === own ? "both" : own) };
+      return h("figure", zoom, picture(name, `${SIDES[own]} step ${step.n}`), h("figcaption", SIDES[own], note));
+    };
+    const before = figure("before", step.image, step.point && ", with a ring where the pointer went");
+    const after = figure("after", next ? next.image : final_image, next?.point && ` (the ring is step ${next.n}'s)`);
     fill(title, `Step ${step.n} of ${steps.length}`);
-    fill(stage, side !== "after" && figure(step.image, "Before"), side !== "before" && figure(after, "After"));
+    fill(stage, side !== "after" && before, side !== "before" && after);
     fill(details, stepDetails(step));
   }
 

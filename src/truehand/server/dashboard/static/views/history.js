@@ -62,13 +62,13 @@ function runList({ title, trash = false, nothing, actions, forAll }) {
   const search = h("input", { type: "search", placeholder: "Search tasks and results", "aria-label": "Search", "data-first": true });
   const results = h("div.card");
   let wanted = PAGE;
-  let loading = new AbortController();
+  let asked = 0;
   let typing;
 
   async function reload() {
-    loading.abort();
-    loading = new AbortController();
-    const runs = await fetchRuns({ trash, search: search.value }, wanted + 1, loading.signal);
+    const turn = ++asked;
+    const runs = await fetchRuns({ trash, search: search.value }, wanted + 1);
+    if (turn !== asked) return;
     const focused = [...results.querySelectorAll("li")].findIndex((row) => row.contains(document.activeElement));
     const more = button(".quiet.more", null, "Show older runs", reporting(() => ((wanted += PAGE), reload())));
     const rows = runs.slice(0, wanted).map((run) => row(run, !trash, actions(run, reload)));
@@ -87,11 +87,11 @@ function runList({ title, trash = false, nothing, actions, forAll }) {
   return { reload, content: [h("div.heading", h("h1", title), h("label.search", icon("search"), search), forAll), results] };
 }
 
-async function fetchRuns(filter, count, signal) {
+async function fetchRuns(filter, count) {
   const runs = [];
   while (runs.length < count) {
     const query = { ...filter, limit: Math.min(count - runs.length, 1000), before: runs.at(-1)?.id ?? "" };
-    const page = await call("GET", "/runs", { query, signal });
+    const page = await call("GET", "/runs", { query });
     runs.push(...page);
     if (page.length < query.limit) break;
   }

@@ -20,19 +20,25 @@ export function live({ about, signal }) {
       return;
     }
     if (!progress.contains(scroller)) fill(progress, heading, scroller, foot);
+    const isAtEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 40;
     if (kind !== "status") {
-      const isAtEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 40;
       fill(heading, h("h2.clamped", { title: run.task }, run.task), badge(run.status));
-      fill(steps, now.steps.map((step) => h("li.step", stepLine(step), step.text && h("p.said", step.text.split("\n")[0]))));
-      if (isAtEnd) scroller.scrollTop = scroller.scrollHeight;
+      fill(steps, now.steps.map((step) => h("li.step", stepLine(step), said(step))));
     }
     if (run.status === "running") fill(foot, h("p.working", doing(now.status)));
     else if (kind !== "status") fill(foot, ending(run));
+    if (isAtEnd) scroller.scrollTop = scroller.scrollHeight;
   }
 
   follow(show, signal);
   show("run");
   return [h("h1.unseen", "Live"), composer(about, signal), h("div.live", screen(signal), progress)];
+}
+
+/** The first line of what the tool said, without the outcome that its badge already gives. */
+function said({ text, outcome }) {
+  const line = text.split("\n")[0].replace(`${outcome}: `, "");
+  return line !== "" && h("p.said", { title: line }, line);
 }
 
 function doing(status) {

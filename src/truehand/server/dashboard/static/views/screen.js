@@ -10,6 +10,7 @@ const IDLE_MS = 500;
 export function screen(signal) {
   const picture = h("img", { alt: "The desktop now" });
   const frame = h("div.frame");
+  const bare = h("p.bare", "No window is open yet");
   const title = h("h2");
   const monitor = h("select", { hidden: true, "aria-label": "Monitor" });
   let seen = "";
@@ -18,12 +19,13 @@ export function screen(signal) {
     const response = await send("GET", "/dashboard/screen", { query: { seen, monitor: monitor.value || 0 }, signal });
     if (!response.ok) throw await refusalOf(response);
     listMonitors(monitor, Number(response.headers.get("X-Monitors")));
+    bare.hidden = !now.status?.virtual || response.headers.get("X-Windows") !== "0";
     if (response.status === 204) return;
     const [previous, next] = [picture.src, URL.createObjectURL(await response.blob())];
     picture.src = next;
     URL.revokeObjectURL(previous);
     seen = response.headers.get("X-Frame");
-    if (!frame.contains(picture)) fill(frame, picture);
+    if (!frame.contains(picture)) fill(frame, picture, bare);
   }
 
   async function watch() {

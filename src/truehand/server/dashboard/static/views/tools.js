@@ -30,6 +30,7 @@ export async function tools({ item, signal }) {
   filter.addEventListener("input", list);
   list();
   choose(chosen);
+  requestAnimationFrame(() => index.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" }));
   return [h("div.heading", h("h1", "Tools"), h("label.search", icon("search"), filter)), h("div.tools", h("div.card", index), panel)];
 }
 
@@ -52,6 +53,7 @@ function form({ name, description, parameters }) {
       const response = await send("POST", `/execute/${name}`, { body });
       if (!response.ok && response.status !== 400) throw await refusalOf(response);
       fill(output, result(await response.json(), (performance.now() - began) / 1000));
+      output.scrollIntoView({ block: "nearest" });
     } finally {
       output.querySelector(".working")?.remove();
       output.ariaBusy = null;
