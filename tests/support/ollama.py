@@ -19,12 +19,15 @@ import pytest
 
 from tests.support.waiting import until
 
-MODEL = "smollm2-tools"
+MODEL = "smollm2-brief"
 _SOURCE = "HuggingFaceTB/SmolLM2-135M-Instruct"
-# Ollama offers tools only with a template that mentions them.
+# Ollama offers tools only with a template that mentions them. The rest keeps so small a model from rambling.
 _RECIPE = '''FROM {source}
 PARAMETER stop <|im_end|>
+PARAMETER stop "\n\n"
 PARAMETER temperature 0
+PARAMETER repeat_penalty 1.3
+PARAMETER num_thread 1
 TEMPLATE """{template}"""
 '''
 _TEMPLATE = """{{ if .Tools }}<|im_start|>system

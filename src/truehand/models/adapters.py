@@ -1,5 +1,6 @@
 """Makes pydantic-ai's model for an endpoint. Only the SDK that it needs is imported."""
 
+import logging
 from typing import Any
 
 import httpx2
@@ -11,6 +12,9 @@ from truehand.models.endpoints import Endpoint
 from truehand.models.providers import OLLAMA
 
 _NO_SUCH_ROUTE = (404, 405)
+
+# At every request with the computer tool, Google's SDK warns that it will not run the tools itself.
+logging.getLogger("google_genai.models").addFilter(lambda record: "(AFC)" not in record.getMessage())
 
 
 def model_for(endpoint: Endpoint, client: httpx2.AsyncClient) -> Model:

@@ -147,7 +147,7 @@ def _arguments(part: ToolCallPart) -> dict[str, Any] | None:
 def _without_broken_arguments(response: ModelResponse) -> ModelResponse:
     """Some servers parse the history, and would refuse every later request."""
     parts = [
-        replace(part, args={}) if isinstance(part, ToolCallPart) and _arguments(part) is None else part
+        replace(part, args="{}") if isinstance(part, ToolCallPart) and _arguments(part) is None else part
         for part in response.parts
     ]
     return replace(response, parts=parts)

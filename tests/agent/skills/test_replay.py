@@ -114,6 +114,24 @@ def test_an_app_with_no_accessibility_tree_is_replayed_from_its_pixels(bench, tm
     assert order("Joan") == 0
 
 
+def test_scrolling_hovering_and_a_target_out_of_view_replay_behind_another_window(bench, tmp_path, home):
+    def pick(row, *script):
+        with ModelServer(*script) as server:
+            options = {"expect": [f"text_visible={row} done"], "base_url": server.url, "model": "scripted"}
+            report = run(f'Go for "{row}"', desktop=bench.desktop, **options)
+        assert (report.status, form.events("pressed")[-1]) == ("verified", row), report.message
+        return [(step.decider, step.tool) for step in report.steps]
+
+    form = Form(bench, tmp_path)
+    (x, y), (left, top) = (bench.desktop.find(name).center for name in ("Row 2", "Idle"))
+    steps = [call("mouse_scroll", x=x, y=y, direction="down", amount=1), call("mouse_hover", x=left, y=top)]
+    pick("Row 20", [*steps, call("smart_click", target="Row 20")], DONE)
+    GuestBook(bench, tmp_path)
+    assert pick("Row 35") == [
+        ("skill", tool) for tool in ("focus_window", "mouse_scroll", "mouse_hover", "smart_click")
+    ]
+
+
 def test_a_skill_of_format_1_still_replays(open_book, home):
     shutil.copytree(FORMAT_1, home / "skills")
     book = open_book()

@@ -61,8 +61,9 @@ class TextForm:
         text = self.pointing.tell(result, session.viewport())
         if told is None:
             return Look(f"The screen, as `id role name = value [state] @x,y`:\n{text}")
-        said = {*told.splitlines(), results.QUOTED_NOTICE, "Nothing has changed."}
-        news = [line for line in text.splitlines() if line not in said]
+        # What one step saw altered is, over the whole turn, an element that appeared.
+        said = {line.lstrip("+~ ") for line in (*told.splitlines(), results.QUOTED_NOTICE, "Nothing has changed.")}
+        news = [line for line in text.splitlines() if line.lstrip("+~ ") not in said]
         return Look("\n".join(["Also changed on the screen:", *news, results.QUOTED_NOTICE]) if news else "")
 
 

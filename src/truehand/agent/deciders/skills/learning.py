@@ -11,7 +11,6 @@ from truehand.agent.deciders.skills.parameters import COMMAND_ROLES, generalise
 from truehand.agent.deciders.skills.skill import Control, Place, Skill, Step
 from truehand.agent.decisions import Progress, Taken
 from truehand.desktop.session import Session
-from truehand.errors import TruehandError
 from truehand.nodes import CONTROL_ROLES, TOGGLE_ROLES, Node
 from truehand.runs.report import Status
 from truehand.safety.intent import Intent
@@ -31,7 +30,7 @@ _POSITIONAL_ROLES = CONTAINER_ROLES | {"slider", "scrollbar", "terminal"}
 
 
 class _CannotLearn(Exception):
-    pass
+    """A step cannot be told by role, name and window."""
 
 
 class Pupil:
@@ -89,58 +88,54 @@ class Pupil:
 def _step(taken: Taken, intents: Sequence[Intent], session: Session) -> Step:
     """With its texts still plain."""
     tool, outcome = taken.act.tool, taken.result.outcome
-    given = {name: value for name, value in tools.find(tool).validate(taken.act.args).items() if name in taken.act.args}
-    args = {name: value for name, value in given.items() if name not in _FLEETING and value is not None}
-    step: dict[str, Any] = {"tool": tool, "args": args, "question": taken.act.question}
-    if tool in ("open_app", "navigate_browser", "wait", "wait_for"):
-        if matching.is_id(given.get("target", "")):
-            raise _CannotLearn
-        return Step(**step | {"args": given})
+    checked = tools.find(tool).validate(taken.act.args)
+    given = {name: checked[name] for name in taken.act.args if checked[name] is not None}
+    written = str(given.get("target", ""))
+    step: dict[str, Any] = {"tool": tool, "args": given, "question": taken.act.question}
+    if tool in ("open_app", "navigate_browser", "wait", "wait_for") and not matching.is_id(written):
+        return Step(**step)
     # Scrolling to a target, or focusing its window, may come before the act itself.
     intent = next((intent for intent in intents if intent.verb not in ("move", "window")), next(iter(intents), None))
     if outcome is None or intent is None or not intent.windows:
         raise _CannotLearn
     window = intent.windows[0]
-    step |= {"window": Place(app=window.app, kind=window.kind, title=window.title), "outcome": outcome.status}
-    if tool in _CLICKS or tool == "mouse_hover":
-        step |= {"tool": "smart_click", "args": args | _CLICKS[tool]} if tool in _CLICKS else {}
-        return _pointing(step, taken, intents, str(given.get("target", "")))
-    if tool in _TYPING and given.get("target"):
-        return Step(**step | {"target": _described(next(iter(intent.controls), None), intent)})
-    if tool in (*_TYPING, *_KEYS):
-        holder = next((node for node in intent.controls if node.role in COMMAND_ROLES), None)
-        focus = holder and Control(role=holder.role, name=controls.name_of(holder))
-        return Step(**step | {"tool": "smart_type" if tool in _TYPING else tool, "focus": focus})
-    if tool == "mouse_scroll" and outcome.point:
-        try:
-            point, box = session.viewport().to_desktop(*outcome.point), window.box
-        except TruehandError:
-            raise _CannotLearn from None
-        return Step(**step, within=(round((point.x - box.x) / box.width, 2), round((point.y - box.y) / box.height, 2)))
-    if tool == "focus_window":
-        return Step(**step)
-    raise _CannotLearn
-
-
-def _pointing(step: dict[str, Any], taken: Taken, intents: Sequence[Intent], written: str) -> Step:
-    element = taken.result.outcome and taken.result.outcome.target
-    if element is None:
+    step |= {
+        "tool": "smart_click" if tool in _CLICKS else "smart_type" if tool in _TYPING else tool,
+        "args": {name: value for name, value in given.items() if name not in _FLEETING} | _CLICKS.get(tool, {}),
+        "window": Place(app=window.app, kind=window.kind, title=window.title),
+        "outcome": outcome.status,
+    }
+    if (tool in _CLICKS or tool == "mouse_hover") and (element := outcome.target):
+        if element.role in TOGGLE_ROLES and tool in _CLICKS:
+            step["leaves_checked"] = "radio" in element.role or "checked" not in element.states
+        is_words = element.role == "text" and written and not matching.is_id(written)
+        if is_words or len(matching.menu_path(written)) > 1:
+            # A menu path, or some words of a line, are best found again as they were found.
+            step["args"]["target"] = written
+        else:
+            step["target"] = _pointed_at(element.id, intents[-1])
+    elif tool in _TYPING and written and intent.controls:
+        step["target"] = _described(intent.controls[0], intent)
+    elif tool in _KEYS or (tool in _TYPING and not written):
+        holders = (node for node in intent.controls if node.role in COMMAND_ROLES)
+        step["focus"] = next((Control(role=node.role, name=controls.name_of(node)) for node in holders), None)
+    elif tool == "mouse_scroll" and outcome.point:
+        x, y, width, height = session.viewport().box_to_image(window.box)
+        step["within"] = (round((outcome.point[0] - x) / width, 2), round((outcome.point[1] - y) / height, 2))
+    elif tool != "focus_window":
         raise _CannotLearn
-    if element.role in TOGGLE_ROLES:
-        step["leaves_checked"] = "radio" in element.role or "checked" not in element.states
-    is_words = element.role == "text" and written and not matching.is_id(written)
-    if is_words or len(matching.menu_path(written)) > 1:
-        # A menu path, or some words of a line, are best found again as they were found.
-        return Step(**step | {"args": step["args"] | {"target": written}})
-    intent = intents[-1]
-    node = next((node for node in (*intent.controls, *intent.around) if node.id == element.id), None)
+    return Step(**step)
+
+
+def _pointed_at(node_id: str, intent: Intent) -> Control:
+    node = next((node for node in (*intent.controls, *intent.around) if node.id == node_id), None)
     if node is None or node.role in _POSITIONAL_ROLES or not (controls.name_of(node) or node.role in CONTROL_ROLES):
         raise _CannotLearn
-    return Step(**step, target=_described(node, intent))
+    return _described(node, intent)
 
 
-def _described(node: Node | None, intent: Intent) -> Control:
-    control = node and controls.describe(node, [other for other in intent.around if other.window == node.window])
+def _described(node: Node, intent: Intent) -> Control:
+    control = controls.describe(node, [other for other in intent.around if other.window == node.window])
     if control is None:
         raise _CannotLearn
     return control
