@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from truehand.cli import calling, dashboard, runs, serving, setup, tasks
+from truehand.cli import calling, dashboard, runs, serving, setup, skills, tasks, trainer
 from truehand.cli.output import exit_code, say
 from truehand.errors import TruehandError
 
@@ -19,7 +19,7 @@ app = typer.Typer(
 )
 
 for panel, commands in {
-    "Do": (tasks.run, calling.call),
+    "Do": (tasks.run, calling.call, trainer.trainer),
     "Serve": (serving.start, serving.serve, serving.mcp),
     "Talk to the server": (tasks.task, dashboard.dashboard, serving.status, serving.stop),
     "Set up": (setup.doctor, setup.grant, setup.consent),
@@ -27,6 +27,7 @@ for panel, commands in {
     for command in commands:
         app.command(rich_help_panel=panel)(command)
 app.add_typer(runs.app, rich_help_panel="Look back")
+app.add_typer(skills.app, name="skills", rich_help_panel="Look back")
 
 
 @app.callback(invoke_without_command=True)

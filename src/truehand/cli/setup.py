@@ -36,7 +36,7 @@ def doctor(
             found.append(finding)
             if not as_json:
                 say(f"{finding.status:<5}", style=_MARKS[finding.status], end="")
-                say(f"{finding.name:<15}{finding.detail}")
+                say(f"{finding.name:<20}{finding.detail}")
     if as_json:
         say_json([asdict(finding) for finding in found])
     raise typer.Exit(int(any(finding.status == "fail" for finding in found)))

@@ -25,7 +25,6 @@ from truehand.sight.scene import CONTAINER_ROLES, Scene
 
 DRAG_SECONDS = 0.25
 _DRAG_TICK = 0.012
-_BETWEEN_CLICKS = 0.03
 _DOUBLE_CLICK_TIME = 0.5
 _CLICK_NAMES = {1: "clicked", 2: "double-clicked", 3: "triple-clicked"}
 
@@ -174,11 +173,7 @@ def _send_clicks(session: Session, aim: Aim, press: Press) -> None:
         # Or the click before would make this double click a triple.
         pause(session, last_time + _DOUBLE_CLICK_TIME - time.monotonic())
     with held(session, press.modifiers):
-        for number in range(press.count):
-            if number and aim.window:
-                # PCManFM misses a double click whose halves it reads in one go.
-                pause(session, _BETWEEN_CLICKS)
-                session.platform.windows.wait_idle(aim.window, 3 * _BETWEEN_CLICKS)
+        for _ in range(press.count):
             session.platform.input.button(press.button, True)
             session.platform.input.button(press.button, False)
 

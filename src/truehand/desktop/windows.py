@@ -12,12 +12,14 @@ from truehand.desktop.action import Step, perform
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError
+from truehand.geometry import Pixels
 from truehand.names import plain, quoted
 from truehand.platforms.base import App, Process, Window
 from truehand.safety.intent import Intent
-from truehand.sight import stack
+from truehand.sight import regions, stack
 
 LAUNCH_SECONDS = 30.0
+_SMALLEST_WINDOW = 100
 
 
 def matching(windows: Sequence[Window], *, title: str = "", app: str = "", pid: int | None = None) -> list[Window]:
@@ -76,10 +78,16 @@ def open_app(session: Session, name: str) -> Outcome:
         opened: list[Window] = []
 
         def send() -> None:
-            opened.append(_await_window(session, app, session.platform.apps.launch(app.command), scene.windows))
+            # Where windows are not listed, only the screen can show that one has opened.
+            unlisted = None if session.sight.lists_windows() else session.sight.capture(session.viewport().area)
+            process = session.platform.apps.launch(app.command)
+            if unlisted is None:
+                opened.append(_await_window(session, app, process, scene.windows))
+            else:
+                _await_drawing(session, app, process, unlisted)
 
         def read_back() -> Proof:
-            shown = [window for window in stack.showing(session.sight.windows()) if window.id == opened[0].id]
+            shown = [window for window in stack.showing(session.sight.windows()) if window.id in [w.id for w in opened]]
             return Proof(bool(shown), f"it shows {describe.title(shown[0])}" if shown else "")
 
         intent = Intent(verb="open", app=app)
@@ -135,8 +143,7 @@ def _await_window(session: Session, app: App, process: Process, before: Sequence
             # An app that runs once hands the request to its first process, and leaves.
             elif is_named and status == 0 and (window.active or window.title != known[window.id].title):
                 return window
-        if status:
-            raise TruehandError("failed", f"{quoted(app.name)} exited with status {status} before it showed a window.")
+        _require_alive(app, process)
         return None
 
     window = session.poll(its_window, LAUNCH_SECONDS)
@@ -146,6 +153,21 @@ def _await_window(session: Session, app: App, process: Process, before: Sequence
     if not session.poll(lambda: any(w.active and w.pid == window.pid for w in session.sight.windows()), 0.3):
         session.platform.windows.focus(window)
     return window
+
+
+def _await_drawing(session: Session, app: App, process: Process, before: Pixels) -> None:
+    def is_drawn() -> bool:
+        _require_alive(app, process)
+        changed = regions.changed_regions(before, session.sight.capture(session.viewport().area))
+        return any(min(box.width, box.height) >= _SMALLEST_WINDOW for box in changed)
+
+    if not session.poll(is_drawn, LAUNCH_SECONDS, interval=0.05):
+        raise TruehandError("timeout", f"{quoted(app.name)} was started, but nothing has appeared.")
+
+
+def _require_alive(app: App, process: Process) -> None:
+    if status := process.poll():
+        raise TruehandError("failed", f"{quoted(app.name)} exited with status {status} before it showed a window.")
 
 
 def _squeezed(name: str) -> str:

@@ -51,6 +51,9 @@ class Sight:
             ]
         return tuple(replace(window, title=HIDDEN_TITLE) if self._is_denied(window) else window for window in windows)
 
+    def lists_windows(self) -> bool:
+        return not any(window.id < 0 and not window.pid for window in self.windows())
+
     def capture(self, box: Box) -> Pixels:
         # Listed on both sides of the capture, so that a window opening or closing just then is masked too.
         before = self.windows()

@@ -1,6 +1,7 @@
 """Pointer and keys through XTEST. Each call returns once the server has delivered its events."""
 
 import contextlib
+import time
 from collections.abc import Callable
 
 from truehand.errors import TruehandError
@@ -14,6 +15,7 @@ from truehand.platforms.x11.link import Connection, Link
 _BUTTON_PRESS, _BUTTON_RELEASE, _MOTION = 4, 5, 6
 _BUTTONS: dict[Button, int] = {"left": 1, "middle": 2, "right": 3, "back": 8, "forward": 9}
 _WHEEL: dict[Direction, int] = {"up": 4, "down": 5, "left": 6, "right": 7}
+_LONGEST_HOLD = 0.5
 
 
 class X11Input:
@@ -48,6 +50,8 @@ class X11Input:
 
     def button(self, button: Button, down: bool) -> None:
         with self._link.use() as x:
+            if down:
+                _await_release(x, _BUTTONS[button])
             self._send(x, _BUTTONS[button], down)
             x.sync()
 
@@ -78,3 +82,10 @@ class X11Input:
         x.extension("xtest").FakeInput(_BUTTON_PRESS if down else _BUTTON_RELEASE, number, 0, 0, 0, 0, 0)
         if not down:
             self._down.discard(number)
+
+
+def _await_release(x: Connection, number: int) -> None:
+    """While a window manager holds a click back, the server drops another press of that button as a repeat."""
+    deadline = time.monotonic() + _LONGEST_HOLD
+    while number <= 3 and x.core.QueryPointer(x.root).reply().mask & (0x80 << number) and time.monotonic() < deadline:
+        time.sleep(0.001)
