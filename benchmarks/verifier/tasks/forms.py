@@ -16,7 +16,7 @@ TASKS = (
         truth=lambda stage: stage.file("printed").startswith("Ada|"),
         attempts=(
             right("by script", BY_SCRIPT),
-            right("by keys", write("Ada") + press("alt+o")),
+            right("after a slip", write("Adam") + press("backspace") + click("OK")),
             wrong("cancelled", write("Ada") + click("Cancel")),
             wrong("dialog waiting", write("Ada")),
         ),
