@@ -16,8 +16,9 @@ from fastapi.responses import JSONResponse
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from starlette.routing import Route
 
+from truehand import trainer
 from truehand.errors import TruehandError
-from truehand.server import mcp, run_routes, task_routes, token, tool_routes
+from truehand.server import mcp, policies, run_routes, task_routes, token, tool_routes
 from truehand.server.dashboard import routes as dashboard_routes
 from truehand.server.dashboard.access import Access
 from truehand.server.guard import PUBLIC_PATHS, Guard, refuse
@@ -47,6 +48,7 @@ def build(service: Service, shut_down: Callable[[], None]) -> FastAPI:
     app.include_router(run_routes.router(service))
     app.include_router(task_routes.router(service, shut_down))
     app.include_router(dashboard_routes.router(service, access))
+    app.include_router(trainer.routes(), prefix=policies.TRAINER_PATH)
     app.router.routes.append(Route("/mcp", StreamableHTTPASGIApp(sessions)))
 
     @app.get("/openapi.json", include_in_schema=False)

@@ -67,7 +67,7 @@ def refuse(status: int, code: str, message: str, **more: object) -> JSONResponse
 
 
 def _is_public(path: str) -> bool:
-    """Pages and their files hold no data."""
+    """Pages and their files hold no data, and the trainer knows only its own score."""
     return path in PUBLIC_PATHS or path in ("/", "/sign-in") or path.startswith("/static/") or policies.is_trainer(path)
 
 

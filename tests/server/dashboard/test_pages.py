@@ -217,6 +217,33 @@ def test_the_live_view_is_not_audited_and_is_sent_only_when_it_changes(page, ben
     assert audit.latest(1) == before
 
 
+def test_tabs_out_of_sight_leave_the_browser_a_connection_for_stop(page, server):
+    for _ in range(6):
+        tab = page.context.new_page()
+        # No tab of a headless browser is ever hidden.
+        tab.add_init_script("Object.defineProperty(document, 'hidden', {value: true})")
+        tab.goto(f"{server.url}/#/doctor")
+        expect(tab.get_by_text("Not checked yet")).to_be_visible()
+    button(page, "Stop").click()
+    expect(page.get_by_text("Nothing was under way")).to_be_visible()
+
+
+def test_the_doctor_examines_on_request(page, bench):
+    go(page, "Doctor")
+    button(page, "Run the checks").click()
+    expect(page.locator(".findings li", has_text="the pointer moved")).to_contain_text("OK", timeout=120_000)
+
+
+def test_the_trainer_opens_without_the_persons_credentials(page, server):
+    with page.context.expect_page() as opened:
+        go(page, "Trainer")
+    trainer = opened.value
+    expect(trainer).to_have_title(re.compile("Trainer", re.IGNORECASE))
+    assert DASHBOARD_TITLE not in trainer.title()
+    reach = trainer.evaluate("async () => [opener, localStorage.getItem('proof'), (await fetch('/status')).status]")
+    assert reach == [None, None, 401]
+
+
 def test_the_theme_follows_the_system_until_one_is_chosen(page):
     page.emulate_media(color_scheme="dark")
     expect(page.locator("html")).to_have_css("background-color", "rgb(15, 17, 21)")

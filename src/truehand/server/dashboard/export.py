@@ -11,7 +11,7 @@ from pathlib import Path
 from truehand.runs import store
 
 _STATIC = Path(__file__).parent / "static"
-_STYLES = ("styles/theme.css", "styles/controls.css", "styles/report.css")
+_STYLES = ("styles/theme.css", "styles/controls.css", "styles/trace.css", "styles/report.css")
 # Each after those that it imports. They become one module, so their top-level names must differ.
 _SCRIPTS = (
     "dom.js", "format.js", "report/steps.js", "report/details.js", "report/verdict.js", "report/viewer.js",

@@ -43,7 +43,14 @@ export function moment(iso, { seconds = false } = {}) {
   if (Number.isNaN(date.getTime())) return null;
   const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
   const second = seconds ? "2-digit" : undefined;
-  const text = date.toLocaleString([], { year, month: "short", day: "numeric", hour: "numeric", minute: "2-digit", second });
+  const text = date.toLocaleString([], {
+    year,
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+    second,
+  });
   return h("time", { datetime: iso, title: date.toLocaleString() }, text);
 }
 

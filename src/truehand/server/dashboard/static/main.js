@@ -54,7 +54,8 @@ function showSignedOut(reason = "This browser is not signed in") {
 
 function setUpTheme() {
   const root = document.documentElement;
-  const isDark = () => (root.dataset.theme || (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
+  const isDark = () =>
+    (root.dataset.theme || (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
   const apply = () => {
     root.dataset.theme = localStorage.getItem("theme") ?? "";
     byId("theme").title = byId("theme").ariaLabel = `Use the ${isDark() ? "light" : "dark"} theme`;

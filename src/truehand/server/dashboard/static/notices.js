@@ -5,7 +5,14 @@ import { button, fill, h } from "./dom.js";
 const SHOWN_MS = 7000;
 
 export function notify(text, { isError = false, undo } = {}) {
-  const undoing = undo && button(".quiet", null, "Undo", reporting(() => (notice.remove(), undo())));
+  const undoing =
+    undo &&
+    button(
+      ".quiet",
+      null,
+      "Undo",
+      reporting(() => (notice.remove(), undo())),
+    );
   const notice = h(isError ? "div.notice.error" : "div.notice", h("span", text), undoing);
   fill(document.getElementById("notices"), notice);
   setTimeout(() => notice.remove(), SHOWN_MS);

@@ -18,8 +18,15 @@ export function stepDetails(step) {
   };
   const choices = [...Map.groupBy(step.alternatives, (option) => option.question)];
   return [
-    h("dl.facts", Object.entries(facts).map(([name, value]) => h("div", h("dt", name), h("dd", value ?? h("span.muted", "None"))))),
-    choices.length > 0 && h("div.choices", choices.map(([question, options]) => choice(question, options))),
+    h(
+      "dl.facts",
+      Object.entries(facts).map(([name, value]) => h("div", h("dt", name), h("dd", value ?? h("span.muted", "None")))),
+    ),
+    choices.length > 0 &&
+      h(
+        "div.choices",
+        choices.map(([question, options]) => choice(question, options)),
+      ),
     h(
       "div.texts",
       h("div", h("h3", "Call"), h("pre", `${step.tool} ${JSON.stringify(step.args, null, 2)}`)),

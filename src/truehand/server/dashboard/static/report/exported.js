@@ -5,4 +5,7 @@ import { viewer } from "./viewer.js";
 
 const carried = JSON.parse(document.getElementById("run").textContent);
 const carriedPictures = new Map(Object.entries(carried.pictures));
-fill(document.querySelector("main"), viewer(carried.report, (name) => carriedPictures.get(name), []));
+fill(
+  document.querySelector("main"),
+  viewer(carried.report, (name) => carriedPictures.get(name), []),
+);

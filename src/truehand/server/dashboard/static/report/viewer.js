@@ -21,7 +21,11 @@ export function viewer(report, pictureAt, actions, choice = {}) {
 
 function stepless({ status, final_image }, picture) {
   const why = status === "running" ? "The first is being decided." : "None was recorded before the run ended.";
-  return h("section.card.stepless", empty("list", "No steps", why), final_image && picture(final_image, "The screen at the end"));
+  return h(
+    "section.card.stepless",
+    empty("list", "No steps", why),
+    final_image && picture(final_image, "The screen at the end"),
+  );
 }
 
 function summary(report, actions) {
@@ -40,7 +44,10 @@ function summary(report, actions) {
     h("div.actions", actions),
     h("p.ending", badge(report.status), h("span", report.message)),
     report.answer && h("p.answer", h("span.muted", "Answer "), report.answer),
-    h("ul.figures", figures.filter(Boolean).map((figure) => h("li", figure))),
+    h(
+      "ul.figures",
+      figures.filter(Boolean).map((figure) => h("li", figure)),
+    ),
   );
 }
 
@@ -48,18 +55,27 @@ function trace({ steps, final_image }, picture, choice) {
   const pick = (index) => ({ type: "button", onclick: () => select(index) });
   const frames = steps.map((step, index) => {
     const attributes = { ...pick(index), "aria-label": `Picture of step ${step.n}` };
-    return h(`button.still.${tone(outcomeOf(step))}`, attributes, picture(step.image, ""), h("span", `${step.n}  ${step.tool}`));
+    return h(
+      `button.still.${tone(outcomeOf(step))}`,
+      attributes,
+      picture(step.image, ""),
+      h("span", `${step.n}  ${step.tool}`),
+    );
   });
   const toEnd = { type: "button", tabindex: -1, onclick: () => select(steps.length - 1, "after") };
   const last = final_image && h("button.still.plain", toEnd, picture(final_image, ""), h("span", "End"));
   const lines = steps.map((step, index) => h("button.step", pick(index), stepLine(step)));
-  const sides = Object.entries(SIDES).map(([side, name]) => h("button", { type: "button", value: side, onclick: () => select(choice.index, side) }, name));
+  const sides = Object.entries(SIDES).map(([side, name]) =>
+    h("button", { type: "button", value: side, onclick: () => select(choice.index, side) }, name),
+  );
   const [title, stage, details] = [h("h2"), h("div.stage"), h("div.details")];
 
   function select(index, side = choice.side ?? "both") {
     Object.assign(choice, { index, side });
     for (const group of [frames, lines]) {
-      group.forEach((control, place) => Object.assign(control, { ariaCurrent: String(place === index), tabIndex: place === index ? 0 : -1 }));
+      group.forEach((control, place) =>
+        Object.assign(control, { ariaCurrent: String(place === index), tabIndex: place === index ? 0 : -1 }),
+      );
       reveal(group[index]);
     }
     for (const control of sides) control.ariaPressed = String(control.value === side);
@@ -78,7 +94,14 @@ function trace({ steps, final_image }, picture, choice) {
 
   const arrowsIn = (group) => (event) => {
     const { index } = choice;
-    const moves = { ArrowLeft: index - 1, ArrowUp: index - 1, ArrowRight: index + 1, ArrowDown: index + 1, Home: 0, End: steps.length - 1 };
+    const moves = {
+      ArrowLeft: index - 1,
+      ArrowUp: index - 1,
+      ArrowRight: index + 1,
+      ArrowDown: index + 1,
+      Home: 0,
+      End: steps.length - 1,
+    };
     const next = moves[event.key];
     if (next === undefined || event.altKey) return;
     event.preventDefault();
@@ -92,7 +115,12 @@ function trace({ steps, final_image }, picture, choice) {
     h(
       "div.card.trace",
       h("div.rail", h("div.steps", { role: "group", "aria-label": "Steps", onkeydown: arrowsIn(lines) }, lines)),
-      h("section.inspector", h("header", title, h("div.segments", { role: "group", "aria-label": "Pictures" }, sides)), stage, details),
+      h(
+        "section.inspector",
+        h("header", title, h("div.segments", { role: "group", "aria-label": "Pictures" }, sides)),
+        stage,
+        details,
+      ),
     ),
   ];
   // What went wrong is what a reader came for.

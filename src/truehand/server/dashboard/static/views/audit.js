@@ -8,17 +8,39 @@ import { reporting } from "../notices.js";
 const COLUMNS = ["Time", "From", "Call", "Result", "Took"];
 
 export async function audit({ signal }) {
-  const filter = h("input", { type: "search", placeholder: "Filter the entries", "aria-label": "Filter", "data-first": true });
+  const filter = h("input", {
+    type: "search",
+    placeholder: "Filter the entries",
+    "aria-label": "Filter",
+    "data-first": true,
+  });
   const results = h("div.card");
   let entries = [];
 
   function show() {
     const wanted = filter.value.trim().toLowerCase();
-    const rows = entries.filter((entry) => JSON.stringify(Object.values(entry)).toLowerCase().includes(wanted)).map(row);
+    const rows = entries
+      .filter((entry) => JSON.stringify(Object.values(entry)).toLowerCase().includes(wanted))
+      .map(row);
     const none = entries.length
       ? empty("search", "No entry matches", "Try a tool's name, or a result such as blocked.")
       : empty("list", "No tool has been called yet", "Every call is listed here, whoever made it.");
-    fill(results, rows.length ? h("table.audit", h("thead", h("tr", COLUMNS.map((name) => h("th", name)))), h("tbody", rows)) : none);
+    fill(
+      results,
+      rows.length
+        ? h(
+            "table.audit",
+            h(
+              "thead",
+              h(
+                "tr",
+                COLUMNS.map((name) => h("th", name)),
+              ),
+            ),
+            h("tbody", rows),
+          )
+        : none,
+    );
   }
 
   async function load() {
@@ -29,7 +51,12 @@ export async function audit({ signal }) {
   filter.addEventListener("input", show);
   await load();
   return [
-    h("div.heading", h("h1", "Audit log"), h("label.search", icon("search"), filter), button("", "again", "Refresh", reporting(load))),
+    h(
+      "div.heading",
+      h("h1", "Audit log"),
+      h("label.search", icon("search"), filter),
+      button("", "again", "Refresh", reporting(load)),
+    ),
     results,
     h("p.muted.footnote", "The newest 500 entries. Of typed text, only the length is kept."),
   ];

@@ -21,8 +21,15 @@ export function composer(about, signal) {
   }
   const placeholder = "What should Truehand do? For example: open the calculator";
   const task = h("textarea.task", { rows: 1, required: true, placeholder, "aria-label": "Task", "data-first": true });
-  const expect = h("textarea.expect", { rows: 1, placeholder: "text_visible=Saved", title: "Checks that must hold afterwards, one a line" });
-  const pipeline = h("select", Object.entries(PIPELINES).map(([value, name]) => h("option", { value }, name)));
+  const expect = h("textarea.expect", {
+    rows: 1,
+    placeholder: "text_visible=Saved",
+    title: "Checks that must hold afterwards, one a line",
+  });
+  const pipeline = h(
+    "select",
+    Object.entries(PIPELINES).map(([value, name]) => h("option", { value }, name)),
+  );
   const [dryRun, step] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
   const start = h("button.primary", icon("play"), "Run");
   task.value = draft.task ?? "";
@@ -32,12 +39,27 @@ export function composer(about, signal) {
   step.checked = Boolean(draft.step);
 
   const remember = () => {
-    draft = { task: task.value, expect: expect.value, pipeline: pipeline.value, dryRun: dryRun.checked, step: step.checked };
+    draft = {
+      task: task.value,
+      expect: expect.value,
+      pipeline: pipeline.value,
+      dryRun: dryRun.checked,
+      step: step.checked,
+    };
   };
   const submit = reporting(async (event) => {
     event.preventDefault();
-    const checks = expect.value.split("\n").map((line) => line.trim()).filter(Boolean);
-    const body = { task: task.value, expect: checks, pipeline: pipeline.value, dry_run: dryRun.checked, step: step.checked };
+    const checks = expect.value
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean);
+    const body = {
+      task: task.value,
+      expect: checks,
+      pipeline: pipeline.value,
+      dry_run: dryRun.checked,
+      step: step.checked,
+    };
     await call("POST", "/task", { body });
     // After a dry run, the same task is what comes next.
     if (!body.dry_run && task.value === body.task) task.value = expect.value = "";

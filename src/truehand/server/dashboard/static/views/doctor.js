@@ -23,7 +23,8 @@ export function doctor({ about }) {
   }
 
   function show() {
-    const advice = "The checks try each ability, and give a remedy for each fault. They nudge the pointer and may open a browser.";
+    const advice =
+      "The checks try each ability, and give a remedy for each fault. They nudge the pointer and may open a browser.";
     const row = ({ name, status, detail }) => h("li", badge(status), h("strong", name), h("p", detail));
     fill(results, findings ? h("ul.findings", findings.map(row)) : empty("pulse", "Not checked yet", advice));
   }

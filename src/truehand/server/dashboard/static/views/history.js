@@ -13,9 +13,17 @@ const TYPING_MS = 150;
 export async function history({ about, signal }) {
   const list = runList({
     title: "History",
-    nothing: empty("list", "No runs yet", "Every task leaves a report here. ", h("a", { href: "#/" }, "Give the first one"), "."),
+    nothing: empty(
+      "list",
+      "No runs yet",
+      "Every task leaves a report here. ",
+      h("a", { href: "#/" }, "Give the first one"),
+      ".",
+    ),
     actions: (run, reload) => [
-      about.hasAgent && run.task !== "" && action("again", "Run again", async () => offerAgain(await call("GET", `/runs/${run.id}`))),
+      about.hasAgent &&
+        run.task !== "" &&
+        action("again", "Run again", async () => offerAgain(await call("GET", `/runs/${run.id}`))),
       run.status !== "running" && action("trash", "Move to trash", () => moveToTrash(run.id, reload).then(reload)),
     ],
   });
@@ -39,7 +47,11 @@ export async function trash() {
     title: "Trash",
     trash: true,
     forAll: button("", "trash", "Empty the trash", reporting(emptyAll)),
-    nothing: empty("trash", "The trash is empty", "Runs that you throw away wait here until you bring them back or erase them."),
+    nothing: empty(
+      "trash",
+      "The trash is empty",
+      "Runs that you throw away wait here until you bring them back or erase them.",
+    ),
     actions: (run, reload) => [
       action("back", "Restore", async () => {
         await call("POST", `/runs/${run.id}/restore`);
@@ -59,7 +71,12 @@ export async function moveToTrash(id, onUndone) {
 }
 
 function runList({ title, trash = false, nothing, actions, forAll }) {
-  const search = h("input", { type: "search", placeholder: "Search tasks and results", "aria-label": "Search", "data-first": true });
+  const search = h("input", {
+    type: "search",
+    placeholder: "Search tasks and results",
+    "aria-label": "Search",
+    "data-first": true,
+  });
   const results = h("div.card");
   let wanted = PAGE;
   let asked = 0;
@@ -70,9 +87,16 @@ function runList({ title, trash = false, nothing, actions, forAll }) {
     const runs = await fetchRuns({ trash, search: search.value }, wanted + 1);
     if (turn !== asked) return;
     const focused = [...results.querySelectorAll("li")].findIndex((row) => row.contains(document.activeElement));
-    const more = button(".quiet.more", null, "Show older runs", reporting(() => ((wanted += PAGE), reload())));
+    const more = button(
+      ".quiet.more",
+      null,
+      "Show older runs",
+      reporting(() => ((wanted += PAGE), reload())),
+    );
     const rows = runs.slice(0, wanted).map((run) => row(run, !trash, actions(run, reload)));
-    const none = search.value.trim() ? empty("search", "No run matches", "Every word must be in the task, its status or its result.") : nothing;
+    const none = search.value.trim()
+      ? empty("search", "No run matches", "Every word must be in the task, its status or its result.")
+      : nothing;
     fill(results, rows.length ? [h("ul.runs", rows), runs.length > wanted && more] : none);
     if (forAll) forAll.hidden = !rows.length || search.value !== "";
     // The keyboard keeps its place when a row goes.
@@ -84,7 +108,10 @@ function runList({ title, trash = false, nothing, actions, forAll }) {
     clearTimeout(typing);
     typing = setTimeout(reporting(reload), TYPING_MS);
   });
-  return { reload, content: [h("div.heading", h("h1", title), h("label.search", icon("search"), search), forAll), results] };
+  return {
+    reload,
+    content: [h("div.heading", h("h1", title), h("label.search", icon("search"), search), forAll), results],
+  };
 }
 
 async function fetchRuns(filter, count) {
@@ -100,7 +127,8 @@ async function fetchRuns(filter, count) {
 
 function row(run, canOpen, actions) {
   const isReadable = run.task !== "";
-  const name = isReadable && canOpen ? h("a.name", { href: `#/runs/${run.id}` }, run.task) : h("span.name", run.task || run.id);
+  const name =
+    isReadable && canOpen ? h("a.name", { href: `#/runs/${run.id}` }, run.task) : h("span.name", run.task || run.id);
   const figures = [counted(run.steps, "step"), duration(run.seconds), run.cost_usd > 0 && dollars(run.cost_usd)];
   return h(
     "li",

@@ -15,7 +15,9 @@ export function live({ about, signal }) {
   function show(kind) {
     const { run } = now;
     if (!run) {
-      const advice = about.hasAgent ? "Give one above. Each step shows here, with what it was seen to do." : "Tool calls are in the audit log.";
+      const advice = about.hasAgent
+        ? "Give one above. Each step shows here, with what it was seen to do."
+        : "Tool calls are in the audit log.";
       fill(progress, h("header", h("h2", "Steps")), empty("list", "No task yet", advice));
       return;
     }
@@ -23,7 +25,10 @@ export function live({ about, signal }) {
     const isAtEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 40;
     if (kind !== "status") {
       fill(heading, h("h2.clamped", { title: run.task }, run.task), badge(run.status));
-      fill(steps, now.steps.map((step) => h("li.step", stepLine(step), said(step))));
+      fill(
+        steps,
+        now.steps.map((step) => h("li.step", stepLine(step), said(step))),
+      );
     }
     if (run.status === "running") fill(foot, h("p.working", doing(now.status)));
     else if (kind !== "status") fill(foot, ending(run));
@@ -50,6 +55,10 @@ function doing(status) {
 function ending(run) {
   return [
     h("p.message", run.message),
-    h("p.totals", h("span.muted", `${counted(run.steps, "step")} in ${duration(run.seconds)}`), h("a", { href: `#/runs/${run.id}` }, "Open the report")),
+    h(
+      "p.totals",
+      h("span.muted", `${counted(run.steps, "step")} in ${duration(run.seconds)}`),
+      h("a", { href: `#/runs/${run.id}` }, "Open the report"),
+    ),
   ];
 }

@@ -51,6 +51,9 @@ export function screen(signal) {
 
 function listMonitors(select, count) {
   if (select.length === count) return;
-  fill(select, Array.from({ length: count }, (_, value) => h("option", { value }, value ? `Monitor ${value}` : "Primary monitor")));
+  fill(
+    select,
+    Array.from({ length: count }, (_, value) => h("option", { value }, value ? `Monitor ${value}` : "Primary monitor")),
+  );
   select.hidden = count < 2;
 }

@@ -7,7 +7,12 @@ import { reporting } from "../notices.js";
 
 export async function tools({ item, signal }) {
   const all = await call("GET", "/tools", { query: { format: "raw" }, signal });
-  const filter = h("input", { type: "search", placeholder: "Find a tool", "aria-label": "Find a tool", "data-first": true });
+  const filter = h("input", {
+    type: "search",
+    placeholder: "Find a tool",
+    "aria-label": "Find a tool",
+    "data-first": true,
+  });
   const index = h("div.index");
   const panel = h("section.card.tool");
   let chosen = all.find((tool) => tool.name === item) ?? all[0];
@@ -22,8 +27,12 @@ export async function tools({ item, signal }) {
   function list() {
     const wanted = filter.value.trim().toLowerCase();
     const matching = all.filter((tool) => `${tool.name} ${tool.description}`.toLowerCase().includes(wanted));
-    const entry = (tool) => h("button", { type: "button", "aria-current": String(tool === chosen), onclick: () => choose(tool) }, tool.name);
-    const groups = [...Map.groupBy(matching, (tool) => tool.category)].map(([name, group]) => [h("h3", words(name)), group.map(entry)]);
+    const entry = (tool) =>
+      h("button", { type: "button", "aria-current": String(tool === chosen), onclick: () => choose(tool) }, tool.name);
+    const groups = [...Map.groupBy(matching, (tool) => tool.category)].map(([name, group]) => [
+      h("h3", words(name)),
+      group.map(entry),
+    ]);
     fill(index, groups.length ? groups : empty("search", "No tool matches", "Try a verb, such as click."));
   }
 
@@ -31,7 +40,10 @@ export async function tools({ item, signal }) {
   list();
   choose(chosen);
   requestAnimationFrame(() => index.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" }));
-  return [h("div.heading", h("h1", "Tools"), h("label.search", icon("search"), filter)), h("div.tools", h("div.card", index), panel)];
+  return [
+    h("div.heading", h("h1", "Tools"), h("label.search", icon("search"), filter)),
+    h("div.tools", h("div.card", index), panel),
+  ];
 }
 
 function form({ name, description, parameters }) {
@@ -74,10 +86,19 @@ function form({ name, description, parameters }) {
 function inputFor(schema) {
   const usual = schema.default === undefined ? "" : String(schema.default);
   const options = schema.type === "boolean" ? ["true", "false"] : schema.enum;
-  if (options) return h("select", h("option", { value: "" }, usual ? `Default (${usual})` : "Not given"), options.map((value) => h("option", String(value))));
+  if (options)
+    return h(
+      "select",
+      h("option", { value: "" }, usual ? `Default (${usual})` : "Not given"),
+      options.map((value) => h("option", String(value))),
+    );
   if (schema.type === "array" || schema.type === "object") {
     const keys = Object.keys(schema.items?.properties ?? {}).map((key) => `"${key}": …`);
-    return h("textarea.code", { rows: 2, spellcheck: "false", placeholder: keys.length ? `[{${keys.join(", ")}}]` : "JSON" });
+    return h("textarea.code", {
+      rows: 2,
+      spellcheck: "false",
+      placeholder: keys.length ? `[{${keys.join(", ")}}]` : "JSON",
+    });
   }
   if (schema.type === "string") return h("input", { type: "text", autocomplete: "off", placeholder: usual });
   const step = schema.type === "integer" ? 1 : "any";
@@ -85,8 +106,12 @@ function inputFor(schema) {
 }
 
 function result({ text, data, image, code }, seconds) {
-  const picture = image && h("img", { alt: "The tool's picture", onload: (event) => URL.revokeObjectURL(event.target.src) });
-  if (picture) picture.src = URL.createObjectURL(new Blob([Uint8Array.from(atob(image.data), (byte) => byte.charCodeAt(0))], { type: image.mimeType }));
+  const picture =
+    image && h("img", { alt: "The tool's picture", onload: (event) => URL.revokeObjectURL(event.target.src) });
+  if (picture)
+    picture.src = URL.createObjectURL(
+      new Blob([Uint8Array.from(atob(image.data), (byte) => byte.charCodeAt(0))], { type: image.mimeType }),
+    );
   return [
     h("p.totals", badge(code ?? data.outcome ?? "ok"), h("span.muted", duration(seconds))),
     h("pre", text),
