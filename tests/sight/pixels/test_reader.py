@@ -196,3 +196,40 @@ def test_a_memo_forgets_what_was_used_longest_ago():
     memo.get("first")
     memo.put("third", "cc")
     assert [memo.get(key) for key in ("first", "second", "third")] == ["aa", None, "cc"]
+
+
+def sentence(*parts, size=15):
+    """Each part is text, or a tuple that holds a link. As in a browser, an underline breaks round tails."""
+    image, left = Image.new("RGB", (40 * size, 4 * size), "white"), 10
+    draw = ImageDraw.Draw(image)
+    for part in parts:
+        is_link = isinstance(part, tuple)
+        text = part[0] if is_link else part
+        right = left + font(size).getlength(text)
+        if is_link:
+            draw.line((left, 2 * size + 1, right - 1, 2 * size + 1), "#1558d6")
+            draw.text((left, 2 * size), text, "white", font(size), "ls", stroke_width=1, stroke_fill="white")
+        draw.text((left, 2 * size), text, "#1558d6" if is_link else "black", font(size), "ls")
+        left = right
+    return pixels_of(image)
+
+
+@pytest.mark.parametrize(
+    ("parts", "links"),
+    [
+        (["Try ", ("the guides",), ", then ask."], ["the guides"]),
+        (["Our ", ("status page",), " has moved."], ["status page"]),
+        (["See ", ("privacy policy",), " and ", ("API notes",)], ["privacy policy", "API notes"]),
+        ([("Edit",), "  ", ("Train",)], ["Edit", "Train"]),
+    ],
+)
+def test_a_link_is_its_underlined_words_and_no_more(reader, parts, links):
+    assert names(node for node in reader.read(sentence(*parts), "page") if node.role == "link") == links
+
+
+@pytest.mark.parametrize("size", [24, 26, 30])
+@pytest.mark.parametrize("text", ["Zoom in", "Download all", "purple circle", "orange square"])
+def test_bold_letters_are_not_taken_for_controls(reader, text, size):
+    image = Image.new("RGB", (400, 70), "white")
+    ImageDraw.Draw(image).text((10, 15), text, "black", ImageFont.truetype("DejaVuSans-Bold.ttf", size))
+    assert names(reader.read(pixels_of(image), "page")) == [text]

@@ -5,8 +5,10 @@ import itertools
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from truehand.geometry import Box, Pixels
-from truehand.nodes import Node, State
+from truehand.nodes import Node, State, Word
 from truehand.sight.labels import tie_labels
 from truehand.sight.pixels.colours import chroma, contrast, typical
 from truehand.sight.pixels.controls import as_control, as_figure, as_toggle, selections, table_cells
@@ -16,6 +18,7 @@ from truehand.sight.pixels.scanner import Scene
 from truehand.sight.pixels.shapes import ICON, LARGEST_ICON, SLIDER, Figure
 
 _SMALLEST_CAPTIONED_ICON = 22
+_LINK_CHROMA = 50
 
 
 def text_of(scene: Scene) -> list[Node]:
@@ -146,14 +149,26 @@ def _text_and_links(line: Line, pixels: Pixels) -> list[Node]:
     if not any(line.underlined):
         return [_text(line)]
     linked = [under and _is_coloured(word.box, pixels) for word, under in zip(line.words, line.underlined, strict=True)]
-    return [
-        _text(replace(line, words=tuple(word for word, _ in group)), "link" if is_link else "text")
-        for is_link, group in itertools.groupby(zip(line.words, linked, strict=True), key=lambda pair: pair[1])
-    ]
+    nodes = []
+    for is_link, group in itertools.groupby(zip(line.words, linked, strict=True), key=lambda pair: pair[1]):
+        *words, last = (word for word, _ in group)
+        part = replace(line, words=(*words, _without_stop(last, pixels) if is_link else last))
+        nodes.append(_text(part, "link" if is_link else "text"))
+    return nodes
+
+
+def _without_stop(word: Word, pixels: Pixels) -> Word:
+    """A comma or full stop in the sentence's colour is no part of the link before it."""
+    if len(word.text) < 2 or word.text[-1] not in ".,;:!?)":
+        return word
+    box = word.box
+    is_coloured = np.ptp(box.crop(pixels)[..., :3], axis=2) > _LINK_CHROMA
+    width = int(np.flatnonzero(is_coloured.any(axis=0)).max(initial=0)) + 1
+    return Word(word.text[:-1], box._replace(width=width)) if box.width / 2 < width < box.width else word
 
 
 def _is_coloured(word: Box, pixels: Pixels) -> bool:
     image = word.grown(1).crop(pixels)
     ink = contrast(image, typical(image[0]))
     blue, green, red = image[ink >= 0.6 * ink.max()][:, :3].mean(axis=0).astype(int).tolist()
-    return chroma((blue, green, red)) > 50
+    return chroma((blue, green, red)) > _LINK_CHROMA

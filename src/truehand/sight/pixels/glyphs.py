@@ -1,5 +1,6 @@
 """Mends what the recogniser gets wrong for want of context: lone signs, and letters that differ only in shape."""
 
+import re
 import unicodedata
 
 import cv2
@@ -70,6 +71,13 @@ def with_wide_zeros_as_o(letters: list[Letter], solid: Pixels) -> list[Letter]:
             if 0.88 * glyph.height <= glyph.width <= 1.1 * glyph.height:
                 mended[index] = letter._replace(text="O")
     return mended
+
+
+def with_capital_i(letters: list[Letter]) -> list[Letter]:
+    """In a sans-serif face `API` reads as `APl`."""
+    text = "".join(letter.text[0] for letter in letters)
+    places = {found.end() - 1 for found in re.finditer(r"\b[A-Z]{2,}l(?=[A-Z]*\b)", text)}
+    return [letter._replace(text="I") if index in places else letter for index, letter in enumerate(letters)]
 
 
 def with_latin_widths(letters: list[Letter]) -> list[Letter]:

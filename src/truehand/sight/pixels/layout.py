@@ -83,6 +83,12 @@ def _lift_highlight(image: Pixels, ink: Pixels) -> bool:
     return True
 
 
+def _is_underline(bar: Box, mask: Pixels) -> bool:
+    """A short one, left among the letters, may be strung on to the line below or beside its own."""
+    above = Box(bar.x, bar.y - 6, bar.width, 4).crop(mask)
+    return bool(bar.width >= 14 and len(above) == 4 and above.any(axis=1).all() and above.any(axis=0).mean() > 0.45)
+
+
 class _Patch:
     def __init__(self, image: Pixels, ink: Pixels, mask: Pixels) -> None:
         self._image, self._ink = image, ink
@@ -99,7 +105,7 @@ class _Patch:
             oblong = 12 <= height <= 48 and abs(width - height) > 2
             if oblong and label in self._thick and mark.box.crop(mask)[[0, -1]].all():
                 self.blocks.append(mark.box)
-            if height <= 3 and width >= _RULE_LENGTH:
+            if height <= 3 and (width >= _RULE_LENGTH or _is_underline(mark.box, mask)):
                 self._rules.append(mark)
             elif max(width, height) < _RULE_LENGTH or self._is_letter_like(mark, area):
                 marks.append(mark)
@@ -182,7 +188,9 @@ class _Patch:
         if all(distance(colour, self._colour(other)) > 70 for other in [*earlier[-1:], *later[:2]]):
             return figure if solid or figure.toggle or box.height > capitals else None
         room = later[0].left - mark.right if later else 0
-        if figure.toggle and mark.label in self._thick and room >= 0.4 * box.height and box.height >= 0.8 * capitals:
+        # With letters close before it, it is a bold e or o that ends a word.
+        stands_off = min([room, *(mark.left - other.right for other in earlier)]) >= 0.4 * box.height
+        if figure.toggle and mark.label in self._thick and stands_off and box.height >= 0.8 * capitals:
             return figure
         if len(nearby) < 3:
             capitals = max(10, *(other.bottom - other.top for other in nearby))

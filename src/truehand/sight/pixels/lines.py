@@ -12,7 +12,13 @@ from truehand.geometry import Box, Pixels
 from truehand.nodes import Word
 from truehand.sight.pixels import engine
 from truehand.sight.pixels.engine import Letter
-from truehand.sight.pixels.glyphs import plain_sign, reconsidered, with_latin_widths, with_wide_zeros_as_o
+from truehand.sight.pixels.glyphs import (
+    plain_sign,
+    reconsidered,
+    with_capital_i,
+    with_latin_widths,
+    with_wide_zeros_as_o,
+)
 from truehand.sight.pixels.strokes import lift_underlines, spans, tight
 
 _MASKS = frozenset("*•●·∗＊★⚫")
@@ -21,6 +27,10 @@ _COLUMN_GAP = 1.7
 """In mean letter widths. A space is narrower, even in a fixed-width face; the gap between menu titles is wider."""
 _LONGEST_PIECE = 40
 """In line heights. The recogniser's time and memory grow faster than its input."""
+
+
+_Span = tuple[str, int, int, float]
+"""A word's text, left and right edges, and confidence."""
 
 
 @dataclass(frozen=True)
@@ -73,14 +83,14 @@ def read_line(ink: Pixels) -> list[Line]:
             return []
     if not letters:
         return []
-    letters = with_latin_widths(with_wide_zeros_as_o(letters, solid))
+    letters = with_capital_i(with_latin_widths(with_wide_zeros_as_o(letters, solid)))
     lines = []
     fixed_width = _is_fixed_width(letters, solid)
-    for column in _columns(letters, gaps, box.width, fixed_width):
+    for column in _links_apart(_columns(letters, gaps, box.width, fixed_width), underline):
         if len(column) > 1 and column[0][0] in ("•", "·") and column[1][0] != column[0][0]:
             del column[0]  # A list's bullet.
         words = [Word(text, tight(solid, left, right)) for text, left, right, _ in column]
-        underlined = tuple(bool(underline[word.box.x : word.box.right].mean() > 0.45) for word in words)
+        underlined = tuple(_is_underlined(word, underline) for word in column)
         line = Line(tuple(words), round(statistics.fmean(c for *_, c in column), 3), underlined, fixed_width)
         if _is_believable(line):
             lines.append(line.moved(box.x, box.y))
@@ -114,10 +124,8 @@ def _recognise(ink: Pixels, gaps: list[tuple[int, int]]) -> list[Letter]:
     return letters if any(not letter.text.isspace() for letter in letters) else []
 
 
-def _columns(
-    letters: list[Letter], gaps: list[tuple[int, int]], width: int, fixed_width: bool
-) -> list[list[tuple[str, int, int, float]]]:
-    """Groups of words, each with its text, left and right edges and confidence."""
+def _columns(letters: list[Letter], gaps: list[tuple[int, int]], width: int, fixed_width: bool) -> list[list[_Span]]:
+    """Groups of words."""
     printed = [
         (letter, index > 0 and letters[index - 1].text.isspace())
         for index, letter in enumerate(letters)
@@ -125,7 +133,7 @@ def _columns(
     ]
     steps = [b.x - a.x for (a, _), (b, spaced) in itertools.pairwise(printed) if not spaced]
     pitch = max(4.0, statistics.fmean(steps) if steps else (width - sum(b - a for a, b in gaps)) / len(printed))
-    columns: list[list[tuple[str, int, int, float]]] = [[]]
+    columns: list[list[_Span]] = [[]]
     word, left = [printed[0][0]], 0
 
     def close(right: int) -> None:
@@ -148,6 +156,26 @@ def _columns(
         word.append(letter)
     close(width)
     return columns
+
+
+def _is_underlined(word: _Span, underline: Pixels) -> bool:
+    """An underline breaks round tails, and `page` is mostly tails."""
+    _, left, right, _ = word
+    return bool(underline[left:right].mean() > 0.25)
+
+
+def _links_apart(columns: list[list[_Span]], underline: Pixels) -> list[list[_Span]]:
+    """One link's underline runs on through its spaces. Between two links it stops."""
+    parts = []
+    for column in columns:
+        parts.append(column[:1])
+        for before, word in itertools.pairwise(column):
+            middle = (before[2] + word[1]) // 2
+            is_bridged = underline[max(0, middle - 1) : middle + 2].any()
+            if _is_underlined(before, underline) and _is_underlined(word, underline) and not is_bridged:
+                parts.append([])
+            parts[-1].append(word)
+    return parts
 
 
 def _is_fixed_width(letters: list[Letter], solid: Pixels) -> bool:

@@ -63,6 +63,9 @@ def lift_underlines(ink: Pixels) -> Pixels:
         shortest = height * (0.9 if row >= baseline else 2.5)
         strokes += [Box(a, row, b - a, 1) for a, b in spans(solid[row] > 0) if b - a > shortest]
     under_letters = [s for s in strokes if solid[: s.y - 1, s.x : s.right].any(axis=0).mean() > 0.45]
+    for row in {s.y for s in under_letters if s.width > 1.5 * height}:
+        # Smoothing can join a short piece to the tails on both sides of it.
+        strokes += [Box(a, row, b - a, 1) for a, b in spans(solid[row] > 0) if b - a >= max(4, height // 3)]
     for stroke in strokes:
         # An underline breaks round tails, which leaves pieces under spaces.
         if any(stroke.overlaps(Box(s.x - height, s.y, s.width + 2 * height, s.height)) for s in under_letters):
