@@ -123,6 +123,11 @@ def test_clicking_a_field_and_typing_is_typing_into_it():
     assert status(task, before, screen(field("Name", "Rome"), field("Town", "Ada"))) != "verified"
 
 
+def test_typing_goes_on_in_the_field_last_named():
+    before, after = screen(field("Town", "", "focused"), field("Name")), screen(field("Town"), field("Name", "Ada L"))
+    assert status('type "Ada" into Name, then type " L"', before, after) == "verified"
+
+
 def test_a_password_is_never_quoted():
     form = screen(node("textbox", "Password", None, "editable", "password"))
     assert "hunter2" not in str(verdict('type "hunter2" into Password', form, form))

@@ -140,3 +140,10 @@ def test_a_dialog_may_be_what_was_asked_for():
     assert status("click File > Print", READY, after) == "verified"
     assert status("bring up printing", READY, after, expect=["window_title=Print"]) == "verified"
     assert status("press ctrl+p", READY, after) == "unverified"
+
+
+def test_an_app_may_open_with_a_dialog_but_the_work_in_it_may_not_end_in_one():
+    apps, before = {"notes": ("Notes",)}, screen(windows=[], files={"/n.txt": MISSING})
+    after = with_dialog("Keep this format?", behind=[document("x")], files={"/n.txt": written("x")})
+    assert status("open notes", before, after, apps=apps) == "verified"
+    assert status('open notes, type "x" and save as /n.txt', before, after, apps=apps) == "failed"

@@ -35,6 +35,8 @@ def simplify(instructions: list[Instruction]) -> list[Instruction]:
 
 def _first(steps: list[Instruction], previous: Instruction | None) -> tuple[Instruction, int]:
     """What the first steps mean, and how many of them that took."""
+    if isinstance(previous, kinds.Type) and isinstance(steps[0], kinds.Type) and not steps[0].field:
+        return replace(steps[0], field=previous.field), 1
     command = _command(steps[0])
     typing = steps[1] if len(steps) > 1 and isinstance(steps[1], kinds.Type) else None
     if typing and command in (SAVE, _SAVE_AS) and re.match(ABSOLUTE_PATH, typing.text) and len(steps) > 2:

@@ -81,13 +81,13 @@ def _decide(case: _Case, errors: list[str], dialog: _Dialog | None, *, is_idle: 
 
 def _weigh(plan: Plan, evidence: Evidence) -> _Case:
     """Any one source may prove the task, but every source may speak against it."""
-    worded = [(required, required.assess(evidence)) for required in plan.requirements]
-    needed = [found for required, found in worded if required.is_needed]
+    worded = plan.assess(evidence)
+    needed = [found for required, found in zip(plan.requirements, worded, strict=True) if required.is_needed]
     answered = [questions.assess(plan.question, evidence)] if plan.question else []
     is_input = not free_wording.commits(evidence.task)
     expected = [_assess_expected(check, evidence, is_input) for check in evidence.expect]
     suggested = [_assess_suggested(check, evidence, is_input) for check in evidence.suggestion.checks]
-    everything = [*expected, *(found for _, found in worded), *suggested, *answered]
+    everything = [*expected, *worded, *suggested, *answered]
 
     unmet = [found for found in expected if found.standing not in ("held", "proven")]
     unanswered = [found for found in answered if found.standing != "proven"]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from truehand.desktop import urls
 from truehand.nodes import Node
-from truehand.verifier.assertions.base import Assertion, Assessment, is_typed_into
+from truehand.verifier.assertions.base import Assertion, Assessment, Waited, is_typed_into
 from truehand.verifier.evidence import Evidence
 
 
@@ -45,3 +45,9 @@ class Plan:
     question: str = ""
     must_change: bool = True
     """False where the task, well done, may leave no trace."""
+
+    def assess(self, evidence: Evidence) -> list[Assessment]:
+        """One for each requirement. Only the last step can have asked for a dialog to be left open."""
+        steps = [required for required in self.requirements if not isinstance(required.assertion, Waited)]
+        found = [(required, required.assess(evidence)) for required in self.requirements]
+        return [one if required in steps[-1:] else one._replace(window=None) for required, one in found]
