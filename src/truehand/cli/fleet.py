@@ -30,7 +30,7 @@ _TASK_WIDTH = 70
 def fleet(
     settings: "Settings",
     file: Annotated[Path, typer.Argument(help="One task a line, as text or as JSON.", show_default=False)],
-    workers: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="How many tasks run at once.")] = 2,
+    workers: Annotated[int, typer.Option(min=1, max=256, metavar="N", help="How many tasks run at once.")] = 2,
     ray: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Run the tasks on this Ray cluster.")] = None,
     repeat: Annotated[
         list[str] | None,

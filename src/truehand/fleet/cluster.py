@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from truehand import storage
 from truehand.errors import TruehandError
-from truehand.fleet.worker import POLL_SECONDS, Job, LocalWorker, News, Order, Worker
+from truehand.fleet.worker import POLL_SECONDS, Job, LocalWorker, News, Worker
 from truehand.runs import store
 from truehand.runs.report import Report
 
@@ -79,7 +79,7 @@ class _RayWorker:
         except ray.exceptions.GetTimeoutError:
             return "quiet"
         except ray.exceptions.RayError as error:
-            if self._report:
+            if not getattr(error, "actor_init_failed", False):
                 return "gone"
             reason = str(error).strip().rpartition("\n")[2]
             return TruehandError(
@@ -90,7 +90,7 @@ class _RayWorker:
             self._report = news
         return news
 
-    def send(self, order: Order) -> None:
+    def send(self, order: bytes) -> None:
         self._actor.send.remote(order)
 
     def close(self) -> None:

@@ -10,7 +10,7 @@ from contextlib import closing
 from truehand.errors import TruehandError
 from truehand.fleet.ledger import Entry, Ledger
 from truehand.fleet.taskfile import Task
-from truehand.fleet.worker import Job, Worker
+from truehand.fleet.worker import BEGIN, STOP, Job, Worker
 from truehand.runs.report import Report
 from truehand.safety.stop import StopSignal
 from truehand.settings import Settings
@@ -72,21 +72,21 @@ class Dispatcher:
     def _follow(self, task: Task, worker: Worker) -> Report | None:
         """The last report of a worker that has gone, or is overdue."""
         report: Report | None = None
-        deadline, was_told_to_stop = math.inf, False
+        deadline = math.inf
         while time.monotonic() < deadline and (news := worker.receive()) != "gone":
             if isinstance(news, TruehandError):
                 raise news
-            if self.is_stopped and not was_told_to_stop:
+            is_first = report is None
+            report = news if isinstance(news, Report) else report
+            if self.is_stopped:
                 if report is None:
                     break
-                worker.send("stop")
-                deadline, was_told_to_stop = time.monotonic() + _STOP_SECONDS, True
-            if isinstance(news, Report):
-                if report is None:
-                    self._ledger.put(task.key, Entry("running", news.id))
-                    worker.send("begin")
-                    deadline = time.monotonic() + self._settings.max_seconds + _OVERTIME_SECONDS
-                report = news
+                worker.send(STOP)
+                deadline = min(deadline, time.monotonic() + _STOP_SECONDS)
+            elif report and is_first:
+                self._ledger.put(task.key, Entry("running", report.id))
+                worker.send(BEGIN)
+                deadline = time.monotonic() + self._settings.max_seconds + _OVERTIME_SECONDS
         return report
 
     def _entry_for(self, report: Report | None) -> Entry | None:

@@ -1,22 +1,23 @@
 """A process for each task, so that a crash costs one task and nothing passes from one task to the next."""
 
-import multiprocessing
+import pickle
+import queue
 import subprocess
 import sys
+import threading
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from truehand import platforms
 from truehand.errors import TruehandError
 from truehand.fleet.taskfile import Task
 from truehand.runs import store
 from truehand.runs.report import Report
 from truehand.settings import Settings
 
-POLL_SECONDS = 0.05
+POLL_SECONDS = 0.1
+BEGIN, STOP = b"b", b"s"
 
-Order = Literal["begin", "stop"]
 News = Report | TruehandError | Literal["quiet", "gone"]
 
 
@@ -32,41 +33,41 @@ class Worker(Protocol):
     def receive(self) -> News:
         """Waits for `POLL_SECONDS` at most."""
 
-    def send(self, order: Order) -> None: ...
+    def send(self, order: bytes) -> None: ...
 
     def close(self) -> None:
         """Ends it, whatever it is doing. Afterwards its report is in this machine's home."""
 
 
 class LocalWorker:
+    """Runs `truehand.fleet.job`, which takes the job and then orders on stdin, and gives news on stdout."""
+
     def __init__(self, job: Job) -> None:
-        if platforms.SYSTEM != "linux":
-            raise TruehandError("unavailable", "Virtual desktops need Linux. Use --ray with a cluster of Linux nodes.")
-        self._line, theirs = multiprocessing.Pipe()
-        with theirs:
-            try:
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "truehand.fleet.job", str(theirs.fileno())],
-                    pass_fds=[theirs.fileno()],
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.DEVNULL,
-                    # Ctrl+C is for the fleet, which then stops each task in good order.
-                    start_new_session=True,
-                )
-            except OSError as error:
-                raise TruehandError("failed", f"Cannot start a worker: {error.strerror}. Try fewer.") from error
-        self.send(job)
+        try:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "truehand.fleet.job"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                # Ctrl+C is for the fleet, which then stops each task in good order.
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise TruehandError("failed", f"Cannot start a worker: {error.strerror}. Try fewer.") from error
+        self._news: queue.SimpleQueue[News] = queue.SimpleQueue()
+        threading.Thread(target=self._listen, name="truehand-worker", daemon=True).start()
+        self.send(pickle.dumps(job))
 
     def receive(self) -> News:
         try:
-            news: News = self._line.recv() if self._line.poll(POLL_SECONDS) else "quiet"
-        except (EOFError, OSError):
-            return "gone"
-        return news
+            return self._news.get(timeout=POLL_SECONDS)
+        except queue.Empty:
+            return "quiet"
 
-    def send(self, order: Order | Job) -> None:
+    def send(self, order: bytes) -> None:
+        assert self._process.stdin
         with suppress(OSError):  # `receive` tells that it has gone.
-            self._line.send(order)
+            self._process.stdin.write(order)
+            self._process.stdin.flush()
 
     def pictures(self, report: Report) -> dict[str, bytes]:
         """For a fleet on another machine."""
@@ -77,4 +78,15 @@ class LocalWorker:
     def close(self) -> None:
         self._process.kill()
         self._process.wait()
-        self._line.close()
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.close()
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        try:
+            with self._process.stdout as output, suppress(EOFError, pickle.UnpicklingError):
+                while True:
+                    self._news.put(pickle.load(output))
+        finally:
+            self._news.put("gone")
