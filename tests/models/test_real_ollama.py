@@ -12,6 +12,8 @@ SCHEMA = {"type": "object", "properties": {"colour": {"enum": ["red", "blue"]}},
 def ollama():
     with real_ollama() as url, pytest.MonkeyPatch.context() as patch:
         patch.setenv("OLLAMA_HOST", url)
+        # This model never stops by itself, and on a CPU a whole reply takes minutes.
+        patch.setattr("truehand.models.ollama._REPLY_TOKENS", 40)
         yield
 
 

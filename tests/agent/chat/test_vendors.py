@@ -79,6 +79,15 @@ def test_a_vendors_function_calls_finish_a_task(book, provider):
     assert provider != "anthropic" or "cache_control" in json.dumps(server.turns[1].body)
 
 
+def test_ollamas_own_route_carries_calls_results_and_screenshots(book):
+    with ModelServer(signing(), DONE, listings={"/api/tags": {"models": []}}) as server:
+        report = book.run(server, pipeline="vision", provider="ollama")
+    assert (report.status, book.guests) == ("verified", ["Ada"]), report.message
+    roles = [message["role"] for message in server.turns[1].body["messages"]]
+    assert roles == ["system", "user", "assistant", "tool", "tool", "user"]
+    assert (server.turns[1].path, len(server.turns[1].images)) == ("/api/chat", 2)
+
+
 def test_a_native_action_that_fails_is_answered_with_the_reason_and_the_screen(book):
     off_screen = Native({"name": "left_click", "toolset_name": "computer", "input": {"coordinate": [5000, 1]}})
     with ModelServer(off_screen, GIVE_UP) as server:
