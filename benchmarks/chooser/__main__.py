@@ -1,8 +1,8 @@
 """Scores the local chooser on model-labelled paraphrases, against the live menus and buttons of three apps.
 
-python -m benchmarks.chooser          the two thirds that it was tuned on
-python -m benchmarks.chooser --kept   the third that was kept aside, too
-python -m benchmarks.chooser --fit    weights for models/choice/local.py, from the two thirds alone
+python -m benchmarks.chooser          tuning.toml, which it was tuned on
+python -m benchmarks.chooser --kept   kept.toml too, the third that is kept aside
+python -m benchmarks.chooser --fit    weights for models/choice/local.py, from tuning.toml alone
 """
 
 import argparse
@@ -113,7 +113,7 @@ def main():
             continue
         score(f"{title}, tuned on", tuning, commands, model, explain=flags.explain)
         if flags.kept:
-            score(f"{title}, kept aside", kept, commands, model, explain=flags.explain)
+            score(f"{title}, kept aside", kept, commands, model, explain=False)
 
 
 if __name__ == "__main__":

@@ -15,8 +15,11 @@ from truehand.models.choice.ballot import NONE, Ballot, Option, Reach, Returns, 
 from truehand.models.choice.sentences import SentenceModel
 
 _RIVALS = 5
-_CAUTION = 0.8
+_SHORTLIST = 16
+_CAUTION = 0.4
 """Added to the fitted score of "none": a wrong command costs more than a stop."""
+_MODESTY = 0.75
+"""Scales every score, because weights that were fitted to a few requests are too sure of new ones."""
 
 
 class Weights(NamedTuple):
@@ -24,8 +27,8 @@ class Weights(NamedTuple):
     none: float
 
 
-BY_WORDS = Weights((13.09, 3.86), 5.35)
-BY_MEANING = Weights((5.48, 2.91, 3.8, 12.81), 9.02)
+BY_WORDS = Weights((12.87, 3.5), 5.8)
+BY_MEANING = Weights((6.41, 1.82, 12.04, 2.05, 2.26), 9.56)
 
 
 class LocalChooser:
@@ -46,18 +49,32 @@ class LocalChooser:
 
 
 def features(request: str, commands: Sequence[Option], model: SentenceModel | None) -> NDArray[np.float64]:
-    """A row a command: its overlap in words, then how near its name is in meaning, and how near all that is told.
+    """A row a command: its overlap in words, then its nearness in meaning.
 
     A command that the request speaks against gets nothing: to a sentence model, opposites are near.
     """
     overlaps = words.overlaps(request, commands)
     table = np.array([(overlap.explained, overlap.named) for overlap in overlaps])
     if model:
-        names = [" ".join(command.path[-2:] if len(command.path) > 2 else command.path[-1:]) for command in commands]
-        told = [f"{name}: {c.hint}" if c.hint else " ".join(c.path) for name, c in zip(names, commands, strict=True)]
-        table = np.column_stack([table, model.similarities(request, names), model.similarities(request, told)])
+        whole = model.similarities(request, [f"{_name(c)}: {c.hint}" if c.hint else " ".join(c.path) for c in commands])
+        finer = np.zeros((len(commands), 2))
+        for index in np.argsort(-(whole + table[:, 0]))[:_SHORTLIST]:
+            finer[index] = _nearness_of_name(request, commands[index], model)
+        table = np.column_stack([table, whole, finer])
     table[[overlap.is_opposed for overlap in overlaps]] = 0
     return table
+
+
+def _nearness_of_name(request: str, command: Option, model: SentenceModel) -> tuple[float, float]:
+    """As a whole, and of its least-matched word: nothing in "remove duplicate lines" is near the Sort of Sort Lines."""
+    asked = words.telling(request) or [request]
+    matches = [float(model.similarities(word, asked).max()) for word in words.telling(command.path[-1])]
+    return float(model.similarities(request, [_name(command)])[0]), min(matches, default=0.0)
+
+
+def _name(command: Option) -> str:
+    """With its submenu's, since `4` means little without `Tab Size`."""
+    return " ".join(command.path[-2:] if len(command.path) > 2 else command.path[-1:])
 
 
 def probabilities(table: NDArray[np.float64], weights: Weights) -> NDArray[np.float64]:
@@ -69,7 +86,8 @@ def probabilities(table: NDArray[np.float64], weights: Weights) -> NDArray[np.fl
 
 def _vote(request: str, commands: Sequence[Option], model: SentenceModel | None) -> Vote:
     fitted = BY_MEANING if model else BY_WORDS
-    chances = probabilities(features(request, commands, model), fitted._replace(none=fitted.none + _CAUTION))
+    weights = Weights(tuple(_MODESTY * weight for weight in fitted.features), _MODESTY * (fitted.none + _CAUTION))
+    chances = probabilities(features(request, commands, model), weights)
     labels = [*(command.label for command in commands), NONE]
     ranked = {labels[index]: float(chances[index]) for index in np.argsort(-chances, kind="stable")[:_RIVALS]}
     best = next(iter(ranked))

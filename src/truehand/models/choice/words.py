@@ -13,7 +13,7 @@ from truehand.models.choice.ballot import Option
 _EMPTY = (
     "a an the this that these those it its my me i of to in into on off as at by for from with and be is should so "
     "please let can you make use using turn switch set give bring show display hide enable disable toggle change put "
-    "choose pick click press current app application program"
+    "stop tick untick choose pick click press current app application program"
 )
 # What menus commonly call things, then what people do.
 _SAME = (
@@ -28,11 +28,12 @@ _OPPOSITES = (
 )  # fmt: skip
 _DESTRUCTIVE = "close quit delete clear cut discard reset strip trim leave empty forget"
 _WORD = re.compile(r"\w+[+#]*")
-_ENDING = re.compile(r"(?<=\w{3})(?:ation|ings?|ed|es|(?<!s)s|e|e?ly|wards?)$")
+_ENDING = re.compile(r"(?<=\w{3})(?:ation|ings?|ed|es|(?<![su])s|e|e?ly)$|(?<=up)wards?$|(?<=down)wards?$")
+_QUITTING = re.compile(r"\b(?:close|leave|end|shut) (?:the |this )?(?:app|application|program)\b")
 
 
 def _stem(word: str) -> str:
-    return _ENDING.sub("", word)
+    return re.sub(r"([^\W\d])\1$", r"\1", _ENDING.sub("", word))
 
 
 _SYNONYM = {_stem(word): _stem(group.split()[0]) for group in _SAME for word in group.split()}
@@ -69,9 +70,13 @@ def overlaps(request: str, options: Sequence[Option]) -> list[Overlap]:
     ]
 
 
+def telling(text: str) -> list[str]:
+    """Its words, but for those that any request may have."""
+    return [word for word in _WORD.findall(_QUITTING.sub("quit", text.casefold())) if word not in _EMPTY_WORDS]
+
+
 def _words(text: str) -> list[str]:
-    stems = (_stem(word) for word in _WORD.findall(text.casefold()) if word not in _EMPTY_WORDS)
-    return [_SYNONYM.get(stem, stem) for stem in stems]
+    return [_SYNONYM.get(stem, stem) for stem in map(_stem, telling(text))]
 
 
 def _found(words: Sequence[str], others: Sequence[str]) -> set[str]:
