@@ -73,7 +73,12 @@ function setUpStop() {
     notify(aborted ? "Stopped. Nothing more is sent." : "Nothing was under way.");
   });
   byId("stop").addEventListener("click", stop);
-  addEventListener("keydown", (event) => event.key === "Escape" && event.shiftKey && stop());
+  addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || !event.shiftKey) return;
+    // Or the browser would open its task manager.
+    event.preventDefault();
+    stop();
+  });
 }
 
 async function start() {
