@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from truehand.cli import calling, dashboard, runs, serving, setup, skills, tasks, trainer
+from truehand.cli import calling, dashboard, fleet, runs, serving, setup, skills, tasks, trainer
 from truehand.cli.output import exit_code, say
 from truehand.errors import TruehandError
 
@@ -19,7 +19,7 @@ app = typer.Typer(
 )
 
 for panel, commands in {
-    "Do": (tasks.run, calling.call, trainer.trainer),
+    "Do": (tasks.run, calling.call, fleet.fleet, trainer.trainer),
     "Serve": (serving.start, serving.serve, serving.mcp),
     "Talk to the server": (tasks.task, dashboard.dashboard, serving.status, serving.stop),
     "Set up": (setup.doctor, setup.grant, setup.consent),

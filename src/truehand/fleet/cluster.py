@@ -1,10 +1,12 @@
 """The same workers on a Ray cluster: an actor looks after each, and its report is brought back to this machine."""
 
+import logging
 import os
 import shutil
 import socket
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import asdict, replace
 from importlib.util import find_spec
 from typing import Any
@@ -38,11 +40,13 @@ def connected(address: str) -> Iterator[Callable[[Job], Worker]]:
     import ray
 
     try:
-        ray.init(address, log_to_driver=False, logging_level="error")
+        ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
     except Exception as error:
         raise TruehandError("unavailable", f"Cannot join Ray at {address}: {error} {_REMEDY}") from error
     try:
-        yield _RayWorker
+        # Ray tells of a dead worker on stdout, which is the summary's.
+        with redirect_stdout(sys.stderr):
+            yield _RayWorker
     finally:
         ray.shutdown()
 

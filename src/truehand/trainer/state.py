@@ -60,9 +60,9 @@ class State(_Told):
     rounds: int = 0
     instruction: _Text = ""
     page: Page = Page()
-    targets: tuple[Target, ...] = Field((), max_length=200)
+    targets: tuple[Target, ...] = Field(default=(), max_length=200)
     scores: Scores = Scores()
-    clicks: tuple[Click, ...] = Field((), max_length=MOST_ROUNDS)
+    clicks: tuple[Click, ...] = Field(default=(), max_length=MOST_ROUNDS)
 
     @property
     def wanted(self) -> Target:
