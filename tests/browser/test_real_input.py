@@ -76,3 +76,18 @@ def test_a_drag_fires_the_pages_drop(surfer):
     (start_x, start_y), (end_x, end_y) = centres(surfer).values()
     surfer.call("mouse_drag", startX=start_x, startY=start_y, endX=end_x, endY=end_y)
     until(lambda: surfer.told == ["card"])
+
+
+def test_text_for_a_field_of_the_page_never_goes_to_the_address_bar(surfer):
+    surfer.open("<input aria-label='Query' autofocus onchange='tell(value)'>")
+    surfer.call("smart_click", target="Address and search bar")
+    assert "Address and search bar" in surfer.call("get_focused_element").text
+    surfer.call("smart_type", target="Query", text="owls\n")
+    assert surfer.told == ["owls"]
+
+
+def test_a_read_only_field_can_be_clicked_and_a_disabled_one_cannot(surfer):
+    surfer.open("<input aria-label='Day' readonly onclick='tell(1)'><input aria-label='Hour' disabled>")
+    surfer.call("smart_click", target="Day")
+    assert "disabled" in surfer.refused("failed", "smart_click", target="Hour", timeout=0)
+    assert surfer.told == [1]

@@ -59,7 +59,7 @@ def test_a_select_list_belongs_to_its_popup(desk, page):
 def test_the_browsers_menu_belongs_to_its_popup(desk, page):
     desk.click(page.find("heading"), "right")
     popup = page.window("popup")
-    until(lambda: [node for node in page.nodes() if node.name.startswith("Reload ") and node.window == popup.id])
+    until(lambda: [node for node in page.nodes() if node.name == "Reload" and node.window == popup.id])
     desk.press("escape")
     until(lambda: not page.names("menuitem"))
 

@@ -198,10 +198,13 @@ def test_keys_are_let_go_from_a_signal_handler_in_the_midst_of_typing(platform, 
     try:
         for microseconds in range(1000, 9000, 1000):
             with pytest.raises(SystemExit):
-                signal.setitimer(signal.ITIMER_VIRTUAL, microseconds / 1e6)
+                # It repeats, since an exception raised inside a finaliser is lost.
+                signal.setitimer(signal.ITIMER_VIRTUAL, microseconds / 1e6, 0.5)
                 platform.input.type("ABC é" * 10_000, carry_on)
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
             assert keyboard.state() == before
     finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, previous)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from truehand.geometry import Box
-from truehand.nodes import CONTROL_ROLES, FIELD_ROLES, Node, State
+from truehand.nodes import CONTROL_ROLES, FIELD_ROLES, MENU_ROLES, Node, State
 from truehand.platforms.atspi.details import EMBEDDED_OBJECT
 from truehand.platforms.atspi.items import Item
 from truehand.platforms.atspi.remote import Remote
@@ -29,6 +29,8 @@ _NAMED_BY_CONTENT = (CONTROL_ROLES - FIELD_ROLES - {"slider"}) | {"cell", "headi
 _VALUED = FIELD_ROLES | {"slider", "progressbar", "document"}
 _MEMORY_USE = re.compile(r" - [^-]+ - [\d.,]+\s[KMG]i?B$")
 """Chromium appends it to a tab's name, and keeps changing it."""
+_ACCELERATOR = re.compile(r" (?:(?:(?:Ctrl|Strg|Alt|Shift|Maj)\+)+\S+(?: Arrow)?|F\d\d?)$")
+"""Chromium appends it to the name of a menu item of its own."""
 _TAG = re.compile(r"<[^<>]*>")
 
 
@@ -59,7 +61,12 @@ class Handle:
 
 def describe(origin: Origin, *, hidden: bool = False) -> list[Node]:
     """The nodes that show, or else those that are `hidden`."""
-    nodes = [node for item, node in _nodes_below(origin.top, origin, None) if item.hidden == hidden]
+    found = [(item, node) for item, node in _nodes_below(origin.top, origin, None) if item.hidden == hidden]
+    # A page goes on claiming the focus while the browser's address bar, or a bubble over the page, has it.
+    is_outside = any("focused" in node.states and node.role in CONTROL_ROLES and not item.web for item, node in found)
+    nodes = [
+        replace(node, states=node.states - {"focused"}) if is_outside and item.web else node for item, node in found
+    ]
     if any("focused" in node.states and node.role in FIELD_ROLES for node in nodes):
         # A spreadsheet goes on claiming the focus while one of its cells is edited.
         return [node for node in nodes if node.role != "grid"]
@@ -193,6 +200,8 @@ def _name(item: Item, role: str, value: str | None) -> str:
         name = ""
     if role == "tab" and item.toolkit == "chromium" and not item.web:
         name = _MEMORY_USE.sub("", name)
+    if role in MENU_ROLES and item.toolkit == "chromium" and not item.web:
+        name = _ACCELERATOR.sub("", name)
     if role == "slider" and name == value:
         name = ""
     if role == "tab" and item.toolkit == "gtk4":
@@ -235,7 +244,8 @@ def _states(item: Item, role: str) -> frozenset[State]:
     is_field = role in FIELD_ROLES
     holds: dict[State, object] = {
         "focused": _has_focus(item),
-        "disabled": role in CONTROL_ROLES and not bits & (Is.SENSITIVE | Is.ENABLED),
+        # Chromium calls a read-only field not enabled. Unlike a disabled one, it can take the focus.
+        "disabled": role in CONTROL_ROLES and not bits & (Is.SENSITIVE | Is.ENABLED | (Is.FOCUSABLE * item.web)),
         "checked": bits & (Is.CHECKED | Is.PRESSED),
         "selected": bits & Is.SELECTED,
         "expanded": bits & Is.EXPANDED,

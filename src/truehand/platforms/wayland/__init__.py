@@ -31,11 +31,11 @@ def connect(environ: Mapping[str, str]) -> Platform:
         connection = parts.enter_context(contextlib.closing(Connection(path)))
         portal = parts.enter_context(contextlib.closing(Portal(environ)))
         lock = parts.enter_context(contextlib.closing(SessionLock(environ)))
-        accessibility = parts.enter_context(contextlib.closing(AtSpi(environ)))
         outputs = _if_able(lambda: Outputs(connection))
         screencast = parts.enter_context(contextlib.closing(Screencast(portal, outputs)))
         camera = screencopy.Screencopy(connection, outputs) if connection.names(screencopy.MANAGER) else screencast
         windows = _if_able(lambda: _windows(connection, outputs, environ))
+        accessibility = parts.enter_context(contextlib.closing(AtSpi(environ, windows.list)))
         gnome = bool(connection.names("gtk_shell1"))
         input_ = WaylandInput(
             _if_able(lambda: _pointer(connection, outputs, portal, screencast, gnome)),
