@@ -62,6 +62,6 @@ class Bench:
         until(lambda: not self.windows())
         fresh = View()
         view = self.session.view
-        view.monitor, view.scene, view.focus = fresh.monitor, fresh.scene, fresh.focus
+        view.monitor, view.scene, view.focus, view.layout = fresh.monitor, fresh.scene, fresh.focus, fresh.layout
         self.session.secrets.clear()
         self.session.stop.clear()

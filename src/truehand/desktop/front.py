@@ -171,7 +171,7 @@ class Desktop:
     def _place(self, target: Target) -> pointer.Place:
         if isinstance(target, str | Element):
             return pointer.at_target(self._session, target if isinstance(target, str) else target.id)
-        return pointer.at_point(self._session, self._session.viewport().to_desktop(*target))
+        return pointer.at_point(self._session, self._session.to_desktop(*target))
 
 
 def session_of(desktop: Desktop) -> Session:

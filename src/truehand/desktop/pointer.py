@@ -193,6 +193,7 @@ def _send_drag(session: Session, origin: Aim, goal: Aim, press: Press, seconds: 
             # Slow at both ends: apps start a drag, and find its target, from the small moves there.
             part = (tick / ticks) ** 2 * (3 - 2 * tick / ticks)
             session.connection.pointer.check_corner()
+            _require_same_ground(session, origin)
             session.connection.pointer.move(Point(round(x + (end_x - x) * part), round(y + (end_y - y) * part)))
             pause(session, seconds / ticks)
         # A drop is accepted only after the target has answered a move over it.
@@ -201,6 +202,14 @@ def _send_drag(session: Session, origin: Aim, goal: Aim, press: Press, seconds: 
             session.connection.pointer.move(point)
         let_apps_follow()
         session.platform.input.button(press.button, False)
+
+
+def _require_same_ground(session: Session, origin: Aim) -> None:
+    """Otherwise the drag would end on something that nobody chose. A window alone may go: a dragged tab's does."""
+    if session.layout() != origin.scene.monitors:
+        raise TruehandError("stale", "The screen's resolution changed, so the drag was let go part of the way.")
+    if origin.window and all(window.pid != origin.window.pid for window in session.sight.windows()):
+        raise TruehandError("stale", f"{describe.title(origin.window)} closed, so the drag was let go part of the way.")
 
 
 def _step(verb: Verb, aim: Aim, send: Callable[[], None]) -> Step:

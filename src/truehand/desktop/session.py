@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeVar
 
 from truehand.desktop.machine import Connection, Machine
 from truehand.errors import TruehandError
-from truehand.geometry import Viewport
+from truehand.geometry import Box, Point, Viewport
 from truehand.platforms.base import Platform, Window
 from truehand.safety.approval import Approver
 from truehand.safety.intent import Intent
@@ -41,6 +41,8 @@ class View:
     """The last element list."""
     focus: Window | None = None
     """The window that it expects its keys to reach."""
+    layout: tuple[Box, ...] | None = None
+    """The monitors as they were when it was last given positions."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,9 +102,19 @@ class Session:
         # A monitor that was unplugged since it was shown gives way to the primary.
         return Viewport.fitting(monitors[index if index < len(monitors) else 0].box)
 
+    def layout(self) -> tuple[Box, ...]:
+        return tuple(monitor.box for monitor in self.platform.screen.monitors())
+
+    def to_desktop(self, x: float, y: float) -> Point:
+        """A position that the caller gives. After a change of resolution, the first is refused."""
+        shown, self.view.layout = self.view.layout, self.layout()
+        if shown and shown != self.view.layout:
+            raise TruehandError("stale", "The screen's resolution changed, so earlier positions are void. Look again.")
+        return self.viewport().to_desktop(x, y)
+
     def note_shown(self, active: Window | None) -> None:
         """The caller has just been shown the screen."""
-        self.view.focus = active
+        self.view.focus, self.view.layout = active, self.layout()
         if self.monitor is not None and self.view.keeps_monitor:
             self.view.monitor = self.monitor
 

@@ -17,7 +17,7 @@ from truehand.platforms.base import Direction
 _VERBS = (
     "open|launch|start|run|switch|focus|go|navigate|visit|browse|click|double|right|tap|push|hit|press|type|write|enter"
     "|input|put|fill|set|clear|tick|untick|check|uncheck|enable|disable|turn|choose|select|pick|scroll|wait|pause|save"
-    "|find|replace|take|copy|cut|paste|undo|redo|close|reload|refresh|zoom"
+    "|find|replace|take|copy|cut|paste|undo|redo|close|quit|reload|refresh|zoom"
 )
 _FILLER = r"(?:(?:and|then|next|now|finally|first|afterwards|after that|also|please|can you|could you)\b[\s,]*)*"
 _JOINT = re.compile(
@@ -27,7 +27,7 @@ _JOINT = re.compile(
 _UNCUT = re.compile(rf"\b(?:find|search for)(?P<old> {SLOT}| \S+)?,? and replace(?: (?:it|them))?(?= )", re.I)
 _IN_APP = re.compile(r"^in (?P<app>[^,]+), ", re.I)
 _VAGUE = re.compile(
-    r"^(?:a|an|some|any|each|every|all|my|your|his|her|their|its|it|this|that|something|whatever|what|today's)\b"
+    r"^(?:a|an|some|any|each|every|all|my|your|his|her|their|its|it|this|that|something|whatever|what|today's)(?:\s|$)"
     r"|\b(?:if|whether|unless|until|when|while|that|which|whose|where|because|then)\b"
     r"|(?:,|\band|\bor|\bbut) [a-z]|\btimes$"
 )

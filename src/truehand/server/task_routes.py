@@ -97,11 +97,6 @@ def router(service: Service, shut_down: Callable[[], None]) -> APIRouter:
                 summaries.append(store.load(run_id).summary())
         return summaries
 
-    @routes.get("/runs/{run_id}")
-    def report(run_id: str) -> dict[str, Any]:
-        run = service.runner and service.runner.latest
-        return asdict(run.report if run and run.report.id == run_id else store.load(run_id))
-
     @routes.get("/task-logs/current")
     async def current_steps() -> list[dict[str, Any]]:
         run = service.runner and service.runner.latest

@@ -77,4 +77,4 @@ def mouse_drag(session: Session, startX: float, startY: float, endX: float, endY
 
 
 def _at(session: Session, x: float, y: float) -> pointer.Place:
-    return pointer.at_point(session, session.viewport().to_desktop(x, y))
+    return pointer.at_point(session, session.to_desktop(x, y))

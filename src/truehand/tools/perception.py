@@ -80,6 +80,7 @@ def get_screen_size(session: Session) -> Result:
     """The monitor's size, the screenshot's size, and the other monitors. Tools do all scaling themselves."""
     viewport = session.viewport()
     monitors = session.platform.screen.monitors()
+    session.view.layout = session.layout()
     return results.as_json(
         {
             "physicalWidth": viewport.area.width,

@@ -133,9 +133,13 @@ def outcome_of(action: Action, link: Link, did: str = "") -> Outcome:
             outcome = replace(outcome, text=f"{outcome.text}\nThe current tab is now {label(tab)}.")
         return with_dialog(link, tab, outcome)
     except (TruehandError, IndexError):
-        # The action closed the last tab.
         link.session.checkpoint()
-        return outcome
+    if link.session.machine.browser.running() is None:
+        raise TruehandError(
+            "unavailable", "The browser ended just after the input was sent, so its effect is unknown. Navigate again."
+        )
+    # The action closed the last tab.
+    return outcome
 
 
 def require_enabled(element: DomElement) -> None:
