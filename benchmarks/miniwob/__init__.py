@@ -1,0 +1,1 @@
+"""MiniWoB++, by Shi et al. and Liu et al., as packaged by the Farama Foundation. No page is copied here."""
