@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from truehand.geometry import Box, Pixels
 from truehand.sight.pixels.colours import Colour, chroma, colour_name, contrast, typical
@@ -149,12 +150,21 @@ def toggle_of(body: Pixels, image: Pixels) -> Toggle | None:
         # One colour: an accent, or a dot so large that it fills the middle.
         ring = contrast(image[height // 2 : height // 2 + 1, 2:-2], fill)[0]
         return Toggle(role, chroma(fill) > 40 or (form == "circle" and min(ring[:3].max(), ring[-3:].max()) > 100))
+    if _is_arrowhead(departure > departure.max() // 2):
+        return None
     if role == "radio":
         centre = image[height // 2 - 1 : height // 2 + 1, width // 2 - 1 : width // 2 + 1]
         dot = (contrast(middle, typical(centre.reshape(-1, 4))) < 60).view(np.uint8)
         return Toggle(role, True) if dot.mean() > 0.3 and filled(dot).sum() == dot.sum() and form_of(dot, 0.6) else None
     strokes = cv2.connectedComponents((departure > departure.max() // 2).view(np.uint8))[0] - 1
     return Toggle(role, True) if strokes <= 4 and np.ptp(middle[..., :3], axis=(0, 1)).max() > 110 else None
+
+
+def _is_arrowhead(mark: NDArray[np.bool_]) -> bool:
+    """As on a Previous or Play button. It mirrors one way only; a dot, a dash or a cross both ways, a tick neither."""
+    mark = Box(*cv2.boundingRect(mark.view(np.uint8))).crop(mark)
+    worse, better = sorted((mark & np.flip(mark, axis)).sum() / mark.sum() for axis in (0, 1))
+    return bool(better > 0.85 and worse < 0.8)
 
 
 def filled(mask: Pixels) -> Pixels:
