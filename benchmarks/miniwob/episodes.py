@@ -3,6 +3,7 @@
 import json
 import queue
 import threading
+import time
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
@@ -91,6 +92,8 @@ class Episodes:
         session = self.session
         window = session.poll(lambda: next((w for w in session.sight.windows() if w.active), None), 30)
         session.platform.windows.wait_idle(window, 5)
+        # The page has told of itself before the compositor shows it.
+        time.sleep(0.5)
         session.view.focus = None
         return task
 

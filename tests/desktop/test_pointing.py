@@ -112,6 +112,16 @@ def test_an_id_follows_its_control(bench, form, order):
     assert form.events("pressed") == ["Apply"]
 
 
+def test_an_id_read_from_pixels_holds_once_the_app_tells_of_its_controls(bench, form, monkeypatch):
+    read = bench.platform.accessibility.read
+    with monkeypatch.context() as silent:
+        silent.setattr(bench.platform.accessibility, "read", lambda windows: read([]))
+        apply = bench.desktop.find("Apply")
+    assert apply.source != "accessibility"
+    bench.desktop.click(apply.id)
+    assert form.events("pressed") == ["Apply"]
+
+
 def test_an_id_is_stale_when_its_control_is_gone(bench, form):
     apply = bench.desktop.find("Apply")
     form.order("remove_apply")

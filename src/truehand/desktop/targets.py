@@ -152,13 +152,21 @@ def _by_id(session: Session, node_id: str) -> Found:
         )
     for thorough in (False, True) if known.handle is None else (False,):
         scene = session.sight.look(lambda windows: [w for w in windows if w.id == known.window], thorough=thorough)
-        if node := scene.node(node_id):
+        if node := scene.node(node_id) or _now_told(known, scene):
             return _found(node, scene)
     window = scene.window(known.window)
     is_hidden = any(node.id == node_id for node in scene.covered) or not scene.visible_parts(known.box, known.window)
     if window and (window.minimized or is_hidden):
         raise _covered(known, window)
     raise TruehandError("stale", f"{node_id} ({describe.name(known)}) is no longer on the screen. Read it again.")
+
+
+def _now_told(drawn: Node, scene: Scene) -> Node | None:
+    """A page shows a moment before its tree describes it. What was read from pixels then is the same element."""
+    if drawn.handle is not None or not drawn.name:
+        return None
+    told = (node for node in scene.nodes_at(drawn.box.center) if node.handle is not None)
+    return next((node for node in told if (node.role, plain(node.name)) == (drawn.role, plain(drawn.name))), None)
 
 
 def _covered(node: Node, window: Window) -> TruehandError:
