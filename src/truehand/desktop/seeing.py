@@ -30,7 +30,7 @@ def picture(session: Session, viewport: Viewport, overlays: Sequence[Overlay] = 
 
 
 def screenshot(session: Session, viewport: Viewport | None = None, overlays: Sequence[Overlay] = ()) -> Screenshot:
-    active = stack.active(session.sight.windows())
+    active = stack.active(session.connection.sight.windows())
     shot = picture(session, viewport or session.viewport(), overlays)
     session.note_shown(active)
     return shot

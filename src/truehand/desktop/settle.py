@@ -6,6 +6,7 @@ A caret, a spinner or a video never stops, and must neither hold an action up no
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from truehand.desktop.session import Session
 from truehand.geometry import Box, Pixels
@@ -27,6 +28,14 @@ SMALL = 72
 """The longest side of what may be a spinner."""
 _POLL = 0.008
 _SLICE = 0.2
+
+
+class _Frame(NamedTuple):
+    area: Box
+    pixels: Pixels
+
+    def at(self, box: Box) -> Pixels:
+        return box.within(self.area).crop(self.pixels)
 
 
 @dataclass(slots=True)
@@ -62,7 +71,7 @@ class Watch:
         self._window: Window | None = None
         self._windows = session.sight.windows()
         self._known = {window.id for window in self._windows}
-        self._frame = self._baseline = self._screen.capture(self._desktop)
+        self._frame = self._baseline = _Frame(self._desktop, self._screen.capture(self._desktop))
         self._sampled = self._last_event = self._sent = time.monotonic()
         self._spots: list[_Spot] = []
         self._ignored: list[Box] = []
@@ -80,7 +89,8 @@ class Watch:
         self._sample(before_input=is_recent)
 
     def set_baseline(self) -> None:
-        self._baseline, self._sent = self._frame, self._sampled
+        self._baseline.at(self._frame.area)[:] = self._frame.pixels
+        self._sent = self._sampled
         self._spots = [spot for spot in self._spots if spot.before_input or spot.is_restless]
 
     def settle(self, *, motion: float = MOTION) -> None:
@@ -104,7 +114,7 @@ class Watch:
             if spot.is_restless
             and spot.is_alive(self._sampled)
             # One that was not there before is an effect.
-            and (spot.before_input or not is_flat(spot.box.within(self._desktop).crop(self._baseline)))
+            and (spot.before_input or not is_flat(self._baseline.at(spot.box)))
         ]
         return self._differences(self._baseline, self._frame, turning)
 
@@ -150,11 +160,12 @@ class Watch:
 
     def _sample(self, *, before_input: bool = False) -> None:
         windows = self._session.connection.sight.windows()
-        frame, now = self._screen.capture(self._desktop), time.monotonic()
-        if _layout(windows) != _layout(self._windows):
-            self._last_event = now
+        has_moved = _layout(windows) != _layout(self._windows)
         self._ignored += [w.frame for w in windows if w.kind == "tooltip" and w.frame not in self._ignored]
         self._windows = windows
+        frame, now = self._capture(), time.monotonic()
+        if has_moved:
+            self._last_event = now
         touched: list[_Spot] = []
         for region in self._differences(self._frame, frame, []):
             spot = next((spot for spot in self._spots if _is_same_place(spot.box, region)), None)
@@ -167,11 +178,17 @@ class Watch:
             touched.append(spot)
         self._frame, self._sampled = frame, now
 
-    def _differences(self, old: Pixels, new: Pixels, also_ignored: list[Box]) -> list[Box]:
+    def _capture(self) -> _Frame:
+        """Only what is watched, so that a poll costs by the size of the app and not of the screen."""
+        boxes = [part for box, _ in self._watched() if (part := box.intersect(self._desktop)).area]
+        area = Box.around(boxes or [self._frame.area])
+        return _Frame(area, self._screen.capture(area))
+
+    def _differences(self, old: _Frame, new: _Frame, also_ignored: list[Box]) -> list[Box]:
         found = []
         for box, covers in self._watched():
-            area = box.intersect(self._desktop)
-            before, after = (area.within(self._desktop).crop(frame) for frame in (old, new))
+            area = box.intersect(old.area).intersect(new.area)
+            before, after = old.at(area), new.at(area)
             skipped = [other.within(area) for other in (*covers, *self._ignored, *also_ignored)]
             for region in changed_regions(before, after, skipped):
                 if not is_caret(region.crop(before), region.crop(after)):
