@@ -3,22 +3,29 @@
 import argparse
 import asyncio
 import base64
+import compileall
 import json
 import statistics
 import time
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import psutil
 from mcp import Client
 
+import truehand
 from benchmarks import rig
 from tests.support.desktops import Bench
-from tests.support.servers import Server, on_desktop
+from tests.support.servers import Server, on_desktop, over_http
 from tests.support.waiting import until
 
 EMPTY_SERVER = "from mcp.server import MCPServer; MCPServer('empty').run()"
 LONG_TEXT = "the quick brown fox jumps over the lazy dog " * 500
+
+Call = Callable[[str, dict[str, Any]], Awaitable[str]]
+"""A tool's image in base64 if it gives one, else its text."""
 
 
 def screenshots(bench: Bench, panel: rig.Panel, rounds: int) -> None:
@@ -40,26 +47,47 @@ def execute(server: Server, tool: str, **args: Any) -> dict[str, Any]:
     return result
 
 
-def memory(server: Server, panel: rig.Panel, rounds: int) -> None:
-    process = psutil.Process(server.process.pid)
-
+async def memory(route: str, call: Call, pid: int, panel: rig.Panel, rounds: int) -> None:
     def has_ocr() -> bool:
-        return any("onnxruntime" in mapped.path for mapped in process.memory_maps())
+        return any("onnxruntime" in mapped.path for mapped in psutil.Process(pid).memory_maps())
 
     for number in range(rounds):
         panel.change()
-        panel.require_pictured(base64.b64decode(execute(server, "desktop_screenshot")["image"]["data"]))
-        panel.require_read(execute(server, "read_screen", processId=panel.window.pid)["text"])
-        execute(server, "smart_click", target=f"Key {number % 2}")
+        panel.require_pictured(base64.b64decode(await call("desktop_screenshot", {})))
+        panel.require_read(await call("read_screen", {"processId": panel.window.pid}))
+        await call("smart_click", {"target": f"Key {number % 2}"})
         panel.require_pressed(f"Key {number % 2}")
     rig.require(not has_ocr(), "OCR was loaded though accessibility told everything")
-    rig.at_most("Peak memory after screenshots, reads and clicks", rig.peak_megabytes(process.pid), 150, " MB")
+    rig.at_most(f"Peak memory over {route}, after screenshots, reads and clicks", rig.peak_megabytes(pid), 150, " MB")
     for _ in range(rounds):
         panel.change()
-        rig.require("depot" in execute(server, "ocr_read_screen")["text"], "OCR missed Mousepad's text")
-        execute(server, "read_screen")
+        rig.require("depot" in await call("ocr_read_screen", {}), "OCR missed Mousepad's text")
+        await call("read_screen", {})
     rig.require(has_ocr(), "OCR was not loaded")
-    rig.at_most("Peak memory after OCR of the whole screen", rig.peak_megabytes(process.pid), 700, " MB")
+    rig.at_most(f"Peak memory over {route}, after OCR of the whole screen", rig.peak_megabytes(pid), 700, " MB")
+
+
+async def by_rest(server: Server, tool: str, args: dict[str, Any]) -> str:
+    result = execute(server, tool, **args)
+    return str(result["image"]["data"] if "image" in result else result["text"])
+
+
+async def by_mcp(client: Client, tool: str, args: dict[str, Any]) -> str:
+    result = await client.call_tool(tool, args)
+    rig.require(not result.is_error, str(result.content))
+    last = result.content[-1]
+    return last.data if last.type == "image" else last.text
+
+
+async def memory_by_route(bench: Bench, panel: rig.Panel, rounds: int) -> None:
+    with Server("start", env=on_desktop(bench.platform)) as server:
+        await memory("REST", partial(by_rest, server), server.process.pid, panel, rounds)
+    async with rig.truehand_mcp(bench) as client:
+        (pid,) = (child.pid for child in psutil.Process().children() if "mcp" in child.cmdline())
+        await memory("MCP on stdio", partial(by_mcp, client), pid, panel, rounds)
+    with Server("start", env=on_desktop(bench.platform)) as server:
+        async with over_http(server) as client:
+            await memory("MCP on HTTP", partial(by_mcp, client), server.process.pid, panel, rounds)
 
 
 def stopping(server: Server, panel: rig.Panel, rounds: int) -> None:
@@ -114,10 +142,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=9)
     rounds = max(parser.parse_args().rounds, 1)
+    # As an installed package is, and the SDK that it is compared with.
+    compileall.compile_dir(truehand.__path__[0], quiet=1)
     with rig.desk() as (bench, panel):
         screenshots(bench, panel, 3 * rounds)
+        asyncio.run(memory_by_route(bench, panel, rounds))
         with Server("start", env=on_desktop(bench.platform)) as server:
-            memory(server, panel, rounds)
             stopping(server, panel, rounds)
         asyncio.run(handshake(bench, rounds))
 

@@ -5,23 +5,25 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, TypeVar
 
 from truehand.errors import TruehandError
+
+if TYPE_CHECKING:
+    # Loading numpy would hold up the MCP handshake, which needs no pixels.
+    import numpy as np
+    from numpy.typing import NDArray
 
 MAX_IMAGE_WIDTH = 1280
 MAX_IMAGE_PIXELS = 1_150_000
 
-Pixels = NDArray[np.uint8]
+Pixels: TypeAlias = "NDArray[np.uint8]"
 """Rows, columns, then blue, green, red and one byte without meaning."""
 
 ImageBox = tuple[float, float, float, float]
 """x, y, width and height in image space."""
 
-_Scalar = TypeVar("_Scalar", bound=np.generic)
+_Scalar = TypeVar("_Scalar", bound="np.generic")
 
 
 class Point(NamedTuple):

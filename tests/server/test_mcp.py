@@ -2,15 +2,12 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import asynccontextmanager
 
-import httpx2
 import mcp_types as types
 import pytest
 from mcp import Client, StdioServerParameters
-from mcp.client.streamable_http import streamable_http_client
 
-from tests.support.servers import COMMAND, on_desktop
+from tests.support.servers import COMMAND, on_desktop, over_http
 from tests.support.waiting import until
 
 pytestmark = pytest.mark.anyio
@@ -29,15 +26,6 @@ def over_stdio(env, *flags, **options):
 
 def beside(bench):
     return dict(os.environ) | on_desktop(bench.platform)
-
-
-@asynccontextmanager
-async def over_http(server):
-    async with (
-        httpx2.AsyncClient(headers={"Authorization": f"Bearer {server.token}"}, trust_env=False, timeout=60) as http,
-        Client(streamable_http_client(f"{server.url}/mcp", http_client=http)) as client,
-    ):
-        yield client
 
 
 async def text_of(client, tool, **args):

@@ -5,9 +5,12 @@ import socket
 import subprocess
 import sys
 import tempfile
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import httpx2
+from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
 
 from tests.support.waiting import until
 
@@ -30,6 +33,15 @@ def on_desktop(platform):
     """The variables that put another process on this virtual desktop."""
     names = ("DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR", "AT_SPI_BUS_ADDRESS")
     return {name: platform.environ[name] for name in names if name in platform.environ}
+
+
+@asynccontextmanager
+async def over_http(server):
+    async with (
+        httpx2.AsyncClient(headers={"Authorization": f"Bearer {server.token}"}, trust_env=False, timeout=60) as http,
+        Client(streamable_http_client(f"{server.url}/mcp", http_client=http)) as client,
+    ):
+        yield client
 
 
 class Server:

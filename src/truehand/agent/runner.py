@@ -1,16 +1,20 @@
 """Runs tasks in the background, one at a time, for a server."""
 
+from __future__ import annotations
+
 import math
 import threading
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from truehand.agent.loop import Options, Run
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
-from truehand.runs import store
-from truehand.runs.report import Report
+
+if TYPE_CHECKING:
+    # The agent loads with the first task: most MCP clients never give one, and all wait for the handshake.
+    from truehand.agent.loop import Options, Run
+    from truehand.runs.report import Report
 
 
 class Busy(TruehandError):
@@ -33,6 +37,8 @@ class Runner:
         return run if run and run.report.status == "running" else None
 
     def submit(self, task: str, session: Session, options: Options) -> str:
+        from truehand.agent.loop import Run
+
         with self._guard:
             if current := self.current:
                 raise Busy(current.report.id)
@@ -44,10 +50,14 @@ class Runner:
 
     def start(self, task: str, session: Session, max_seconds: float) -> str:
         """For `delegate_to_agent`: the run outlives the call's deadline, but not its cancellation."""
+        from truehand.agent.loop import Options
+
         settings = session.settings.overridden(max_seconds=max_seconds)
         return self.submit(task, replace(session, settings=settings, deadline=math.inf), Options())
 
     def summary(self, run_id: str) -> dict[str, Any]:
+        from truehand.runs import store
+
         run = self.latest
         return (run.report if run and run.report.id == run_id else store.load(run_id)).summary()
 

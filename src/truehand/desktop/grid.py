@@ -2,8 +2,6 @@
 
 from dataclasses import asdict
 
-import numpy as np
-
 from truehand.desktop import describe, pointer, seeing, targets
 from truehand.desktop.session import Session
 from truehand.desktop.values import Screenshot
@@ -76,6 +74,8 @@ def _shows_more(session: Session, box: Box, node: Node) -> bool:
 
     A rule or a border has edges one way only; anything worth clicking has them both ways.
     """
+    import numpy as np
+
     pixels = session.sight.capture(box)[..., :3].astype(np.int16)
     for rest in box.minus(node.box.grown(_HALO)):
         part = rest.within(box).crop(pixels)

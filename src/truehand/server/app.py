@@ -2,8 +2,7 @@
 
 import os
 import socket
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Callable
 from importlib.metadata import version
 from types import FrameType
 from typing import Any
@@ -13,30 +12,24 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.openapi.utils import get_openapi
 from fastapi.responses import JSONResponse
-from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from starlette.routing import Route
 
 from truehand import trainer
 from truehand.errors import TruehandError
-from truehand.server import mcp, policies, run_routes, task_routes, token, tool_routes
+from truehand.server import policies, run_routes, task_routes, token, tool_routes
 from truehand.server.dashboard import routes as dashboard_routes
 from truehand.server.dashboard.access import Access
 from truehand.server.guard import PUBLIC_PATHS, Guard, refuse
+from truehand.server.mcp_route import McpRoute
 from truehand.server.service import Service
 
 
 def build(service: Service, shut_down: Callable[[], None]) -> FastAPI:
     secret = token.load(service.settings)
     access = Access(service.settings.port)
-    sessions = StreamableHTTPSessionManager(mcp.build(service))
-
-    @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        async with sessions.run():
-            yield
-
+    mcp = McpRoute(service)
     app = FastAPI(
-        lifespan=lifespan,
+        lifespan=mcp.running,
         docs_url=None,
         redoc_url=None,
         openapi_url=None,
@@ -49,7 +42,7 @@ def build(service: Service, shut_down: Callable[[], None]) -> FastAPI:
     app.include_router(task_routes.router(service, shut_down))
     app.include_router(dashboard_routes.router(service, access))
     app.include_router(trainer.routes(), prefix=policies.TRAINER_PATH)
-    app.router.routes.append(Route("/mcp", StreamableHTTPASGIApp(sessions)))
+    app.router.routes.append(Route("/mcp", mcp))
 
     @app.get("/openapi.json", include_in_schema=False)
     def openapi() -> dict[str, Any]:

@@ -3,8 +3,8 @@
 import asyncio
 import base64
 from collections import OrderedDict
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -12,6 +12,7 @@ import mcp_types as types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from mcp.shared.exceptions import MCPError
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
@@ -126,6 +127,13 @@ def serve_stdio(service: Service) -> None:
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     asyncio.run(serve())
+
+
+@asynccontextmanager
+async def serving_http(service: Service) -> AsyncIterator[StreamableHTTPASGIApp]:
+    sessions = StreamableHTTPSessionManager(build(service))
+    async with sessions.run():
+        yield StreamableHTTPASGIApp(sessions)
 
 
 async def _elicit(context: Context, approval: Approval) -> None:

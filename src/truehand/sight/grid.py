@@ -6,8 +6,6 @@ the monitor's size, so it means the same in every call.
 
 from string import ascii_uppercase
 
-import numpy as np
-
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Pixels, Viewport
 from truehand.names import quoted
@@ -106,7 +104,7 @@ def _rule(image: Pixels, boxes: list[Box]) -> None:
     for shift, colour in ((-1, _BLACK), (0, _WHITE)):
         for box in (box.moved(shift, shift) for box in boxes):
             cv2.rectangle(ruled, (box.x, box.y), (box.right, box.bottom), colour, 1)
-    np.copyto(image, cv2.addWeighted(ruled, 0.55, image, 0.45, 0), casting="unsafe")
+    image[:] = cv2.addWeighted(ruled, 0.55, image, 0.45, 0)
 
 
 def _label(image: Pixels, text: str, box: Box) -> None:

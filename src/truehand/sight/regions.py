@@ -1,11 +1,15 @@
 """Where two pictures of the same area differ."""
 
-from collections.abc import Iterable
+from __future__ import annotations
 
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from truehand.geometry import Box, Pixels
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 _GAP = 12  # Changes closer than this are one region.
 _MOST = 64
@@ -42,11 +46,13 @@ def is_flat(pixels: Pixels) -> bool:
 
 def _differs(old: Pixels, new: Pixels) -> NDArray[np.bool_]:
     # One comparison a pixel instead of four.
-    differs: NDArray[np.bool_] = old.view(np.uint32)[..., 0] != new.view(np.uint32)[..., 0]
+    differs: NDArray[np.bool_] = old.view("uint32")[..., 0] != new.view("uint32")[..., 0]
     return differs
 
 
 def _runs(flags: NDArray[np.bool_] | np.bool_) -> list[tuple[int, int]]:
+    import numpy as np
+
     places = np.flatnonzero(flags)
     if not places.size:
         return []

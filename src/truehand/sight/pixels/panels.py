@@ -4,6 +4,8 @@ Interfaces are drawn, not photographed. Their flat backgrounds give exact boxes 
 detector takes most of a second and misses lone digits, empty fields and shapes.
 """
 
+from __future__ import annotations
+
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -40,12 +42,12 @@ class Panel:
     """A bare block that letters fill from end to end. They are read with the rest of their line."""
     borders: tuple[int, int, int, int] = (0, 0, 0, 0)
     """Their thickness: left, top, right, bottom."""
-    parent: "Panel | None" = None
-    inner: list["Panel"] = field(default_factory=list)
+    parent: Panel | None = None
+    inner: list[Panel] = field(default_factory=list)
     """Every smaller panel that reaches into its box."""
 
     @property
-    def children(self) -> list["Panel"]:
+    def children(self) -> list[Panel]:
         """The inner panels that are read by themselves."""
         return [other for other in self.inner if not other.is_highlight]
 
