@@ -36,8 +36,9 @@ def at_cell(session: Session, cell: str) -> pointer.Place:
             return pointer.at_point(session, box.center)()
         (node,) = inside
         window = next(window for window in scene.windows if window.id == node.window)
-        targets.require_operable(session, targets.Found(node, window, scene))
-        return pointer.Aim(scene.aim(node), scene, window, node, True)
+        found = targets.Found(node, window, scene)
+        targets.require_operable(session, found)
+        return pointer.Aim(targets.clear_point(session, found), scene, window, node, True)
 
     return place
 

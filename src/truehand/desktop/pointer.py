@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 from typing import NamedTuple, get_args
 
 from truehand.desktop import describe, targets
@@ -59,6 +60,8 @@ def at_point(session: Session, point: Point) -> Place:
     def place() -> Aim:
         scene = session.sight.look(lambda windows: [*stack.front(windows), *_under(windows, point)])
         under = [node for node in scene.nodes_at(point) if node.role not in CONTAINER_ROLES]
+        if sum(node.role in CONTROL_ROLES for node in under) > 1:
+            under = list(dropwhile(lambda node: targets.cover_at(session, node, point) is not None, under))
         return Aim(point, scene, stack.window_at(scene.windows, point), under[0] if under else None, False)
 
     return place
@@ -75,7 +78,7 @@ def at_target(
     def place() -> Aim:
         found = targets.find(session, target, within, prefer=prefer, timeout=timeout)
         targets.require_operable(session, found, timeout)
-        return Aim(found.scene.aim(found.node), found.scene, found.window, found.node, True)
+        return Aim(targets.clear_point(session, found, timeout), found.scene, found.window, found.node, True)
 
     return place
 
@@ -217,7 +220,13 @@ def _step(verb: Verb, aim: Aim, send: Callable[[], None]) -> Step:
     # A label's click goes to the control around it, so everything under the point counts.
     controls = [node for node in scene.nodes_at(aim.point) if node.role not in CONTAINER_ROLES]
     if controls and controls[0].role in CONTROL_ROLES:
-        controls = controls[:1]
+        # Those around the innermost do not get its click. Of controls that merely overlap, either may.
+        inner = controls[0].box
+        controls = [
+            node
+            for node in controls
+            if node.role in CONTROL_ROLES and (node == aim.node or node.box == inner or not node.box.encloses(inner))
+        ]
     intent = Intent(
         verb=verb,
         windows=(window,) if window else (),

@@ -8,6 +8,7 @@ from truehand import limits
 from truehand.desktop import describe
 from truehand.desktop.session import Session
 from truehand.errors import Code, TruehandError
+from truehand.geometry import Point
 from truehand.names import plain, quoted
 from truehand.nodes import Node
 from truehand.platforms.base import Window
@@ -129,6 +130,25 @@ def require_operable(session: Session, found: Found, timeout: float = PATIENCE) 
         )
     if "disabled" in found.node.states and not await_enabled(session, found.node, found.scene, timeout):
         raise TruehandError("failed", f"{describe.name(found.node)} is disabled. Nothing was sent.")
+
+
+def cover_at(session: Session, node: Node, point: Point) -> str | None:
+    return None if node.handle is None else session.platform.accessibility.cover_at(node, point)
+
+
+def clear_point(session: Session, found: Found, timeout: float = PATIENCE) -> Point:
+    """Where a click reaches the element, and not a banner or a dialog that its page has laid over it."""
+    node, scene = found.node, found.scene
+    aim = scene.aim(node)
+    if (cover := cover_at(session, node, aim)) is None:
+        return aim
+    x, y, width, height = node.box
+    rim = [Point(x + width * across // 6, y + height * down // 6) for across in (1, 5) for down in (1, 5)]
+    points = [aim, *(point for point in rim if scene.nodes_at(point)[:1] == [node])]
+    if clear := session.poll(lambda: next((p for p in points if cover_at(session, node, p) is None), None), timeout):
+        return clear
+    over = quoted(cover[:80]) if cover else "an overlay"
+    raise TruehandError("covered", f"{describe.name(node)} lies under {over}. Close that, or scroll. Nothing was sent.")
 
 
 class OutOfView(TruehandError):

@@ -148,6 +148,9 @@ class Accessibility(Protocol):
     def refresh(self, node: Node) -> Node | None:
         """The same control now, with its whole value; None if it is gone or no longer shows."""
 
+    def cover_at(self, node: Node, point: Point) -> str | None:
+        """The name, maybe empty, of what its own app draws over the node there. None if nothing, or if unknown."""
+
     def offscreen(self, window: Window) -> list[Node]:
         """Controls and text that are scrolled out of view, as far as they can be listed safely."""
 

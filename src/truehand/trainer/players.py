@@ -7,6 +7,7 @@ from typing import NamedTuple
 from truehand import tools
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
+from truehand.geometry import Point
 from truehand.models import Chat
 from truehand.nodes import Node
 from truehand.platforms.base import MenuEntry, NodeAction, Tree, Window
@@ -113,6 +114,9 @@ class NoAccessibility:
         return Tree()
 
     def refresh(self, node: Node) -> Node | None:
+        return None
+
+    def cover_at(self, node: Node, point: Point) -> str | None:
         return None
 
     def offscreen(self, window: Window) -> list[Node]:

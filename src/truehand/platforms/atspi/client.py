@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from truehand.errors import TruehandError
+from truehand.geometry import Point
 from truehand.nodes import Node
-from truehand.platforms.atspi import actions, remedies, toplevels
+from truehand.platforms.atspi import actions, overlays, remedies, toplevels
 from truehand.platforms.atspi.describe import Handle, Origin, describe
 from truehand.platforms.atspi.items import Item, fetch
 from truehand.platforms.atspi.menus import menu_entries
@@ -55,6 +56,9 @@ class AtSpi:
         handle = _handle(node)
         windows = self._list_windows() if self._list_windows else None
         return self._thread.run(self._refresh(node, handle, windows), _CALL_SECONDS)
+
+    def cover_at(self, node: Node, point: Point) -> str | None:
+        return self._thread.run(overlays.cover_at(_handle(node), point), _CALL_SECONDS)
 
     def offscreen(self, window: Window) -> list[Node]:
         return self._thread.run(self._offscreen(window), _CALL_SECONDS)

@@ -9,6 +9,7 @@ from truehand.geometry import Box
 from truehand.nodes import CONTROL_ROLES, FIELD_ROLES, MENU_ROLES, Node, State
 from truehand.platforms.atspi.details import EMBEDDED_OBJECT
 from truehand.platforms.atspi.items import Item
+from truehand.platforms.atspi.placement import Placement
 from truehand.platforms.atspi.remote import Remote
 from truehand.platforms.atspi.vocabulary import ARIA, Is, Role
 from truehand.platforms.base import Window
@@ -55,6 +56,8 @@ class Handle:
     """From just below the top level down to the control."""
     origin: Origin = field(compare=False, repr=False)
     leads_row: bool = field(compare=False, repr=False)
+    in_page: Placement | None = field(compare=False, repr=False)
+    """How its web page is placed, if it is drawn in one."""
     gap: int = 0
     """If not 0, this is the page's nth undescribed band."""
 
@@ -173,6 +176,7 @@ def _node(item: Item, role: str, origin: Origin) -> Node:
     remote = item.parent.remote if item.cell and item.parent else item.remote
     value = _value(item, role)
     name, description = _name(item, role, value), _plain(item.description)
+    is_in_page = item.web and item.window == origin.window.id
     return Node(
         role=role,
         name=name,
@@ -183,7 +187,7 @@ def _node(item: Item, role: str, origin: Origin) -> Node:
         description="" if description == name else description,
         automation_id=item.automation_id,
         window=item.window,
-        handle=Handle(remote, item.cell, route, origin, item.leads_row),
+        handle=Handle(remote, item.cell, route, origin, item.leads_row, item.placement if is_in_page else None),
     )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from truehand.geometry import Box
+from truehand.platforms.atspi.placement import Placement
 from truehand.platforms.atspi.remote import NOWHERE, Remote
 from truehand.platforms.atspi.vocabulary import Is, Role
 
@@ -34,6 +35,7 @@ class Item:
 
     box: Box = NOWHERE
     """Desktop pixels, cut to what shows."""
+    placement: Placement | None = None
     window: int = 0
     web: bool = False
     hidden: bool = False

@@ -69,7 +69,7 @@ class Walk:
 
     def admit(self, item: Item, surface: Surface) -> bool:
         """Places the item, and says whether it or anything in it may show."""
-        item.window = surface.window.id
+        item.window, item.placement = surface.window.id, surface.placement
         item.box = surface.placement.place(item.extents).intersect(surface.clip)
         if not item.showing:
             return False

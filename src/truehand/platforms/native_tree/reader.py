@@ -12,7 +12,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from truehand.errors import TruehandError
-from truehand.geometry import Box
+from truehand.geometry import Box, Point
 from truehand.nodes import Node
 from truehand.platforms import errands
 from truehand.platforms.base import MenuEntry, NodeAction, Tree, Window
@@ -79,6 +79,9 @@ class NativeTree:
         if node.role == "canvas":
             return replace(node, box=box)
         return replace(describe(element, box, self._dialect), window=node.window, handle=node.handle, id=node.id)
+
+    def cover_at(self, node: Node, point: Point) -> str | None:
+        return None
 
     def offscreen(self, window: Window) -> list[Node]:
         if _load_fault():
