@@ -33,6 +33,16 @@ def as_a_persons_desktop(surfer, **settings):
     return Session(machine=Machine(chosen, lambda: platform), settings=chosen)
 
 
+def test_no_browser_is_started_on_a_port_that_another_program_has(surfer):
+    before = surfer.windows()
+    with socket.socket() as taken:
+        taken.bind(("127.0.0.1", 0))
+        session = as_a_persons_desktop(surfer, browser_port=taken.getsockname()[1])
+        with closing(session.machine):
+            assert "TRUEHAND_BROWSER_PORT" in surfer.refused("unavailable", "cdp_connect", session)
+    assert len(surfer.windows()) == len(before)
+
+
 def test_navigating_lists_the_page_and_reuses_its_own_tab(surfer):
     surfer.open("<button>First</button>")
     before = web.tab_ids(surfer.session)

@@ -1,5 +1,6 @@
 """A desktop's browser: found if it runs, started if not, and found again after it has died."""
 
+import socket
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -67,6 +68,8 @@ class Browser:
         # Chrome and Edge cannot share a profile.
         profile = scratch / "browser" if scratch else storage.folder("browser", Path(app.command[0]).stem)
         port = 0 if scratch else self._settings.browser_port
+        if port and not self.running():
+            _require_free(port)
         program.prepare(profile)
         process = self._platform.apps.launch(program.command(app, profile, port, throwaway=scratch is not None))
         self.driver  # noqa: B018 - it starts while the browser does
@@ -81,8 +84,7 @@ class Browser:
             if time.monotonic() > deadline:
                 raise TruehandError(
                     "unavailable",
-                    f"{app.name} was started but opened no debugging port. Close any window that uses the profile "
-                    f"{profile}; if another program has the port, set TRUEHAND_BROWSER_PORT.",
+                    f"{app.name} was started but opened no debugging port. Close any window that uses {profile}.",
                 )
             checkpoint()
             time.sleep(0.02)
@@ -92,6 +94,16 @@ class Browser:
         """Lets go of the browser, which stays open for its user."""
         if self._driver:
             self._driver.close()
+
+
+def _require_free(port: int) -> None:
+    """The browser would start all the same, and could never be reached."""
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError:
+        raise TruehandError(
+            "unavailable", f"Another program has port {port}. Set TRUEHAND_BROWSER_PORT to a free one."
+        ) from None
 
 
 def _listens(pid: int, port: int) -> bool:
