@@ -143,8 +143,10 @@ class Watch:
         self.is_moving = not self._is_quiet(lambda spot: QUIET)
 
     def _is_quiet(self, quiet: Callable[[_Spot], float]) -> bool:
-        return self._sampled - self._last_event >= QUIET and all(
-            spot.is_restless or self._sampled - spot.last >= quiet(spot) for spot in self._spots
+        # A spinner that has missed a beat is given the time to go on, or it would seem to have been stopped.
+        now = self._sampled
+        return now - self._last_event >= QUIET and all(
+            (spot.is_restless and spot.is_alive(now)) or now - spot.last >= quiet(spot) for spot in self._spots
         )
 
     def _wait_idle(self, timeout: float) -> bool:

@@ -97,7 +97,11 @@ def _windows(session: Session) -> str:
 def _accessibility(session: Session) -> str:
     windows = stack.applications(stack.showing(session.sight.windows()))
     # A browser that has just started takes a moment to describe its page.
-    session.poll(lambda: not session.platform.accessibility.read(windows).notes, 3, interval=0.1)
+    browser = session.machine.browser
+    endpoint = browser.running()
+    pid = endpoint and browser.pid(endpoint, {window.pid for window in windows})
+    pages = [window for window in windows if window.pid == pid]
+    session.poll(lambda: not session.platform.accessibility.read(pages).notes, 15, interval=0.1)
     tree = session.platform.accessibility.read(windows)
     if tree.notes:
         raise TruehandError("unavailable", " ".join(tree.notes))
