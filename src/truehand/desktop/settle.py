@@ -108,15 +108,17 @@ class Watch:
 
     def effects(self) -> list[Box]:
         """Where the screen differs from the baseline, apart from what moves by itself."""
-        turning = [
-            spot.box.grown(4)
+        spinners = [
+            spot.box
             for spot in self._spots
             if spot.is_restless
             and spot.is_alive(self._sampled)
             # One that was not there before is an effect.
             and (spot.before_input or not is_flat(self._baseline.at(spot.box)))
         ]
-        return self._differences(self._baseline, self._frame, turning)
+        # The two ends of a turning arc may have begun as spots of their own.
+        parts = [spot.box for spot in self._spots if spot.is_small and any(map(spot.box.grown(4).overlaps, spinners))]
+        return self._differences(self._baseline, self._frame, [box.grown(4) for box in (*spinners, *parts)])
 
     def _watch(
         self, quiet: Callable[[_Spot], float], at_least: float, motion: float, is_answered: Callable[[], bool]
