@@ -1,4 +1,5 @@
 import json
+import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +9,12 @@ import pytest
 
 from tests.support.servers import Server
 from tests.support.waiting import until
+from truehand.server.app import listen
+
+
+def test_an_answer_does_not_wait_for_the_clients_acknowledgement():
+    with listen(0) as listener, socket.create_connection(listener.getsockname()), listener.accept()[0] as connection:
+        assert connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_the_public_routes_need_no_token(server):

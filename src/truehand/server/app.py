@@ -67,13 +67,16 @@ def build(service: Service, shut_down: Callable[[], None]) -> FastAPI:
 
 def listen(port: int) -> socket.socket:
     try:
-        return socket.create_server(("127.0.0.1", port))
+        listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         raise TruehandError(
             "unavailable",
             f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. "
             "If Truehand has it, `truehand status` says so; otherwise choose another with --port.",
         ) from None
+    # asyncio leaves Nagle's algorithm on for a socket made this way, which holds each answer's body back for 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def serve(service: Service, listener: socket.socket) -> None:
