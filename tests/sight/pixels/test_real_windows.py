@@ -214,3 +214,17 @@ class TestWebPage:
 
     def test_table_cells_are_separate_texts(self, page):
         assert {"File", "Size", "Kind", "report.pdf", "12 KB", "Document"} <= set(names(page[0], "text"))
+
+
+@pytest.mark.parametrize("label", ["Window seat", "Bill me later"])
+def test_a_ticked_tk_box_is_still_one_under_the_pointer(platform, launch, label):
+    program = f"""
+import tkinter as tk
+root = tk.Tk()
+on = tk.IntVar(value=1)
+tk.Checkbutton(text={label!r}, variable=on, state="active", font=("DejaVu Sans", 11)).pack(padx=40, pady=40)
+root.mainloop()
+"""
+    with launch(SYSTEM_PYTHON, "-c", program) as window:
+        nodes = read_when_drawn(platform, window, bool)
+    assert "checked" in one(nodes, "checkbox", label).states

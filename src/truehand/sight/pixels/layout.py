@@ -190,7 +190,8 @@ class _Patch:
         room = later[0].left - mark.right if later else 0
         # With letters close before it, it is a bold e or o that ends a word.
         stands_off = min([room, *(mark.left - other.right for other in earlier)]) >= 0.4 * box.height
-        if figure.toggle and mark.label in self._thick and stands_off and box.height >= 0.8 * capitals:
+        is_filled = mark.label in self._thick or self._is_sunken_box(mark)
+        if figure.toggle and is_filled and stands_off and box.height >= 0.8 * capitals:
             return figure
         if len(nearby) < 3:
             capitals = max(10, *(other.bottom - other.top for other in nearby))
@@ -234,11 +235,14 @@ class _Patch:
 
     def _describe(self, mark: Mark) -> Figure:
         mask, ink = self._mask(mark), mark.box.crop(self._ink)
-        # A sunken white box on a pale ground, as under the pointer in Tk, shows only its grey top and left edges.
-        is_square = mark.box.width == mark.box.height >= 9
-        if is_square and mask[0].all() and mask[:, 0].all() and not mask[-1, 2:].any() and ink[0].max() < 140:
-            mask = np.ones_like(mask)
-        return describe(mark.box, mask, mark.box.crop(self._image), ink)
+        body = np.ones_like(mask) if self._is_sunken_box(mark) else mask
+        return describe(mark.box, body, mark.box.crop(self._image), ink)
+
+    def _is_sunken_box(self, mark: Mark) -> bool:
+        """A white one on a pale ground, as under the pointer in Tk, shows only its grey top and left edges."""
+        mask, ink = self._mask(mark), mark.box.crop(self._ink)
+        is_corner = mask[0].all() and mask[:, 0].all() and not mask[-1, 2:].any()
+        return bool(mark.box.width == mark.box.height >= 9 and is_corner and ink[0].max() < 140)
 
     def _colour(self, mark: Mark) -> Colour:
         ink = mark.box.crop(self._ink) * self._mask(mark)
