@@ -216,15 +216,19 @@ class TestWebPage:
         assert {"File", "Size", "Kind", "report.pdf", "12 KB", "Document"} <= set(names(page[0], "text"))
 
 
-@pytest.mark.parametrize("label", ["Window seat", "Bill me later"])
-def test_a_ticked_tk_box_is_still_one_under_the_pointer(platform, launch, label):
+@pytest.mark.parametrize("pixels", [13, 14, 15])
+def test_a_ticked_tk_box_is_still_one_under_the_pointer(platform, launch, pixels):
     program = f"""
 import tkinter as tk
 root = tk.Tk()
 on = tk.IntVar(value=1)
-tk.Checkbutton(text={label!r}, variable=on, state="active", font=("DejaVu Sans", 11)).pack(padx=40, pady=40)
+tk.Checkbutton(text="Window seat", variable=on, font=("DejaVu Sans", -{pixels})).pack(padx=40, pady=40)
 root.mainloop()
 """
     with launch(SYSTEM_PYTHON, "-c", program) as window:
+        read_when_drawn(platform, window, bool)
+        plain = platform.screen.capture(window.box).copy()
+        platform.input.move(window.box.center)
+        until(lambda: (platform.screen.capture(window.box) != plain).any())
         nodes = read_when_drawn(platform, window, bool)
-    assert "checked" in one(nodes, "checkbox", label).states
+    assert "checked" in one(nodes, "checkbox", "Window seat").states
