@@ -26,7 +26,7 @@ from truehand.platforms.x11.link import Connection, Link
 
 _KEY_PRESS, _KEY_RELEASE = 2, 3
 # How far typing may run ahead of the app, and so how much still arrives after a stop.
-_BATCH = 128
+_BATCH = 48
 _CHECKPOINT_SECONDS = 0.02
 # How long an app may take to read its keys: while typing, after a chord, and after a stop.
 _TYPING_SECONDS = 10.0
