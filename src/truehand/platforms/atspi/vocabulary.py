@@ -66,10 +66,8 @@ class Role(IntEnum):
     HEADING = 83
     SECTION = 85
     LINK = 88
-    TABLE_ROW = 90
     TREE_ITEM = 91
     DOCUMENT_SPREADSHEET = 92
-    DOCUMENT_PRESENTATION = 93
     DOCUMENT_TEXT = 94
     DOCUMENT_WEB = 95
     LIST_BOX = 98
@@ -101,7 +99,6 @@ class Is:
     SELECTED = 1 << 23
     SENSITIVE = 1 << 24
     SHOWING = 1 << 25
-    TRANSIENT = 1 << 28
     VISIBLE = 1 << 30
     MANAGING_DESCENDANTS = 1 << 31
     DEFAULT = 1 << 39
