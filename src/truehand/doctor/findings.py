@@ -101,8 +101,10 @@ def _accessibility(session: Session) -> str:
     endpoint = browser.running()
     pid = endpoint and browser.pid(endpoint, {window.pid for window in windows})
     pages = [window for window in windows if window.pid == pid]
-    session.poll(lambda: not session.platform.accessibility.read(pages).notes, 15, interval=0.1)
-    tree = session.platform.accessibility.read(windows)
+    read = session.platform.accessibility.read
+    if pages:
+        session.poll(lambda: any(node.role == "document" for node in read(pages).nodes), 15, interval=0.1)
+    tree = read(windows)
     if tree.notes:
         raise TruehandError("unavailable", " ".join(tree.notes))
     if not windows:
