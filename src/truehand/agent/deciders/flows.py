@@ -108,7 +108,12 @@ class Flows:
         document = self._active()
         yield self._command(r"save as", "save as")
         dialog = self._await_other_window(document, "a dialog to save with")
-        yield Act("smart_type", {"text": path, "replace": True})
+        naming = Act("smart_type", {"text": path, "replace": True})
+        yield naming
+        # Qt may select a folder that it loaded while the path was being typed. Enter then only opens that.
+        if self._session and self._named("open", ("button",)) and not self._named("save", ("button",)):
+            yield Act("key_press", {"key": "enter"})
+            yield naming
         yield Act("key_press", {"key": "enter"})
         if self._session is None or dialog is None:
             return
