@@ -14,10 +14,10 @@ import numpy as np
 
 from truehand import Desktop
 from truehand.agent.deciders.choice.command import commands_of
-from truehand.agent.deciders.choice.material import material_of
+from truehand.agent.deciders.choice.command_request import wish_in
 from truehand.agent.deciders.choice.tally import FOR_INPUT
-from truehand.agent.deciders.choice.wishes import wish_in
-from truehand.desktop.front import session_of
+from truehand.agent.deciders.choice.task_inputs import material_of
+from truehand.desktop.api import session_of
 from truehand.models.choice import NONE, Ballot, LocalChooser, Question, local, sentences
 
 PENALTY = 0.01

@@ -1,4 +1,4 @@
-"""Plays every attempt in the real application, and stores what the verifier's own witness saw."""
+"""Plays every attempt in the real application, and stores what the verifier's own collector saw."""
 
 import os
 import sys
@@ -12,9 +12,9 @@ from benchmarks.verifier.tasks.model import Attempt, Task
 from tests.support.desktops import Bench
 from truehand import Desktop, TruehandError
 from truehand.desktop.conditions import Check
+from truehand.verifier.api import settled_evidence
+from truehand.verifier.collector import EvidenceCollector
 from truehand.verifier.evidence import Suggestion
-from truehand.verifier.front import settled_evidence
-from truehand.verifier.witness import Witness
 
 
 def record(tasks: Sequence[Task]) -> bool:
@@ -47,10 +47,10 @@ def _record_task(task: Task, bench: Bench, home: Path) -> bool:
 def _play(task: Task, attempt: Attempt, bench: Bench, home: Path) -> corpus.Run:
     with staged(task, bench, home) as stage:
         expect, suggested = (tuple(Check.parse(stage.filled(t)) for t in ts) for ts in (task.expect, task.suggested))
-        witness = Witness(stage.filled(task.words), bench.session, expect)
-        witness.adopt(Suggestion(suggested, is_complete=bool(suggested)))
+        collector = EvidenceCollector(stage.filled(task.words), bench.session, expect)
+        collector.adopt(Suggestion(suggested, is_complete=bool(suggested)))
         stage.perform(attempt.steps)
-        evidence = settled_evidence(witness, bench.session, attempt.answer)
+        evidence = settled_evidence(collector, bench.session, attempt.answer)
         stage.answer = attempt.answer
         is_right = task.truth(stage)
     assert is_right == attempt.meant_right, f"the application says that it went {'right' if is_right else 'wrong'}"

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from truehand.errors import TruehandError
 
 if TYPE_CHECKING:
-    from truehand.agent.front import run
-    from truehand.desktop.front import Desktop
+    from truehand.agent.api import run
+    from truehand.desktop.api import Desktop
     from truehand.desktop.values import Element, Outcome, Screenshot
     from truehand.runs.report import Report
 
@@ -18,12 +18,12 @@ __all__ = ["Desktop", "Element", "Outcome", "Report", "Screenshot", "TruehandErr
 
 # Imported at first use, so that the command line starts quickly.
 _MODULES = {
-    "Desktop": "desktop.front",
+    "Desktop": "desktop.api",
     "Element": "desktop.values",
     "Outcome": "desktop.values",
     "Screenshot": "desktop.values",
     "Report": "runs.report",
-    "run": "agent.front",
+    "run": "agent.api",
 }
 
 

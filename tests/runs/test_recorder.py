@@ -92,7 +92,7 @@ def run_until_killed(environment):
 
 def test_sigkill_at_any_moment_leaves_a_readable_report(home, bench):
     processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload([__name__, "truehand.agent.front", "truehand.platforms.x11", "cv2"])
+    processes.set_forkserver_preload([__name__, "truehand.agent.api", "truehand.platforms.x11", "cv2"])
     chance, lengths = random.Random(0), set()
     for kills in range(20):
         run = processes.Process(target=run_until_killed, args=(dict(os.environ) | on_desktop(bench.platform),))

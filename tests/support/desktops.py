@@ -7,7 +7,7 @@ import psutil
 
 from tests.support.waiting import until
 from truehand import tools
-from truehand.desktop.front import session_of
+from truehand.desktop.api import session_of
 from truehand.desktop.session import View
 from truehand.sight import stack
 

@@ -7,7 +7,7 @@ import typer
 from truehand.cli import calling, dashboard, fleet, runs, serving, setup, skills, tasks, trainer
 from truehand.cli.output import exit_code, say
 from truehand.errors import TruehandError
-from truehand.platforms import heap
+from truehand.platforms import malloc_tuning
 
 app = typer.Typer(
     name="truehand",
@@ -41,7 +41,7 @@ def _root(version: bool = typer.Option(False, "--version", help="Print the versi
 
 
 def main() -> None:
-    heap.share_between_threads()
+    malloc_tuning.share_between_threads()
     try:
         app(prog_name="truehand")
     except TruehandError as error:

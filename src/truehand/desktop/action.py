@@ -8,9 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from truehand.desktop import account
-from truehand.desktop.account import Proof
 from truehand.desktop.gate import Gate
+from truehand.desktop.outcome import Evidence, Proof, outcome_of, without_noise
 from truehand.desktop.session import Session
 from truehand.desktop.settle import COMMAND_REACTION, REACTION, Watch
 from truehand.desktop.values import Outcome
@@ -93,7 +92,7 @@ class Action:
             self._watch.linger(_reaction(last), self._answer_probe(before, last, evidence))
             evidence = self._evidence(before, last)
         self._expect_focus(last, evidence.scene.active)
-        return account.outcome(self.session.viewport(), did or last.did, last.node, last.point, evidence)
+        return outcome_of(self.session.viewport(), did or last.did, last.node, last.point, evidence)
 
     def refocus(self, window: Window | None) -> None:
         """Answering a question took the person, and the focus, to another window."""
@@ -105,7 +104,7 @@ class Action:
     def _cleared(self, resolve: Callable[[], Step]) -> Step:
         step = resolve()
         for _ in range(_ATTEMPTS):
-            if self.gate.clear(step.intent):
+            if self.gate.authorize(step.intent):
                 self.refocus(step.scene.active if step.needs_focus else step.window)
                 approved, step = step, resolve()
                 if _subject(step) != _subject(approved):
@@ -161,20 +160,20 @@ class Action:
         now = stack.window_at(self.session.sight.windows(), step.point) if step.point else None
         return (now and now.id) == (step.window and step.window.id)
 
-    def _evidence(self, before: Scene, last: Step) -> account.Evidence:
+    def _evidence(self, before: Scene, last: Step) -> Evidence:
         effects = self._watch.effects()
         after = self.session.sight.look_again(before)
-        return account.Evidence(
+        return Evidence(
             is_submitting=last.intent.verb == "type" and last.read_back is None and _is_enter(last),
             scene=after,
-            changes=account.without_noise(changes.between(before, after), before, effects),
+            changes=without_noise(changes.between(before, after), before, effects),
             effects=effects,
             proof=last.read_back() if last.read_back else None,
             is_busy=self._watch.is_busy,
             is_moving=self._watch.is_moving,
         )
 
-    def _answer_probe(self, before: Scene, last: Step, first: account.Evidence) -> Callable[[], bool]:
+    def _answer_probe(self, before: Scene, last: Step, first: Evidence) -> Callable[[], bool]:
         """Ends the lingering early. Reading elements is dear, so it is done only now and then, on a calm screen."""
         next_look = time.monotonic()
 

@@ -19,7 +19,7 @@ def write(session: Session, text: str) -> Outcome:
     session.require_unlocked()
     with session.holding_input():
         session.input_checkpoint()
-        Gate(session).clear(Intent(verb="clipboard", text=text))
+        Gate(session).authorize(Intent(verb="clipboard", text=text))
         session.platform.clipboard.write(text)
         if not session.poll(lambda: (read(session) or "").splitlines() == text.splitlines(), 1):
             raise TruehandError("failed", "The clipboard does not hold the text: another program took it over.")

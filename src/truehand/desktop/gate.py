@@ -14,7 +14,7 @@ class Gate:
         self._session = session
         self._approved: set[str] = set()
 
-    def clear(self, intent: Intent) -> bool:
+    def authorize(self, intent: Intent) -> bool:
         """Raises unless the action may go on. True if a person was asked, so the screen must be read again."""
         session, settings = self._session, self._session.settings
         ruling = tiers.classify(intent, session.platform.system, settings.deny_apps)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Literal
 
 from truehand.desktop import describe, pointer, targets, writing
-from truehand.desktop.account import Proof
 from truehand.desktop.action import Step, perform
+from truehand.desktop.outcome import Proof
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError

@@ -7,8 +7,8 @@ from dataclasses import replace
 from rapidfuzz import process
 
 from truehand.desktop import keyboard, pointer, targets
-from truehand.desktop.account import Proof
 from truehand.desktop.action import Action, Step, acting
+from truehand.desktop.outcome import Proof
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError
@@ -66,7 +66,9 @@ def _walk(session: Session, path: list[str], within: Chooser, timeout: float) ->
         # Asked first, because a person who turns to answer closes the menu.
         assert aim.node
         command = replace(aim.node, role="menuitem", name=path[-1])
-        if action.gate.clear(Intent(verb="click", windows=(aim.window,) if aim.window else (), controls=(command,))):
+        if action.gate.authorize(
+            Intent(verb="click", windows=(aim.window,) if aim.window else (), controls=(command,))
+        ):
             action.refocus(aim.window)
 
         if not ("selected" in aim.node.states and _popups(aim.scene.windows)):

@@ -8,8 +8,8 @@ from itertools import dropwhile
 from typing import NamedTuple, get_args
 
 from truehand.desktop import describe, targets
-from truehand.desktop.account import Proof
 from truehand.desktop.action import Action, Step, acting, pause, perform
+from truehand.desktop.outcome import Proof
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError

@@ -7,8 +7,8 @@ import psutil
 
 from truehand import limits
 from truehand.desktop import describe
-from truehand.desktop.account import Proof
 from truehand.desktop.action import Step, perform
+from truehand.desktop.outcome import Proof
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from truehand import limits
 from truehand.desktop import describe, keyboard, pointer, targets
-from truehand.desktop.account import Proof
 from truehand.desktop.action import Action, Step, acting
 from truehand.desktop.keyboard import Focus
+from truehand.desktop.outcome import Proof
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError

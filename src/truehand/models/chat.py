@@ -15,7 +15,7 @@ from truehand.runs.report import Usage
 from truehand.settings import Settings
 
 if TYPE_CHECKING:
-    from truehand.models.line import Line
+    from truehand.models.client import ModelClient
 
 # Gemini, UI-TARS 1.0 and every Qwen but 2.5 were trained to point in thousandths of the image.
 _THOUSANDTHS = re.compile(r"gemini|qwen-?(2-?vl|3)|ui-?tars(?!.*1\.5)", re.IGNORECASE)
@@ -55,10 +55,10 @@ class Chat:
         return _THOUSANDTHS.search(self.endpoint.model) is not None
 
     @cached_property
-    def line(self) -> "Line":
-        from truehand.models.line import Line
+    def line(self) -> "ModelClient":
+        from truehand.models.client import ModelClient
 
-        return Line(self.endpoint, self.name)
+        return ModelClient(self.endpoint, self.name)
 
     def ask(
         self,

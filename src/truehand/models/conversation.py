@@ -32,7 +32,7 @@ from pydantic_ai.native_tools import ComputerTool
 from pydantic_ai.tools import ToolDefinition
 
 from truehand.models.chat import Chat
-from truehand.models.line import picture
+from truehand.models.client import picture
 from truehand.runs.report import Usage
 
 COMPUTER = "computer"

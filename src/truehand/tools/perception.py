@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from typing import Annotated, Any, Literal
 
 from truehand import limits
-from truehand.desktop import account, describe, seeing, targets
+from truehand.desktop import describe, outcome, seeing, targets
 from truehand.desktop.grid import overlay as grid_overlay
 from truehand.desktop.session import Session
 from truehand.desktop.values import Screenshot
@@ -108,7 +108,7 @@ def read_screen(
     previous, viewport = session.view.scene, session.viewport()
     scene, nodes = seeing.read(session, targets.of_process(processId))
     if changes and previous:
-        lines = account.change_lines(scene_changes.between(previous, scene), scene, viewport, most=len(nodes))
+        lines = outcome.change_lines(scene_changes.between(previous, scene), scene, viewport, most=len(nodes))
         text = "\n".join(lines) or "Nothing has changed."
     else:
         text = seeing.listing(scene, nodes, viewport)

@@ -11,7 +11,7 @@ from truehand.desktop.conditions import Check
 from truehand.names import quoted
 from truehand.runs.report import Signal, Verdict
 from truehand.sight import stack
-from truehand.verifier import complaints, free_wording, from_words, questions, signals
+from truehand.verifier import error_messages, free_wording, from_words, questions, signals
 from truehand.verifier.assertions.base import Assessment
 from truehand.verifier.assertions.checks import Checked
 from truehand.verifier.evidence import Evidence
@@ -40,7 +40,7 @@ class _Dialog(NamedTuple):
 
 def judge(evidence: Evidence) -> Verdict:
     plan = from_words.derive(evidence.task, evidence.apps)
-    case, errors, change = _weigh(plan, evidence), complaints.new_errors(evidence), signals.of_change(evidence)
+    case, errors, change = _weigh(plan, evidence), error_messages.new_errors(evidence), signals.of_change(evidence)
     has_changed = any(signal.value for signal in change) or signals.changed_unseen(evidence)
     is_idle, hint = plan.must_change and not has_changed, "" if evidence.expect or plan.question else _HOW_TO_PROVE
     status, reason = _decide(case, errors, _waiting(case, evidence), is_idle=is_idle, hint=hint)

@@ -40,7 +40,7 @@ def test_only_the_tabs_that_its_steps_opened_are_closed(jev, browser):
 def test_keep_tabs_leaves_them(jev, browser, monkeypatch):
     jev(OPEN, {"action": pick("give_up")})
     session = browser.using(keep_tabs=True)
-    monkeypatch.setattr("truehand.agent.front.session_of", lambda desktop: session)
+    monkeypatch.setattr("truehand.agent.api.session_of", lambda desktop: session)
     run(f"look at {browser.pages.add(SEARCH)}", desktop=browser.desktop, pipeline="choice")
     assert len(web.tab_ids(session)) == 2
 

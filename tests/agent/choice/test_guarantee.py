@@ -12,7 +12,7 @@ from truehand import run
 from truehand.agent.deciders import choice
 from truehand.agent.deciders.choice.confinement import Confined
 from truehand.agent.deciders.choice.guarantee import Guarantee
-from truehand.agent.deciders.choice.material import material_of
+from truehand.agent.deciders.choice.task_inputs import material_of
 from truehand.agent.decisions import Act, GiveUp
 from truehand.desktop import web
 from truehand.errors import TruehandError

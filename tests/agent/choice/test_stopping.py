@@ -113,7 +113,7 @@ def test_cells_lead_to_the_control(jev, choose, apply_button, shared_desktop, mo
 
     jev(*[name_the_cell] * 4)
     session = Bench(shared_desktop).using(pointer="grid")
-    monkeypatch.setattr("truehand.agent.front.session_of", lambda desktop: session)
+    monkeypatch.setattr("truehand.agent.api.session_of", lambda desktop: session)
     report, received = choose()
     assert (report.steps[0].args, received) == ({"cell": path[-1]}, ["Apply"])
 

@@ -13,7 +13,7 @@ import pytest
 from tests.support.waiting import until
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point
-from truehand.platforms import connect, errands
+from truehand.platforms import connect, timeouts
 from truehand.platforms.base import MenuEntry
 from truehand.platforms.windows import api, session, shell
 
@@ -302,7 +302,7 @@ def in_apartment(work):
         with shell.apartment():
             return work()
 
-    return errands.finish(run, 30, "the shell did not answer")
+    return timeouts.finish(run, 30, "the shell did not answer")
 
 
 def make_shortcut(path, program, arguments):

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from truehand.browser.elements import DomElement, Hit, Option, Rect
 from truehand.desktop import describe
-from truehand.desktop.account import Proof
 from truehand.desktop.action import Action, Step, acting
+from truehand.desktop.outcome import Proof
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.desktop.web import tabs

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from truehand.browser.elements import DomElement
 from truehand.desktop import writing
-from truehand.desktop.account import Proof
 from truehand.desktop.action import Step, acting
+from truehand.desktop.outcome import Proof
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.desktop.web import tabs

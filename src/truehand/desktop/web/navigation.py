@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from truehand.browser import address
 from truehand.browser.endpoint import Tab
-from truehand.desktop.account import Proof
 from truehand.desktop.action import Step, perform
+from truehand.desktop.outcome import Proof
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.desktop.web import tabs

@@ -147,7 +147,7 @@ def _start(session: Session) -> Endpoint:
         if endpoint := browser.running():
             return endpoint
         app = browser.app()
-        Gate(session).clear(Intent(verb="open", app=app))
+        Gate(session).authorize(Intent(verb="open", app=app))
         endpoint = browser.start(app, session.checkpoint)
         link = Link(session, endpoint)
         # Where the system lists no windows, they have no pid and none will come.

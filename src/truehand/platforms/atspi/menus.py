@@ -3,7 +3,7 @@
 import asyncio
 import re
 
-from truehand.platforms.atspi import crowds
+from truehand.platforms.atspi import large_containers
 from truehand.platforms.atspi.items import Item, fetch_all
 from truehand.platforms.atspi.vocabulary import Is, Role
 from truehand.platforms.base import MenuEntry
@@ -31,7 +31,7 @@ async def menu_entries(top: Item) -> list[MenuEntry]:
 
 
 async def _children(item: Item) -> list[Item]:
-    if not 0 < item.child_count <= crowds.CROWD or item.states & Is.MANAGING_DESCENDANTS:
+    if not 0 < item.child_count <= large_containers.CROWD or item.states & Is.MANAGING_DESCENDANTS:
         return []
     return await fetch_all(await item.remote.children(), item)
 

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from truehand.platforms.atspi import crowds, sheets
+from truehand.platforms.atspi import large_containers, sheets
 from truehand.platforms.atspi.describe import Handle
 from truehand.platforms.atspi.items import Item, fetch, fetch_all
 from truehand.platforms.atspi.vocabulary import Is, Role
@@ -39,10 +39,10 @@ class Revisit(Walk):
             cell = await sheets.cell_at(item, self._handle.cell)
             return [cell] if cell else []
         child = await fetch(step, item)
-        if not crowds.is_table(item):
+        if not large_containers.is_table(item):
             return [child]
         child.leads_row = self._handle.leads_row
-        headers = [header for header in await crowds.column_headers(item) if header.remote != step]
+        headers = [header for header in await large_containers.column_headers(item) if header.remote != step]
         return [*headers, child]
 
 
@@ -66,7 +66,7 @@ class Offscreen(Walk):
             return []
         count = min(item.child_count, _MOST_CHILDREN, self._allowance)
         self._allowance -= count
-        return await fetch_all(await crowds.children_at(item.remote, range(count)), item)
+        return await fetch_all(await large_containers.children_at(item.remote, range(count)), item)
 
     def _could_scroll_in(self, item: Item) -> bool:
         parent = item.parent
@@ -74,5 +74,5 @@ class Offscreen(Walk):
             return False
         on_other_tab = parent.role == Role.PAGE_TAB and not parent.states & Is.SELECTED
         folded = not item.web and parent.role == Role.TOGGLE_BUTTON and not parent.states & Is.EXPANDED
-        scrolls = any(above.role in SCROLLERS or crowds.is_table(above) for above in item.ancestors())
+        scrolls = any(above.role in SCROLLERS or large_containers.is_table(above) for above in item.ancestors())
         return scrolls and not on_other_tab and not folded

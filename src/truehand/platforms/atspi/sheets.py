@@ -8,8 +8,8 @@ import asyncio
 import re
 
 from truehand.geometry import Box
-from truehand.platforms.atspi.crowds import grid_lines
 from truehand.platforms.atspi.items import Item, fetch, fetch_all
+from truehand.platforms.atspi.large_containers import grid_lines
 from truehand.platforms.atspi.placement import Placement
 from truehand.platforms.atspi.remote import Answer, Remote, SheetLayout
 from truehand.platforms.atspi.vocabulary import Role

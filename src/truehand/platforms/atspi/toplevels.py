@@ -4,7 +4,7 @@ import asyncio
 import math
 from collections.abc import Sequence
 
-from truehand.platforms.atspi import crowds
+from truehand.platforms.atspi import large_containers
 from truehand.platforms.atspi.describe import Origin
 from truehand.platforms.atspi.items import Item, fetch_all, outline
 from truehand.platforms.atspi.placement import Fit, Placement, calibrate
@@ -38,7 +38,7 @@ async def measure(top: Item, windows: Sequence[Window]) -> list[Fit]:
     fits = [calibrate(top.extents, top.extents, window) for window in windows]
     if all(fit.error > 1 for fit in fits) or len(windows) > 1:
         # It may have a shadow, which only its children leave out.
-        children = await crowds.children_at(top.remote, range(min(top.child_count, 16)))
+        children = await large_containers.children_at(top.remote, range(min(top.child_count, 16)))
         content = outline(await fetch_all(children, top))
         fits = [calibrate(top.extents, content, window) for window in windows]
     return fits

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from truehand.geometry import Box
-from truehand.platforms.atspi import crowds, sheets
+from truehand.platforms.atspi import large_containers, sheets
 from truehand.platforms.atspi.details import add_details, has_details
 from truehand.platforms.atspi.items import Item, fetch, fetch_all, outline
 from truehand.platforms.atspi.placement import Placement, find_popup
@@ -41,7 +41,7 @@ class Walk:
     async def descend(self, item: Item, surface: Surface, depth: int = 0) -> None:
         if item.role in _LEAVES or not item.child_count or depth > _DEEPEST or self._is_shut(item):
             return
-        if item.role in SCROLLERS or crowds.is_table(item):
+        if item.role in SCROLLERS or large_containers.is_table(item):
             surface = surface._replace(clip=item.box)
         children = await self.children(item, surface)
         if may_float(item):
@@ -81,15 +81,15 @@ class Walk:
     async def children(self, item: Item, surface: Surface) -> list[Item]:
         if sheets.is_sheet(item):
             return await sheets.cells_in_view(item, surface.placement, surface.clip)
-        if crowds.is_table(item):
+        if large_containers.is_table(item):
             view = surface.placement.place(item.extents) if may_float(item) else surface.clip
             headers, cells = await asyncio.gather(
-                crowds.column_headers(item), crowds.cells_in_view(item, surface.placement, view)
+                large_containers.column_headers(item), large_containers.cells_in_view(item, surface.placement, view)
             )
             return headers + cells
-        if item.child_count > crowds.CROWD:
+        if item.child_count > large_containers.CROWD:
             view = surface.window.box if may_float(item) else surface.clip.intersect(item.box)
-            remotes = await crowds.children_in_view(item, surface.placement, view)
+            remotes = await large_containers.children_in_view(item, surface.placement, view)
         elif item.remote.app.uses_atk and item.child_count > _FEW and not item.web:
             return await fetch_all(await item.remote.matching(Is.SHOWING), item)
         else:
@@ -147,7 +147,7 @@ def _surface_of(child: Item, surface: Surface) -> Surface:
 
 def _below_headers(item: Item, children: list[Item], surface: Surface) -> Surface:
     """Rows slide under a table's headers."""
-    if not crowds.is_table(item):
+    if not large_containers.is_table(item):
         return surface
     headers = outline(child for child in children if child.role == Role.TABLE_COLUMN_HEADER)
     clip = surface.clip

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from truehand.errors import TruehandError
-from truehand.platforms import errands
+from truehand.platforms import timeouts
 from truehand.platforms.windows import session
 from truehand.platforms.windows.api import kernel32, last_error, user32
 
@@ -25,12 +25,12 @@ class WindowsClipboard:
         self._written = ""
 
     def read(self) -> str | None:
-        text, written = errands.finish(_read, _SECONDS, _LATE), self._written
+        text, written = timeouts.finish(_read, _SECONDS, _LATE), self._written
         # Our own text comes back exactly, whichever line ends it had.
         return written if text == _with_crlf(written) else text and text.replace("\r\n", "\n")
 
     def write(self, text: str) -> None:
-        errands.finish(lambda: _write(_with_crlf(text)), _SECONDS, _LATE)
+        timeouts.finish(lambda: _write(_with_crlf(text)), _SECONDS, _LATE)
         self._written = text
 
 

@@ -13,9 +13,9 @@ def deciders(progress: Progress) -> list[Decider]:
 
     from truehand.agent.deciders.chat.decider import ChatDecider
     from truehand.agent.deciders.chat.forms import TextForm, VisionForm
-    from truehand.agent.deciders.chat.ruts import Ruts
+    from truehand.agent.deciders.chat.loop_detection import LoopDetector
 
-    ruts = Ruts()
+    ruts = LoopDetector()
     vision = [ChatDecider(seeing, VisionForm(seeing, settings), ruts)] if seeing else []
     if reading is None:
         return [*vision]

@@ -6,9 +6,9 @@ from importlib import resources
 
 from truehand.agent.deciders.chat import briefing
 from truehand.agent.deciders.chat.forms import Form
+from truehand.agent.deciders.chat.loop_detection import LoopDetector
 from truehand.agent.deciders.chat.native import Native
 from truehand.agent.deciders.chat.orders import Order, order_for
-from truehand.agent.deciders.chat.ruts import Ruts
 from truehand.agent.decisions import Act, Decision, Done, GiveUp, Pass, Progress
 from truehand.models import Chat
 from truehand.models.conversation import COMPUTER, Conversation, Turn
@@ -25,7 +25,7 @@ _OVERTAKEN = "Not clicked again: the screen has changed since the first click, w
 
 
 class ChatDecider:
-    def __init__(self, chat: Chat, form: Form, ruts: Ruts) -> None:
+    def __init__(self, chat: Chat, form: Form, ruts: LoopDetector) -> None:
         self.name = form.name
         self._chat, self._form, self._ruts = chat, form, ruts
         self._decisions: Iterator[Decision] | None = None

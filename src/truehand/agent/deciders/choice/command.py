@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from truehand.agent.deciders.choice import targets
-from truehand.agent.deciders.choice.material import Material
+from truehand.agent.deciders.choice.command_request import Wish, says_off, wish_in
 from truehand.agent.deciders.choice.step import bring_up, is_in_front
 from truehand.agent.deciders.choice.tally import FOR_INPUT, Tally, Unsure
 from truehand.agent.deciders.choice.targets import Target
-from truehand.agent.deciders.choice.wishes import Wish, says_off, wish_in
+from truehand.agent.deciders.choice.task_inputs import Material
 from truehand.agent.decisions import Act, Decision, Done, GiveUp, Pass, Progress
 from truehand.desktop import seeing, writing
 from truehand.desktop.session import Session

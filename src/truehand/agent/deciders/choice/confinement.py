@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from truehand.agent.deciders.choice.guarantee import Guarantee, refusal
-from truehand.agent.deciders.choice.material import material_of
+from truehand.agent.deciders.choice.task_inputs import material_of
 from truehand.agent.decisions import Act, Decider, Decision, Pass, Progress
 from truehand.desktop import web
 from truehand.desktop.session import Session

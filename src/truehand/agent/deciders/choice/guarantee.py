@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from truehand.agent.deciders.choice.material import Material
+from truehand.agent.deciders.choice.task_inputs import Material
 from truehand.desktop import clipboard, conditions, shortcuts, writing
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError

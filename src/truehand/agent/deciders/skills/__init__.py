@@ -1,7 +1,7 @@
 """Skills: what a model did once, and was verified, is done again with no model."""
 
 from truehand.agent.deciders.skills import store
-from truehand.agent.deciders.skills.learning import Pupil
+from truehand.agent.deciders.skills.learning import SkillRecorder
 from truehand.agent.deciders.skills.replay import Replay
 from truehand.agent.decisions import Decider, Progress
 
@@ -9,5 +9,5 @@ from truehand.agent.decisions import Decider, Progress
 def deciders(progress: Progress) -> list[Decider]:
     known = store.find(progress.task, after=len(progress.taken))
     if not progress.dry_run:
-        Pupil(progress, known.skill if known else None)
+        SkillRecorder(progress, known.skill if known else None)
     return [Replay(known.skill, known.values)] if known and not progress.rejections else []

@@ -33,7 +33,7 @@ class _CannotLearn(Exception):
     """A step cannot be told by role, name and window."""
 
 
-class Pupil:
+class SkillRecorder:
     """Watches what each step of a run really reaches, and learns when the run has been verified."""
 
     def __init__(self, progress: Progress, replayed: Skill | None) -> None:

@@ -36,7 +36,7 @@ class Reply(NamedTuple):
     logprobs: Sequence[dict[str, Any]]
 
 
-class Line:
+class ModelClient:
     def __init__(self, endpoint: Endpoint, name: str) -> None:
         self._endpoint, self.name = endpoint, name
         self.model = adapters.model_for(endpoint, _CLIENT)

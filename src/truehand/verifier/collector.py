@@ -29,7 +29,7 @@ from truehand.verifier.files import Files
 _ABOUT_THE_CLIPBOARD = re.compile(r"\b(?:clipboard|copy|cut)\b|\+[cx]\b", re.IGNORECASE)
 
 
-class Witness:
+class EvidenceCollector:
     def __init__(self, task: str, session: Session, expect: Sequence[Check]) -> None:
         self._session = session
         self._began = time.monotonic()
@@ -69,7 +69,7 @@ class Witness:
         wanted = [Checked(check, True, must_be_new=False) for check in self._checks if check.kind == "text_visible"]
         return any(checked.assess(evidence).standing == "broken" for checked in wanted)
 
-    def testify(self, answer: str, *, thorough: bool = False) -> Evidence:
+    def collect(self, answer: str, *, thorough: bool = False) -> Evidence:
         session, first = self._session, self._first.before.scene
         self._has_testified = True
         if active := stack.active(session.sight.windows()):

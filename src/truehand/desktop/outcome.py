@@ -63,7 +63,7 @@ def without_noise(changes: Changes, before: Scene, effects: Sequence[Box]) -> Ch
     )
 
 
-def outcome(viewport: Viewport, did: str, target: Node | None, point: Point | None, evidence: Evidence) -> Outcome:
+def outcome_of(viewport: Viewport, did: str, target: Node | None, point: Point | None, evidence: Evidence) -> Outcome:
     changes, scene, proof = evidence.changes, evidence.scene, evidence.proof
     # A dead button takes the focus too.
     only_focused = bool(point and changes.focused and changes.focused.box.contains(point))

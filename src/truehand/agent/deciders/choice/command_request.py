@@ -4,7 +4,7 @@ import contextlib
 import re
 from typing import NamedTuple
 
-from truehand.agent.deciders.choice.material import Material
+from truehand.agent.deciders.choice.task_inputs import Material
 from truehand.instructions import grammar, kinds
 from truehand.instructions.quotes import SLOT, NotUnderstood
 from truehand.platforms.base import App

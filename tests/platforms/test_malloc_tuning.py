@@ -6,10 +6,10 @@ import pytest
 # Eight threads allocate at once. glibc then lists its heaps on stderr.
 PROGRAM = """
 import ctypes, sys, threading
-from truehand.platforms import heap
+from truehand.platforms import malloc_tuning
 
 if sys.argv[1] == "shared":
-    heap.share_between_threads()
+    malloc_tuning.share_between_threads()
 together = threading.Barrier(8)
 threads = [threading.Thread(target=lambda: (bytearray(10_000), together.wait())) for _ in range(8)]
 for thread in threads:

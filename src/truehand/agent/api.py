@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from truehand import settings
 from truehand.agent.loop import Options, Run
+from truehand.desktop.api import Desktop, session_of
 from truehand.desktop.conditions import Check
-from truehand.desktop.front import Desktop, session_of
 from truehand.runs.report import Report
 
 

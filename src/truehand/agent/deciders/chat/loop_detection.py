@@ -27,7 +27,7 @@ class _DeadClick(NamedTuple):
     when: float
 
 
-class Ruts:
+class LoopDetector:
     """Shared by a run's chat deciders, so that handing over does not start the count again."""
 
     def __init__(self) -> None:

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from truehand.agent.deciders.choice.material import material_of
-from truehand.agent.deciders.choice.wishes import wish_in
+from truehand.agent.deciders.choice.command_request import wish_in
+from truehand.agent.deciders.choice.task_inputs import material_of
 from truehand.instructions.quotes import NotUnderstood
 from truehand.platforms.base import App
 
