@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from dotenv import dotenv_values
-from pydantic import BeforeValidator, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from truehand import storage
@@ -18,6 +18,10 @@ Pipeline = Literal["cascade", "vision", "choice"]
 Pointer = Literal["auto", "grid"]
 ToolSet = Literal["all", "core"]
 
+_FORMS = {
+    "size": "give it as WIDTHxHEIGHT, such as 1920x1080",
+    "sandbox_home": "give a name of letters, digits, dots and dashes, such as work",
+}
 PASSWORD_MANAGERS = (
     "1password", "bitwarden", "dashlane", "enpass", "gnome-passwordsafe", "keepass", "keepass2", "keepassx",
     "keepassxc", "keychain access", "kwalletmanager5", "lastpass", "nordpass", "org.gnome.world.secrets",
@@ -32,11 +36,27 @@ def _split_names(value: Any) -> Any:
 Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_split_names)]
 
 
+def _split_folders(value: Any) -> Any:
+    """In a variable they are separated as in PATH."""
+    return [each for each in os.fspath(value).split(os.pathsep) if each] if isinstance(value, str | Path) else value
+
+
+def _absolute(folders: tuple[Path, ...]) -> tuple[Path, ...]:
+    return tuple(Path(os.path.abspath(os.path.expanduser(each))) for each in folders)  # noqa: PTH100, PTH111
+
+
+Folders = Annotated[tuple[Path, ...], NoDecode, BeforeValidator(_split_folders), AfterValidator(_absolute)]
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="TRUEHAND_", env_ignore_empty=True, frozen=True, allow_inf_nan=False)
 
     port: int = Field(3847, ge=1, le=65535)
     accept: bool = False
+    share: Folders = ()
+    no_network: bool = False
+    sandbox_home: str | None = Field(None, pattern=r"^\w[\w.-]{0,63}$")
+    sandbox: bool = False
     virtual: bool = False
     size: str = Field("1280x800", pattern=r"^[1-9]\d{2,3}[xX][1-9]\d{2,3}$")
     approve: Approve = "ask"
@@ -60,6 +80,12 @@ class Settings(BaseSettings):
     max_seconds: float = Field(300, gt=0)
     max_cost: float | None = Field(None, ge=0)
     keep_tabs: bool = False
+
+    @field_validator("sandbox", "virtual")
+    @classmethod
+    def _implied(cls, given: bool, info: ValidationInfo) -> bool:
+        """Asking for any part of a sandbox asks for all of it, and a sandbox is a virtual desktop."""
+        return given or any(map(info.data.get, ("share", "no_network", "sandbox_home", "sandbox")))
 
     @property
     def screen_size(self) -> tuple[int, int]:
@@ -90,7 +116,7 @@ def load(**flags: Any) -> Settings:
         fault = error.errors()[0]
         name = str(fault["loc"][0])
         reason = "there is no such setting" if fault["type"] == "extra_forbidden" else fault["msg"]
-        reason = "give it as WIDTHxHEIGHT, such as 1920x1080" if name == "size" else reason
+        reason = _FORMS.get(name, reason)
         raise TruehandError(
             "bad_arguments",
             f"Setting {name!r}: {reason}. Check the flag, TRUEHAND_{name.upper()} and {config_path()}.",

@@ -9,12 +9,12 @@ import subprocess
 from pathlib import Path
 
 from tests.support.waiting import until
-from truehand.platforms import virtual
 from truehand.platforms.virtual.bus import write_bus_config
+from truehand.platforms.virtual.session import VirtualSession
 from truehand.platforms.x11.address import authority_record
 
 
-class WaylandSession(virtual._Session):
+class WaylandSession(VirtualSession):
     """A private folder and bus, for a compositor to be started in."""
 
     def __init__(self):

@@ -29,6 +29,8 @@ class Browser:
         self._settings = settings
         self._driver: Driver | None = None
         self._pids: dict[Endpoint, int] = {}
+        self._port = settings.browser_port
+        """As the browser knows it. From outside a sandbox it is reached by another."""
         self._guard = threading.Lock()
         self.opened: set[str] = set()
         """The tabs that were opened to navigate in."""
@@ -47,16 +49,18 @@ class Browser:
         if self._platform.scratch is None:
             return Endpoint.at(self._settings.browser_port)
         try:
-            port, path = (self._platform.scratch / "browser" / "DevToolsActivePort").read_text().split()
-        except (FileNotFoundError, ValueError):
+            port, path = self._platform.host_path(self._private_profile / "DevToolsActivePort").read_text().split()
+            self._port = int(port)
+        except (OSError, ValueError):
             return None
+        sandbox = self._platform.sandbox
         # The file outlives a killed browser, and its port may since have gone to somebody else's.
-        endpoint = Endpoint.at(int(port))
+        endpoint = Endpoint.at(sandbox.host_port(self._port) if sandbox else self._port)
         return endpoint if endpoint and endpoint.path == path else None
 
     def pid(self, endpoint: Endpoint, candidates: Iterable[int]) -> int | None:
-        """The one of these processes that holds the port. None in a sandbox, where pids differ."""
-        if endpoint not in self._pids and (pid := next((p for p in candidates if _listens(p, endpoint.port)), None)):
+        """The one of these processes that holds the port. None for a Flatpak or Snap, whose pids differ."""
+        if endpoint not in self._pids and (pid := next((p for p in candidates if _listens(p, self._port)), None)):
             self._pids = {endpoint: pid}
         return self._pids.get(endpoint)
 
@@ -66,11 +70,11 @@ class Browser:
     def start(self, app: App, checkpoint: Callable[[], None]) -> Endpoint:
         scratch = self._platform.scratch
         # Chrome and Edge cannot share a profile.
-        profile = scratch / "browser" if scratch else storage.folder("browser", Path(app.command[0]).stem)
+        profile = self._private_profile if scratch else storage.folder("browser", Path(app.command[0]).stem)
         port = 0 if scratch else self._settings.browser_port
         if port and not self.running():
             _require_free(port)
-        program.prepare(profile)
+        program.prepare(self._platform.host_path(profile / "Default").parent)
         process = self._platform.apps.launch(program.command(app, profile, port, throwaway=scratch is not None))
         self.driver  # noqa: B018 - it starts while the browser does
         deadline = time.monotonic() + START_SECONDS
@@ -89,6 +93,13 @@ class Browser:
             checkpoint()
             time.sleep(0.02)
         return endpoint
+
+    @property
+    def _private_profile(self) -> Path:
+        """On a virtual desktop, as the browser sees it."""
+        sandbox, scratch = self._platform.sandbox, self._platform.scratch
+        assert scratch
+        return (sandbox.profiles if sandbox else scratch) / "browser"
 
     def close(self) -> None:
         """Lets go of the browser, which stays open for its user."""

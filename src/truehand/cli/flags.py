@@ -21,6 +21,10 @@ _FLAGS: dict[Group, dict[str, tuple[Any, str, str | None]]] = {
     "Desktop": {
         "accept": (bool, "Agree, once, that Truehand may operate this desktop.", None),
         "virtual": (bool, "Use a private desktop (Linux). Its apps still have your files.", None),
+        "sandbox": (bool, "Use a private desktop whose apps see none of your files (Linux).", None),
+        "share": (list[str], "Let the sandbox read and write this folder. Repeatable.", "FOLDER"),
+        "no_network": (bool, "Leave the sandbox's apps no network.", None),
+        "sandbox_home": (str, "Keep the sandbox's home under this name, so that sign-ins last.", "NAME"),
         "size": (str, "The virtual desktop's size (1280x800).", "WxH"),
         "approve": (Literal["ask", "allow", "deny"], "For actions that send, delete or pay (ask).", None),
         "allow": (list[str], "Approve this one control. Repeatable.", "NAME"),

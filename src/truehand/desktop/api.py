@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Self, get_args
 
 from truehand import settings
@@ -50,11 +51,27 @@ class Desktop:
         approve: settings.Approve | None = None,
         allow: Sequence[str] | None = None,
         deny_apps: Sequence[str] | None = None,
+        sandbox: bool | None = None,
+        share: Sequence[str | Path] | None = None,
+        no_network: bool | None = None,
+        sandbox_home: str | None = None,
     ) -> Self:
-        """A private desktop, on Linux. Its apps have the user's files and network."""
+        """A private desktop, on Linux. Its apps have the user's files and network, unless it is a `sandbox`.
+
+        A sandbox sees only the folders in `share`. `no_network` cuts its apps off, and `sandbox_home` names a home
+        that is kept. Each of the three implies `sandbox`. Raises `unavailable` if the sandbox cannot be made.
+        """
         desktop = cls.__new__(cls)
         desktop._open(
-            virtual=True, size=size and f"{size[0]}x{size[1]}", approve=approve, allow=allow, deny_apps=deny_apps
+            virtual=True,
+            size=size and f"{size[0]}x{size[1]}",
+            approve=approve,
+            allow=allow,
+            deny_apps=deny_apps,
+            sandbox=sandbox,
+            share=share,
+            no_network=no_network,
+            sandbox_home=sandbox_home,
         )
         return desktop
 

@@ -15,7 +15,7 @@ from truehand.desktop.input_lock import InputLock
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point
 from truehand.nodes import Node
-from truehand.platforms.base import Platform
+from truehand.platforms.base import Platform, SandboxOptions
 from truehand.safety.apps import is_denied
 from truehand.safety.stop import Pointer, StopSignal
 from truehand.settings import Settings
@@ -51,7 +51,7 @@ class Machine:
         self.settings = settings
         self.stop_signal = StopSignal()
         self.halted = threading.Event()
-        self._connect = connect or self._connect_as_set
+        self._connect = connect or (lambda: open_platform(settings))
         self._connection: Connection | None = None
         self._browser: Browser | None = None
         self._guard = threading.RLock()
@@ -88,9 +88,6 @@ class Machine:
             self._closed = True
             self._cleanup.close()
 
-    def _connect_as_set(self) -> Platform:
-        return platforms.start_virtual(*self.settings.screen_size) if self.settings.virtual else platforms.connect()
-
     def _open(self) -> Connection:
         with ExitStack() as cleanup:
             platform = self._connect()
@@ -104,6 +101,16 @@ class Machine:
         atexit.register(self.close)
         self._cleanup.callback(atexit.unregister, self.close)
         return connection
+
+
+def open_platform(settings: Settings, *, copies_home: bool = False) -> Platform:
+    """The desktop that these settings ask for: the user's, a virtual one, or a sandbox."""
+    if settings.sandbox:
+        sandbox = SandboxOptions(
+            shares=settings.share, network=not settings.no_network, home=settings.sandbox_home, copies_home=copies_home
+        )
+        return platforms.start_virtual(*settings.screen_size, sandbox)
+    return platforms.start_virtual(*settings.screen_size) if settings.virtual else platforms.connect()
 
 
 _open_machines: WeakSet[Machine] = WeakSet()

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping
 
 from truehand.errors import TruehandError
-from truehand.platforms.base import Platform, System
+from truehand.platforms.base import Platform, SandboxOptions, System
 
 SYSTEM: System = "windows" if sys.platform == "win32" else "macos" if sys.platform == "darwin" else "linux"
 
@@ -37,11 +37,11 @@ def connect(environ: Mapping[str, str] = os.environ) -> Platform:
         )
 
 
-def start_virtual(width: int, height: int) -> Platform:
+def start_virtual(width: int, height: int, sandbox: SandboxOptions | None = None) -> Platform:
     """A private desktop, which ends when the platform is closed or this process dies."""
     if sys.platform == "linux":
         from truehand.platforms import virtual
 
-        return virtual.start(width, height)
+        return virtual.start(width, height, sandbox)
     else:  # noqa: RET505
-        raise TruehandError("unavailable", "Virtual desktops need Linux. Leave out --virtual to use this desktop.")
+        raise TruehandError("unavailable", "--virtual and --sandbox need Linux. Leave them out to use this desktop.")

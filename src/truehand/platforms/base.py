@@ -9,6 +9,7 @@ Rules for every back end:
 - Nothing is printed: stdout may carry MCP.
 """
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -178,6 +179,33 @@ class Apps(Protocol):
         """Start it on this desktop with accessibility on: no shell, and none of our standard streams."""
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SandboxOptions:
+    shares: tuple[Path, ...] = ()
+    """Folders that apps may read and write, at the same paths."""
+    network: bool = True
+    home: str | None = None
+    """The name of a home that outlasts the desktop."""
+    copies_home: bool = False
+    """Work on a copy of that home, so that many desktops can start from it at once."""
+
+
+class Sandbox(Protocol):
+    """Apps in a sandbox have paths, ports and pids of their own. This turns them into ours."""
+
+    @property
+    def profiles(self) -> Path:
+        """Where apps keep their profiles, as they see it."""
+
+    def host_path(self, path: Path) -> Path: ...
+
+    def host_port(self, port: int) -> int:
+        """The port of our loopback that leads to this port of theirs."""
+
+    def host_pid(self, pid: int) -> int:
+        """0 if there is no such process."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Platform:
     name: Literal["x11", "wayland", "windows", "macos"]
@@ -195,6 +223,15 @@ class Platform:
     """The environment of a program on this desktop."""
     scratch: Path | None = None
     """A virtual desktop's own folder, which goes when it does. None on a person's desktop."""
+    sandbox: Sandbox | None = None
+
+    def host_path(self, path: str | Path) -> Path:
+        """Where this process finds the file that an app knows by `path`, which may be relative or begin with `~`.
+
+        Read files only through this. In a sandbox it is another place, and a file that apps cannot see does not exist.
+        """
+        absolute = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 - Path.expanduser raises for ~name.txt
+        return self.sandbox.host_path(absolute) if self.sandbox else absolute
 
     @property
     def mod(self) -> Modifier:

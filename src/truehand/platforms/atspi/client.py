@@ -29,13 +29,20 @@ class AtSpi:
     """Connects at first use, and again whenever the bus has gone.
 
     `list_windows` lets `refresh` follow a moved window where positions are relative to it: GTK 4, and all of Wayland.
+    `host_pid` is for a bus in a sandbox, which knows programs by other pids than we do.
     """
 
-    def __init__(self, environ: Mapping[str, str], list_windows: Callable[[], Sequence[Window]] | None = None) -> None:
+    def __init__(
+        self,
+        environ: Mapping[str, str],
+        list_windows: Callable[[], Sequence[Window]] | None = None,
+        host_pid: Callable[[int], int] | None = None,
+    ) -> None:
         self._environ = environ
+        self._host_pid = host_pid
         self._list_windows = list_windows
         self._thread = BusThread("Accessibility")
-        self._session = Session(environ)
+        self._session = Session(environ, host_pid)
 
     def enable(self) -> None:
         """Ask toolkits to describe themselves. If that fails, `read` says why."""
@@ -44,7 +51,7 @@ class AtSpi:
 
     def close(self) -> None:
         self._thread.close()
-        self._session = Session(self._environ)
+        self._session = Session(self._environ, self._host_pid)
 
     def read(self, windows: Sequence[Window]) -> Tree:
         try:

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from dbus_fast import Variant
 
@@ -17,8 +17,9 @@ _PATIENCE_WHEN_FROZEN = 0.02
 
 
 class Session:
-    def __init__(self, environ: Mapping[str, str]) -> None:
+    def __init__(self, environ: Mapping[str, str], host_pid: Callable[[int], int] | None = None) -> None:
         self._environ = environ
+        self._host_pid = host_pid
         self._connecting = asyncio.Lock()
         self._connection: Connection | None = None
         self._applications: dict[str, Application] = {}
@@ -38,6 +39,7 @@ class Session:
             if name not in self._applications:
                 with contextlib.suppress(TruehandError):  # It has just quit.
                     (pid,) = await connection.call(*DAEMON, "GetConnectionUnixProcessID", "s", [name])
+                    pid = self._host_pid(pid) if self._host_pid else pid
                     self._applications.setdefault(name, Application(connection, name, pid))
         self._applications = {name: self._applications[name] for name in names if name in self._applications}
         return list(self._applications.values())

@@ -7,6 +7,7 @@ import subprocess
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Protocol, TypedDict, Unpack
 
 from truehand.errors import TruehandError
 from truehand.platforms.appnames import best_app
@@ -31,20 +32,33 @@ _CHROMIUM = re.compile(
 _LIBREOFFICE = re.compile(r"libreoffice[\d.]*|soffice|lo(calc|writer|impress|draw)")
 
 
+class SpawnOptions(TypedDict, total=False):
+    cwd: str | None
+    stdout: int
+    """A file descriptor. Without one, the output is discarded."""
+    stderr: int
+
+
+class Spawn(Protocol):
+    def __call__(
+        self, command: Sequence[str], environ: Mapping[str, str], **options: Unpack[SpawnOptions]
+    ) -> Process: ...
+
+
 class DesktopApps:
     def __init__(
         self,
         environ: Mapping[str, str],
         *,
         before_launch: Callable[[], object] | None = None,
-        after_launch: Callable[[int], object] | None = None,
-        scratch: Path | None = None,
+        start: Spawn | None = None,
+        profiles: Path | None = None,
     ) -> None:
-        """`after_launch` gets the new pid. With `scratch`, apps that run once per profile get a profile there."""
+        """`start` stands in for `spawn`. With `profiles`, apps that run once per profile get a profile there."""
         self._environ = environ
         self._before_launch = before_launch
-        self._after_launch = after_launch
-        self._scratch = scratch
+        self._start: Spawn = start or spawn
+        self._profiles = profiles
 
     def installed(self) -> list[App]:
         return installed_apps(self._environ)
@@ -69,17 +83,14 @@ class DesktopApps:
         if self._before_launch:
             self._before_launch()
         environ = {name: value for name, value in self._environ.items() if name not in _INACCESSIBLE} | ACCESSIBLE
-        process = spawn(with_desktop_flags(command, self._scratch), environ)
-        if self._after_launch:
-            self._after_launch(process.pid)
-        return process
+        return self._start(with_desktop_flags(command, self._profiles), environ)
 
     def _which(self, name: str) -> Path | None:
         found = shutil.which(name, path=self._environ.get("PATH", os.defpath))
         return Path(found) if found else None
 
 
-def with_desktop_flags(command: Sequence[str], scratch: Path | None) -> list[str]:
+def with_desktop_flags(command: Sequence[str], profiles: Path | None) -> list[str]:
     """Add what a program needs to show its tree, and not to hand over to a copy on another desktop."""
     program, *arguments = command
     name = Path(program).name
@@ -88,33 +99,38 @@ def with_desktop_flags(command: Sequence[str], scratch: Path | None) -> list[str
         flags.append("--force-renderer-accessibility")
         if os.geteuid() == 0:
             flags.append("--no-sandbox")  # It refuses to start as root otherwise.
-        if scratch:
-            flags += [f"--user-data-dir={scratch / name}", "--no-first-run", "--no-default-browser-check"]
+        if profiles:
+            flags += [f"--user-data-dir={profiles / name}", "--no-first-run", "--no-default-browser-check"]
             flags += ["--disable-background-networking", "--disable-input-event-activation-protection"]
-    elif scratch and _LIBREOFFICE.fullmatch(name):
-        flags.append(f"-env:UserInstallation={(scratch / 'libreoffice').as_uri()}")
+    elif profiles and _LIBREOFFICE.fullmatch(name):
+        flags.append(f"-env:UserInstallation={(profiles / 'libreoffice').as_uri()}")
     given = {argument.partition("=")[0] for argument in arguments}
     return [program, *(flag for flag in flags if flag.partition("=")[0] not in given), *arguments]
 
 
-def spawn(
-    command: Sequence[str],
-    environ: Mapping[str, str],
-    *,
-    stdout: int = subprocess.DEVNULL,
-    stderr: int = subprocess.DEVNULL,
-) -> subprocess.Popen[bytes]:
+def spawn(command: Sequence[str], environ: Mapping[str, str], **options: Unpack[SpawnOptions]) -> Process:
     """Start a program in a session of its own, and collect it when it ends."""
     try:
         process = subprocess.Popen(
-            command, env=environ, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr, start_new_session=True
+            command,
+            env=environ,
+            cwd=options.get("cwd"),
+            stdin=subprocess.DEVNULL,
+            stdout=options.get("stdout", subprocess.DEVNULL),
+            stderr=options.get("stderr", subprocess.DEVNULL),
+            start_new_session=True,
         )
-    except FileNotFoundError:
-        raise TruehandError("not_found", f"{command[0]} is not installed, or not on PATH.") from None
     except OSError as error:
-        raise TruehandError("failed", f"{command[0]} could not be started: {error.strerror}.") from None
+        raise not_started(command[0], error) from None
     threading.Thread(target=process.wait, name=f"truehand-reap-{process.pid}", daemon=True).start()
     return process
+
+
+def not_started(program: str, error: OSError) -> TruehandError:
+    if isinstance(error, FileNotFoundError) and error.filename == program:
+        return TruehandError("not_found", f"{program} is not installed, or not on PATH.")
+    culprit = f" ({error.filename})" if error.filename not in (None, program) else ""
+    return TruehandError("failed", f"{program} could not be started: {error.strerror}{culprit}.")
 
 
 def _is_system_program(path: Path) -> bool:

@@ -2,22 +2,26 @@
 
 import contextlib
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from truehand.errors import TruehandError
-from truehand.platforms.base import Platform
+from truehand.platforms.base import Platform, Sandbox
+from truehand.platforms.freedesktop.apps import DesktopApps, Spawn
 
 
 def connect(
-    environ: Mapping[str, str], *, scratch: Path | None = None, after_launch: Callable[[int], object] | None = None
+    environ: Mapping[str, str],
+    *,
+    scratch: Path | None = None,
+    spawn: Spawn | None = None,
+    sandbox: Sandbox | None = None,
 ) -> Platform:
     try:
         import xcffib  # noqa: F401 - it loads libxcb
     except OSError:
         raise TruehandError("unavailable", "libxcb is missing. Install it: sudo apt install libxcb1") from None
     from truehand.platforms.atspi import AtSpi
-    from truehand.platforms.freedesktop.apps import DesktopApps
     from truehand.platforms.freedesktop.lock import SessionLock
     from truehand.platforms.x11.address import Address
     from truehand.platforms.x11.clipboard import X11Clipboard
@@ -28,14 +32,16 @@ def connect(
     from truehand.platforms.x11.windows import X11Windows
 
     environ = dict(environ)
-    address = Address.of(environ)
+    host_pid = sandbox.host_pid if sandbox else None
+    profiles = sandbox.profiles if sandbox else scratch
+    address = Address.of(environ, host_pid)
     with contextlib.ExitStack() as parts:
         idle = parts.enter_context(contextlib.closing(Idle(address)))
         input_ = parts.enter_context(contextlib.closing(X11Input(address, idle)))
         input_.check()
         lock = parts.enter_context(contextlib.closing(SessionLock(environ)))
         windows = parts.enter_context(contextlib.closing(X11Windows(address, idle)))
-        accessibility = parts.enter_context(contextlib.closing(AtSpi(environ, windows.list)))
+        accessibility = parts.enter_context(contextlib.closing(AtSpi(environ, windows.list, host_pid)))
         return Platform(
             name="x11",
             system="linux",
@@ -45,8 +51,9 @@ def connect(
             windows=windows,
             accessibility=accessibility,
             clipboard=parts.enter_context(contextlib.closing(X11Clipboard(address))),
-            apps=DesktopApps(environ, before_launch=accessibility.enable, after_launch=after_launch, scratch=scratch),
+            apps=DesktopApps(environ, before_launch=accessibility.enable, start=spawn, profiles=profiles),
             environ=environ,
             scratch=scratch,
+            sandbox=sandbox,
             close=parts.pop_all().close,
         )

@@ -3,7 +3,7 @@
 import re
 import socket
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,28 +21,34 @@ class Address:
     number: int
     screen: int
     authority: Path
+    path: str = ""
+    """The server's socket, if DISPLAY names that instead of a number."""
+    host_pid: Callable[[int], int] | None = None
+    """For a server in a sandbox, which knows its clients by other pids than we do."""
 
     @classmethod
-    def of(cls, environ: Mapping[str, str]) -> "Address":
+    def of(cls, environ: Mapping[str, str], host_pid: Callable[[int], int] | None = None) -> "Address":
         display = environ.get("DISPLAY", "")
+        authority = Path(environ.get("XAUTHORITY") or Path(environ.get("HOME") or Path.home(), ".Xauthority"))
+        if display.startswith("/"):
+            return cls("", 0, 0, authority, display, host_pid)
         parts = re.fullmatch(r"(?:unix|\[?(.*?)\]?):(\d{1,4})(?:\.(\d{1,3}))?", display)
         if not parts:
             raise TruehandError("unavailable", f"DISPLAY is {display!r}; it should look like :0. Or use --virtual.")
-        authority = environ.get("XAUTHORITY") or Path(environ.get("HOME") or Path.home(), ".Xauthority")
-        return cls(parts[1] or "", int(parts[2]), int(parts[3] or 0), Path(authority))
+        return cls(parts[1] or "", int(parts[2]), int(parts[3] or 0), authority)
 
     def __str__(self) -> str:
-        return f"{self.host}:{self.number}"
+        return self.path or f"{self.host}:{self.number}"
 
     def dial(self) -> socket.socket:
         if self.host:
             remote = socket.create_connection((self.host, 6000 + self.number), _CONNECT_SECONDS)
             remote.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             return remote
-        path = f"/tmp/.X11-unix/X{self.number}"
+        path = self.path or f"/tmp/.X11-unix/X{self.number}"
         local = socket.socket(socket.AF_UNIX)
         local.settimeout(_CONNECT_SECONDS)
-        if local.connect_ex("\0" + path) and local.connect_ex(path):
+        if (self.path or local.connect_ex("\0" + path)) and local.connect_ex(path):
             local.close()
             raise ConnectionRefusedError
         return local

@@ -37,12 +37,13 @@ _EXTENSIONS = {"randr": xcffib.randr, "res": xcffib.res, "shm": xcffib.shm, "xkb
 class Connection:
     """One live connection. Requests return cookies, so that many can be sent before the first reply is read."""
 
-    def __init__(self, descriptor: int, secret: bytes | None, screen: int) -> None:
+    def __init__(self, descriptor: int, secret: bytes | None, address: Address) -> None:
         connect: Any = xcffib.Connection
         self.xcb: Any = connect(fd=descriptor, auth=COOKIE_KIND + b":" + secret if secret else None)
         self.core: Any = self.xcb.core
         roots = self.xcb.setup.roots
-        self.root: int = roots[min(screen, len(roots) - 1)].root
+        self.root: int = roots[min(address.screen, len(roots) - 1)].root
+        self._host_pid = address.host_pid
         self._atoms: dict[str, int] = {}
         self._extensions: dict[str, Any] = {}
 
@@ -103,7 +104,8 @@ class Connection:
     def owner_pid(self, cookie: Any) -> int:
         """The process that made the window, as the server knows it; 0 for one on another machine."""
         reply = self.raw(cookie) if cookie else b""
-        return as_numbers(reply[44:48])[0] if len(reply) >= 48 else 0
+        pid = as_numbers(reply[44:48])[0] if len(reply) >= 48 else 0
+        return self._host_pid(pid) if pid and self._host_pid else pid
 
     def events(self) -> Iterator[Any]:
         while True:
@@ -184,7 +186,7 @@ class Link:
     def _connect(self) -> Connection:
         self._socket = self.address.dial()
         secret = self.address.cookie(self._socket)
-        self._connection = Connection(os.dup(self._socket.fileno()), secret, self.address.screen)
+        self._connection = Connection(os.dup(self._socket.fileno()), secret, self.address)
         return self._connection
 
     def _disconnect(self) -> None:
