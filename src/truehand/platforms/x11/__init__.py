@@ -34,14 +34,19 @@ def connect(
     environ = dict(environ)
     host_pid = sandbox.host_pid if sandbox else None
     profiles = sandbox.profiles if sandbox else scratch
-    address = Address.of(environ, host_pid)
     with contextlib.ExitStack() as parts:
+        address = parts.enter_context(contextlib.closing(Link(Address.of(environ, host_pid)))).pin_server()
         idle = parts.enter_context(contextlib.closing(Idle(address)))
         input_ = parts.enter_context(contextlib.closing(X11Input(address, idle)))
         input_.check()
         lock = parts.enter_context(contextlib.closing(SessionLock(environ)))
         windows = parts.enter_context(contextlib.closing(X11Windows(address, idle)))
         accessibility = parts.enter_context(contextlib.closing(AtSpi(environ, windows.list, host_pid)))
+
+        def before_launch() -> None:
+            input_.check()  # The app would follow DISPLAY to whichever server has that number now.
+            accessibility.enable()
+
         return Platform(
             name="x11",
             system="linux",
@@ -51,7 +56,7 @@ def connect(
             windows=windows,
             accessibility=accessibility,
             clipboard=parts.enter_context(contextlib.closing(X11Clipboard(address))),
-            apps=DesktopApps(environ, before_launch=accessibility.enable, start=spawn, profiles=profiles),
+            apps=DesktopApps(environ, before_launch=before_launch, start=spawn, profiles=profiles),
             environ=environ,
             scratch=scratch,
             sandbox=sandbox,

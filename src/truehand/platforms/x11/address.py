@@ -4,7 +4,7 @@ import re
 import socket
 import struct
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from truehand.errors import TruehandError
@@ -25,6 +25,8 @@ class Address:
     """The server's socket, if DISPLAY names that instead of a number."""
     host_pid: Callable[[int], int] | None = None
     """For a server in a sandbox, which knows its clients by other pids than we do."""
+    is_same_server: Callable[[], bool] = field(default=lambda: True, compare=False, repr=False)
+    """False once the server that first answered here has gone. Another may have taken its number."""
 
     @classmethod
     def of(cls, environ: Mapping[str, str], host_pid: Callable[[int], int] | None = None) -> "Address":
@@ -71,7 +73,7 @@ class Address:
 def authority_record(secret: bytes) -> bytes:
     """An Xauthority file that gives `secret` for any display."""
     fields = (b"", b"", COOKIE_KIND, secret)
-    return struct.pack(">H", _WILD) + b"".join(struct.pack(">H", len(field)) + field for field in fields)
+    return struct.pack(">H", _WILD) + b"".join(struct.pack(">H", len(part)) + part for part in fields)
 
 
 def _records(path: Path) -> Iterator[tuple[int, bytes, bytes, bytes, bytes]]:

@@ -8,14 +8,12 @@ import time
 from typing import Any
 
 from xcffib.xproto import (
-    CW,
     EventMask,
     Property,
     PropertyNotifyEvent,
     SelectionClearEvent,
     SelectionNotifyEvent,
     SelectionRequestEvent,
-    WindowClass,
 )
 
 from truehand import limits
@@ -61,7 +59,7 @@ class _Reader:
         with self._one_at_a_time:
             # A window for each reading, so that a late answer to an earlier one cannot be taken for this one's.
             with self.link.use() as x:
-                window = _new_window(x)
+                window = x.new_window(EventMask.PropertyChange)
             try:
                 offered = as_numbers(self._convert(window, "TARGETS") or b"")
                 with self.link.use() as x:
@@ -122,7 +120,7 @@ class _Owner:
     def offer(self, text: str) -> None:
         with self.link.use() as x:
             if self._window is None or self._window[0] is not x:
-                self._window = (x, _new_window(x))
+                self._window = (x, x.new_window(EventMask.PropertyChange))
             window = self._window[1]
             # Owners must name the server's time, which is learnt from the event for a change of property.
             x.set_property(window, x.atom(_INBOX), x.atom("STRING"), b"")
@@ -181,14 +179,6 @@ class _Owner:
             x.watch(requestor, EventMask.PropertyChange)
             x.set_property(requestor, place, x.atom("INCR"), struct.pack("=I", len(value)), 32)
         return True
-
-
-def _new_window(x: Connection) -> int:
-    window: int = x.xcb.generate_id()
-    x.core.CreateWindow(
-        0, window, x.root, 0, 0, 1, 1, 0, WindowClass.InputOnly, 0, CW.EventMask, [EventMask.PropertyChange]
-    )
-    return window
 
 
 def _within_limit(value: bytes | bytearray) -> bytes:

@@ -23,6 +23,7 @@ from truehand.platforms.x11.keymap import (
     write_key,
 )
 from truehand.platforms.x11.link import Connection, Link
+from truehand.platforms.x11.recovery import InputRecord, KeyboardChanges
 
 _KEY_PRESS, _KEY_RELEASE = 2, 3
 # How far typing may run ahead of the app, and so how much still arrives after a stop.
@@ -45,13 +46,15 @@ class _State:
 
 
 class Keyboard:
-    def __init__(self, link: Link, idle: Idle) -> None:
+    def __init__(self, link: Link, idle: Idle, record: InputRecord) -> None:
         self._link = link
         self._idle = idle
+        self._record = record
         self._keymap: Keymap | None = None
         self._down: list[int] = []
         self._held: dict[str, Stroke] = {}
-        self._bound: set[int] = set()
+        self._bound: dict[int, int] = {}
+        """The keysym that each borrowed keycode was given."""
         self._originals: dict[int, bytes] = {}
         self._receivers: set[int] = set()
         self._lifted_locks = 0
@@ -74,8 +77,11 @@ class Keyboard:
         done = 0
         try:
             with self._link.use() as x:
+                self._record.claim(x)
                 self._lifted_locks |= self._state(x).locks & (SHIFT | CAPS_LOCK)
-                _lock(x, self._lifted_locks, 0)
+                if self._lifted_locks:
+                    self._write_record(x)
+                    _lock(x, self._lifted_locks, 0)
             while done < len(keysyms):
                 checkpoint()
                 strokes = self._prepare(keysyms[done : done + _BATCH])
@@ -107,12 +113,27 @@ class Keyboard:
         if locks := self._lifted_locks:
             with self._link.use() as x:
                 _lock(x, locks, locks)
+                self._lifted_locks = 0
+                self._write_record(x)
                 x.sync()
-            self._lifted_locks = 0
         self._unbind(_PARTING_SECONDS)
+
+    def repair(self, x: Connection, left: KeyboardChanges) -> None:
+        """Undo what a killed process left."""
+        keymap, originals = self._state(x).keymap, dict(left.originals)
+        down = int.from_bytes(x.raw(x.core.QueryKeymap())[8:40], "little")
+        for keycode in range(down.bit_length()):
+            if down >> keycode & 1:
+                self._send(x, keycode, False)
+        for keycode, keysym in left.keysyms:
+            # The layout may have been changed since.
+            if keymap.keysym(keycode) == keysym:
+                _give_back(x, keycode, bytes.fromhex(originals.get(keycode, "")))
+        _lock(x, left.lifted_locks, left.lifted_locks)
 
     def _press_key(self, key: str, keysym: int) -> None:
         with self._link.use() as x:
+            self._record.claim(x)
             state = self._state(x)
             # Under Russian, ctrl+s is the Latin group's S key: every toolkit and window manager knows that one.
             groups = (state.group, *range(state.keymap.groups))
@@ -137,7 +158,8 @@ class Keyboard:
         """Strokes for as many of `keysyms` as the layout and the spare keycodes can give at once."""
         with self._link.use() as x:
             state = self._state(x)
-            self._bound -= set(state.keymap.spare)  # A change of layout has wiped these.
+            for keycode in state.keymap.spare:
+                self._bound.pop(keycode, None)  # A change of layout has wiped it.
             direct = {keysym: stroke for keysym, stroke in state.strokes().items() if stroke.keycode not in self._bound}
             keycodes = sorted({*state.keymap.spare, *self._bound})
             missing = [keysym for keysym in dict.fromkeys(keysyms) if keysym not in direct]
@@ -167,7 +189,8 @@ class Keyboard:
         # With no Latin group at all, Chromium knows a shortcut by the key's place and GTK by its letter. Give both.
         keycode = LATIN_PLACES[key]
         self._originals.setdefault(keycode, state.keymap.record(keycode))
-        self._bound.add(keycode)
+        self._bound[keycode] = keysym_of(key)
+        self._write_record(x)
         write_key(x, keycode, state.keymap.record(keycode, key))
         return Stroke(keycode)
 
@@ -179,10 +202,12 @@ class Keyboard:
             )
         strokes: dict[int, Stroke] = {}
         step = 2 if state.keymap.shift else 1
-        for keycode, start in zip(keycodes, range(0, len(keysyms), step), strict=False):
+        places = list(zip(keycodes, range(0, len(keysyms), step), strict=False))
+        self._bound |= {keycode: keysyms[start] for keycode, start in places}
+        self._write_record(x)
+        for keycode, start in places:
             # A letter that stood alone would be given its other case by the server.
             plain, shifted = keysyms[start], keysyms[start : start + step][-1]
-            self._bound.add(keycode)
             x.core.ChangeKeyboardMapping(1, keycode, 2, [plain, shifted])
             strokes |= {shifted: Stroke(keycode, (state.keymap.shift,))} | {plain: Stroke(keycode)}
         return strokes
@@ -194,21 +219,23 @@ class Keyboard:
                 x.sync()
             self._idle.wait_read(self._idle.key_receiver(), _CHORD_SECONDS, checkpoint)
 
-    def _unbind(self, patience: float) -> None:
+    def _unbind(self, timeout: float) -> None:
         try:
             if self._bound:
-                self._wait_read(patience, lambda: None)
+                self._wait_read(timeout, lambda: None)
         finally:
             self._receivers.clear()
             if self._bound:
                 with self._link.use() as x:
                     while self._bound:
-                        keycode = self._bound.pop()
-                        if keycode in self._originals:
-                            write_key(x, keycode, self._originals.pop(keycode))
-                        else:
-                            x.core.ChangeKeyboardMapping(1, keycode, 1, [0])
+                        keycode, _ = self._bound.popitem()
+                        _give_back(x, keycode, self._originals.pop(keycode, b""))
+                    self._write_record(x)
                     x.sync()
+
+    def _write_record(self, x: Connection) -> None:
+        originals = [(keycode, record.hex()) for keycode, record in self._originals.items()]
+        self._record.write(x, KeyboardChanges(list(self._bound.items()), originals, self._lifted_locks))
 
     def _wait_read(self, timeout: float, checkpoint: Callable[[], None]) -> bool:
         if not self._receivers:
@@ -246,6 +273,13 @@ class Keyboard:
         x.extension("xtest").FakeInput(_KEY_PRESS if down else _KEY_RELEASE, keycode, 0, 0, 0, 0, 0)
         if not down:
             self._down = [other for other in self._down if other != keycode]
+
+
+def _give_back(x: Connection, keycode: int, original: bytes) -> None:
+    if original:
+        write_key(x, keycode, original)
+    else:
+        x.core.ChangeKeyboardMapping(1, keycode, 1, [0])
 
 
 def _lock(x: Connection, mask: int, locks: int, group: int | None = None) -> None:

@@ -121,6 +121,10 @@ class Keymap:
             self._strokes[group, locks] = found
         return self._strokes[group, locks]
 
+    def keysym(self, keycode: int) -> int:
+        """What the key gives in the first group, with no modifier."""
+        return self._keys[keycode].keysym(0, 0)
+
     def record(self, keycode: int, letter: str = "") -> bytes:
         """The key's definition for `write_key`: as it is, or with `letter` in place of its own in every group."""
         key = self._keys[keycode]
@@ -130,7 +134,7 @@ class Keymap:
         return key.record[:8] + struct.pack(f"={len(keysyms)}I", *keysyms)
 
     def _modifier_key(self, keysym: int) -> int:
-        return next((keycode for keycode in self._modifier_bits if self._keys[keycode].keysym(0, 0) == keysym), 0)
+        return next((keycode for keycode in self._modifier_bits if self.keysym(keycode) == keysym), 0)
 
 
 def read_keymap(x: Connection) -> bytes:

@@ -12,12 +12,15 @@ import socket
 import struct
 import threading
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import xcffib
+import xcffib.damage
 import xcffib.randr
 import xcffib.res
 import xcffib.shm
+import xcffib.xfixes
 import xcffib.xkb
 import xcffib.xproto
 import xcffib.xtest
@@ -26,12 +29,16 @@ from truehand.errors import TruehandError
 from truehand.platforms.x11.address import COOKIE_KIND, Address
 
 _TICK_SECONDS = 0.5
-_PATIENCE_TICKS = 6
+_TIMEOUT_TICKS = 6
 _UNUSED_TICKS = 120
 _CHANGE_PROPERTY = 18
 _CLIENT_MESSAGE = 33
 _LOCAL_CLIENT_PID = 2
-_EXTENSIONS = {"randr": xcffib.randr, "res": xcffib.res, "shm": xcffib.shm, "xkb": xcffib.xkb, "xtest": xcffib.xtest}
+_INPUT_ONLY = 2
+_EXTENSIONS = {
+    "damage": xcffib.damage, "randr": xcffib.randr, "res": xcffib.res, "shm": xcffib.shm, "xfixes": xcffib.xfixes,
+    "xkb": xcffib.xkb, "xtest": xcffib.xtest,
+}  # fmt: skip
 
 
 class Connection:
@@ -89,6 +96,14 @@ class Connection:
     def set_property(self, window: int, name: int, kind: int, value: bytes, bits: int = 8) -> None:
         header = struct.pack("=4xIIIB3xI", window, name, kind, bits, len(value) * 8 // bits)
         self.core.send_request(_CHANGE_PROPERTY, io.BytesIO(header + value))
+
+    def new_window(self, events: int = 0) -> int:
+        """One that never shows, to own selections and receive events."""
+        window: int = self.xcb.generate_id()
+        self.core.CreateWindow(
+            0, window, self.root, 0, 0, 1, 1, 0, _INPUT_ONLY, 0, xcffib.xproto.CW.EventMask, [events]
+        )
+        return window
 
     def watch(self, window: int, mask: int) -> None:
         self.core.ChangeWindowAttributes(window, xcffib.xproto.CW.EventMask, [mask])
@@ -177,6 +192,18 @@ class Link:
                 poller.register(connected, select.POLLIN)
             poller.poll(max(0.0, seconds) * 1000)
 
+    def pin_server(self) -> Address:
+        """An address that leads only to the server that answers now. This link then serves for nothing else.
+
+        A connection cannot outlive its server, so one that is kept open tells that server from any later one.
+        """
+        self._lasting = True
+        with self.use() as connection:
+            # Or the server would queue an event on it for each change of keymap.
+            if xkb := connection.extension("xkb"):
+                xkb.UseExtension(1, 0).reply()
+        return replace(self.address, is_same_server=self._is_unbroken)
+
     def close(self) -> None:
         self._closed.set()
         self._cut()
@@ -185,9 +212,21 @@ class Link:
 
     def _connect(self) -> Connection:
         self._socket = self.address.dial()
+        # Asked after dialling, so that no server can come between, and before it is sent anything.
+        if not self.address.is_same_server():
+            raise ConnectionResetError
         secret = self.address.cookie(self._socket)
         self._connection = Connection(os.dup(self._socket.fileno()), secret, self.address)
         return self._connection
+
+    def _is_unbroken(self) -> bool:
+        with self._lock:
+            try:
+                while self._socket and os.read(self._socket.fileno(), 4096):
+                    pass
+            except OSError as error:
+                return isinstance(error, BlockingIOError)
+            return False
 
     def _disconnect(self) -> None:
         connection, self._connection = self._connection, None
@@ -204,9 +243,9 @@ class Link:
 
     def _fault(self) -> TruehandError:
         server = f"The X server at {self.address}"
-        if self._ticks > _PATIENCE_TICKS:
+        if self._ticks > _TIMEOUT_TICKS:
             return TruehandError("timeout", f"{server} does not answer. It is frozen, or an app has grabbed it.")
-        if self._connection:
+        if self._connection or not self.address.is_same_server():
             return TruehandError("unavailable", f"{server} has gone. Start the desktop again.")
         if self._socket:
             return TruehandError("unavailable", f"{server} did not let us in. Set XAUTHORITY to its cookie file.")
@@ -215,7 +254,7 @@ class Link:
     def _watch(self) -> None:
         while not self._closed.wait(_TICK_SECONDS):
             self._ticks += 1
-            if self._depth and self._ticks > _PATIENCE_TICKS:
+            if self._depth and self._ticks > _TIMEOUT_TICKS:
                 self._cut()
             elif self._ticks > _UNUSED_TICKS and not self._lasting and self._lock.acquire(blocking=False):
                 self._disconnect()
