@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 from truehand import platforms
 from truehand.browser import program
+from truehand.desktop.client import Client
 from truehand.desktop.machine import Machine
 from truehand.desktop.session import Session
 from truehand.platforms.base import Tree
@@ -65,7 +66,7 @@ class Episodes:
             return platform if accessibility else replace(platform, accessibility=_NoTree())
 
         machine = self._cleanup.enter_context(closing(Machine(settings, connect)))
-        self.session = Session(machine=machine, settings=settings, origin="miniwob")
+        self.session = Session(Client(machine=machine, settings=settings, origin="miniwob"))
         profile = self.session.platform.scratch / "miniwob"
         # No offer to save the password, which would lie over the next pages.
         program.prepare(profile)

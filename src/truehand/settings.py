@@ -3,6 +3,7 @@
 import os
 import tomllib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -22,6 +23,7 @@ _FORMS = {
     "size": "give it as WIDTHxHEIGHT, such as 1920x1080",
     "sandbox_home": "give a name of letters, digits, dots and dashes, such as work",
 }
+PORT = 3847
 PASSWORD_MANAGERS = (
     "1password", "bitwarden", "dashlane", "enpass", "gnome-passwordsafe", "keepass", "keepass2", "keepassx",
     "keepassxc", "keychain access", "kwalletmanager5", "lastpass", "nordpass", "org.gnome.world.secrets",
@@ -51,7 +53,7 @@ Folders = Annotated[tuple[Path, ...], NoDecode, BeforeValidator(_split_folders),
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="TRUEHAND_", env_ignore_empty=True, frozen=True, allow_inf_nan=False)
 
-    port: int = Field(3847, ge=1, le=65535)
+    port: int = Field(PORT, ge=1, le=65535)
     accept: bool = False
     share: Folders = ()
     no_network: bool = False
@@ -63,6 +65,7 @@ class Settings(BaseSettings):
     allow: Names = ()
     deny_apps: Names = PASSWORD_MANAGERS
     tools: ToolSet = "all"
+    debug: bool = False
     token: SecretStr | None = None
     browser: str | None = None
     """The browser's program, when it is not the first Chrome, Edge or Chromium found."""
@@ -121,6 +124,16 @@ def load(**flags: Any) -> Settings:
             "bad_arguments",
             f"Setting {name!r}: {reason}. Check the flag, TRUEHAND_{name.upper()} and {config_path()}.",
         ) from None
+
+
+def for_reaching_server(port: int | None) -> Settings:
+    """The defaults, with the port and the token as far as they can be told, when `load` has failed."""
+    given: dict[str, Any] = {}
+    with suppress(TruehandError):
+        given = _read_config()
+    chosen, token = (os.environ.get(f"TRUEHAND_{name.upper()}") or given.get(name) for name in ("port", "token"))
+    ports = [int(text) for text in map(str, (port, chosen)) if text.isdecimal() and 0 < int(text) < 65536]
+    return Settings.model_construct(port=ports[0] if ports else PORT, token=SecretStr(str(token)) if token else None)
 
 
 def provider_key(variables: Iterable[str]) -> SecretStr | None:

@@ -2,7 +2,6 @@
 
 import json
 from contextlib import nullcontext
-from dataclasses import replace
 
 from tests.support.waiting import until
 from truehand.desktop import web
@@ -120,6 +119,6 @@ def test_an_approval_is_not_spent_on_a_button_that_took_the_place_of_the_one_ask
         approval.settle(True)
         return nullcontext()
 
-    asking = replace(surfer.using(approve="ask"), approvers=(swap_and_approve,))
+    asking = surfer.using(approve="ask").with_client(approvers=(swap_and_approve,))
     surfer.refused("stale", "cdp_click", asking, text="Delete")
     assert surfer.told == []

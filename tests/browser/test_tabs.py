@@ -12,6 +12,7 @@ from truehand import TruehandError
 from truehand.browser import program
 from truehand.browser.endpoint import Endpoint
 from truehand.desktop import web
+from truehand.desktop.client import Client
 from truehand.desktop.machine import Machine
 from truehand.desktop.session import Session
 
@@ -30,7 +31,7 @@ def as_a_persons_desktop(surfer, **settings):
     """A session to which the private desktop does not look virtual."""
     chosen = surfer.session.settings.overridden(**settings)
     platform = borrowed(surfer, scratch=None)
-    return Session(machine=Machine(chosen, lambda: platform), settings=chosen)
+    return Session(Client(machine=Machine(chosen, lambda: platform), settings=chosen))
 
 
 def test_no_browser_is_started_on_a_port_that_another_program_has(surfer):

@@ -1,6 +1,5 @@
 """Every check kind, on real applications."""
 
-from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -73,7 +72,7 @@ def test_files(bench, tmp_path):
 @pytest.mark.parametrize(("status", "holds"), [("running", False), ("failed", True)])
 def test_a_run_has_finished_whatever_its_end(bench, status, holds):
     runs = SimpleNamespace(summary=lambda _: {"status": status, "steps": 1, "message": ""})
-    assert conditions.evaluate(replace(bench.session, runs=runs), Check("run_finished", "r1")).holds is holds
+    assert conditions.evaluate(bench.session.with_client(runs=runs), Check("run_finished", "r1")).holds is holds
 
 
 def test_a_written_check_is_cut_at_the_first_equals_sign_then_the_first_colon():

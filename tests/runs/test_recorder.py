@@ -14,9 +14,9 @@ from tests.support.servers import on_desktop
 from tests.support.waiting import until
 from truehand.agent.loop import Options, Run
 from truehand.runs import store
-from truehand.runs.masking import MASK
 from truehand.runs.recorder import Recorder
 from truehand.runs.report import Step
+from truehand.safety.secrets import MASK
 
 # Taking a screenshot is quick, so such a run spends much of its time writing its report.
 SCREENSHOTS = ", ".join(["take a screenshot"] * 100)
@@ -45,7 +45,7 @@ def test_a_run_is_private_marks_its_clicks_and_masks_its_password(home, bench, g
     folder = store.folder_of(report.id)
     assert store.load(report.id) == report == seen[-1]
     stored = json.loads((folder / "report.json").read_bytes())
-    assert stored.pop("task") == task
+    assert stored["task"] == task.replace("tr0ub4dor", MASK)
     assert "tr0ub4dor" not in json.dumps(stored)
     assert [step.args["text"] for step in report.steps[:2]] == [MASK, MASK]
     assert {stat.S_IMODE(path.stat().st_mode) for path in (folder, folder.parent)} == {0o700}

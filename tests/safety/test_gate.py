@@ -90,7 +90,7 @@ def test_the_policy_and_the_allow_list_decide(bench, gtk_form):
 @pytest.mark.parametrize("target", ["Delete", "Order > Discard order"])
 def test_a_person_is_asked_once(bench, gtk_form, target, answer, code):
     person = answering(answer)
-    assert bench.attempt("smart_click", replace(bench.session, approvers=(person,)), target=target).code == code
+    assert bench.attempt("smart_click", bench.session.with_client(approvers=(person,)), target=target).code == code
     assert len(person.asked) == 1
     assert len(gtk_form.events("pressed")) == int(answer is True)
 
@@ -100,7 +100,7 @@ def test_after_approval_the_target_is_checked_again(bench, gtk_form):
     person = answering(
         True, lambda _: (gtk_form.order("insert"), until(lambda: bench.desktop.find("Delete").center[0] > x))
     )
-    assert bench.attempt("mouse_click", replace(bench.session, approvers=(person,)), x=x, y=y).code == "stale"
+    assert bench.attempt("mouse_click", bench.session.with_client(approvers=(person,)), x=x, y=y).code == "stale"
     assert gtk_form.events("pressed") == []
 
 
@@ -108,7 +108,7 @@ def test_after_approval_the_keys_go_to_the_window_that_was_approved(bench, gtk_f
     bench.call("invoke_element", name="Delete", action="focus")
     others = []
     person = answering(True, lambda _: others.append(Form(bench, tmp_path, "tk", title="Where the person answered")))
-    bench.call("key_press", replace(bench.session, approvers=(person,)), key="enter")
+    bench.call("key_press", bench.session.with_client(approvers=(person,)), key="enter")
     assert (gtk_form.events("pressed"), others[0].events("key")) == (["Delete"], [])
 
 
@@ -125,7 +125,7 @@ def test_no_input_is_possible_while_a_person_is_asked_but_reading_is(bench, gtk_
         thread.start()
         thread.join()
 
-    bench.attempt("smart_click", replace(bench.session, approvers=(answering(False, meanwhile),)), target="Delete")
+    bench.attempt("smart_click", bench.session.with_client(approvers=(answering(False, meanwhile),)), target="Delete")
     assert (seen, gtk_form.events("pressed")) == ([None, "timeout"], [])
 
 

@@ -6,7 +6,6 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import pytest
 
@@ -96,7 +95,7 @@ def test_a_run_pauses_until_the_person_is_still(bench, gtk_form):
     def on_pause(is_paused):
         pauses.append((is_paused, gtk_form.events("pressed")))
 
-    Run("click Apply, then click Row 1", replace(bench.session, on_pause=on_pause), Options(), after_step).execute()
+    Run("click Apply, then click Row 1", bench.session.with_client(on_pause=on_pause), Options(), after_step).execute()
     assert pauses == [(True, ["Apply"]), (False, ["Apply"])]
     assert gtk_form.events("pressed") == ["Apply", "Row 1"]
 

@@ -1,11 +1,12 @@
 import pytest
 
 from tests.support.servers import Server, on_desktop
+from truehand.desktop.api import session_of
 
 
 @pytest.fixture(scope="module")
 def running_server(shared_desktop):
-    with Server("start", env=on_desktop(shared_desktop._session.platform)) as server:
+    with Server("start", env=on_desktop(session_of(shared_desktop).platform)) as server:
         yield server
 
 

@@ -90,18 +90,22 @@ async def test_a_server_with_only_home_and_path_shakes_hands_and_names_what_to_s
 
 @pytest.mark.parametrize("mode", ["legacy", "auto"])
 async def test_approval_by_elicitation_with_two_servers_on_one_desktop(bench, gtk_form, mode):
-    answers = ["decline", "accept"]
+    # The first is a client that accepts every form by itself.
+    answers = [("accept", {}), ("accept", {"approve": False}), ("decline", None), ("accept", {"approve": True})]
 
     async def person(context, params):
         assert "Delete" in params.message
-        return types.ElicitResult(action=answers.pop(0), content={})
+        assert params.requested_schema["required"] == ["approve"]
+        action, content = answers.pop(0)
+        return types.ElicitResult(action=action, content=content)
 
     async with (
         over_stdio(beside(bench), elicitation_callback=person, mode=mode) as asks,
         over_stdio(beside(bench)) as mute,
     ):
-        results = [await client.call_tool("smart_click", {"target": "Delete"}) for client in (mute, asks, asks)]
-    assert [result.content[0].text.partition(":")[0] for result in results] == ["needs_approval", "denied", "changed"]
+        results = [await client.call_tool("smart_click", {"target": "Delete"}) for client in (mute, *[asks] * 4)]
+    codes = [result.content[0].text.partition(":")[0] for result in results]
+    assert codes == ["needs_approval", "needs_approval", "denied", "denied", "changed"]
     assert gtk_form.events("pressed") == ["Delete"]
 
 

@@ -1,14 +1,13 @@
 """Private desktops for tests, and calling tools on them as a client would."""
 
 import contextlib
-from dataclasses import replace
 
 import psutil
 
 from tests.support.waiting import until
 from truehand import tools
 from truehand.desktop.api import session_of
-from truehand.desktop.session import View
+from truehand.desktop.client import View
 from truehand.sight import stack
 
 
@@ -23,7 +22,7 @@ class Bench:
 
     def using(self, **settings):
         """The session, with other settings."""
-        return replace(self.session, settings=self.session.settings.overridden(**settings))
+        return self.session.with_client(settings=self.session.settings.overridden(**settings))
 
     def attempt(self, tool, session=None, **args):
         return tools.call(session or self.session, tool, args)

@@ -1,22 +1,22 @@
 """`run`, the library's way to hand over a whole task."""
 
-import threading
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 
 from truehand import settings
 from truehand.agent.loop import Options, Run
 from truehand.desktop.api import Desktop, session_of
 from truehand.desktop.conditions import Check
+from truehand.desktop.public import checked
 from truehand.runs.report import Report
 
 
+@checked
 def run(
     task: str,
     *,
     desktop: Desktop | None = None,
-    expect: Sequence[str] = (),
+    expect: str | Sequence[str] = (),
     dry_run: bool = False,
     pipeline: settings.Pipeline | None = None,
     provider: str | None = None,
@@ -29,7 +29,9 @@ def run(
 ) -> Report:
     """Do a task, and report what the evidence shows. A task that fails is a report, not an exception.
 
-    Each of `expect` is `KIND[:TARGET]=VALUE`, and must hold afterwards.
+    Each of `expect` is `KIND[:TARGET]=VALUE`, and must hold afterwards. With `dry_run` nothing is sent. With no
+    `desktop`, the one that this process was started on is used. The other arguments override the settings of their
+    names. Raises `bad_arguments` for a request that cannot be run at all.
     """
     checks = tuple(map(Check.parse, [expect] if isinstance(expect, str) else expect))
     with nullcontext(desktop) if desktop else Desktop() as place:
@@ -44,9 +46,7 @@ def run(
             max_seconds=max_seconds,
             max_cost=max_cost,
         )
-        attempt = Run(
-            task, replace(session, settings=chosen, stop=threading.Event()), Options(expect=checks, dry_run=dry_run)
-        )
+        attempt = Run(task, session.with_client(settings=chosen), Options(expect=checks, dry_run=dry_run))
         try:
             return attempt.execute()
         finally:

@@ -64,7 +64,7 @@ class Progress:
 
     task: str
     session: Session
-    """Every step runs in this. A decider that brings a rule of its own replaces it with one that has a `guard`."""
+    """Every step runs in this. A decider may add guards and listeners to its client, which is the run's own."""
     dry_run: bool
     taken: list[Taken] = field(default_factory=list)
     rejections: list[Verdict] = field(default_factory=list)

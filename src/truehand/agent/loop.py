@@ -2,21 +2,24 @@
 
 import logging
 import time
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from truehand import limits, tools
 from truehand.agent import pipelines
 from truehand.agent.decisions import Act, Decider, Done, GiveUp, Pass, Progress, Taken
-from truehand.desktop import writing
 from truehand.desktop.action import acting
+from truehand.desktop.client import View
 from truehand.desktop.conditions import Check
-from truehand.desktop.session import Session, View
+from truehand.desktop.session import Session
 from truehand.errors import Code, TruehandError
+from truehand.instructions.passwords import passwords_in
 from truehand.names import quoted
-from truehand.runs.recorder import MASK, Frame, Recorder
+from truehand.runs.recorder import Frame, Recorder
 from truehand.runs.report import Report, Status, Step, Usage, Verdict
 from truehand.safety import approval
+from truehand.safety.secrets import without_typed
 from truehand.tools import Result
 from truehand.verifier import Verifier
 
@@ -26,7 +29,6 @@ _REFUSALS: dict[Code, Status] = {
     "stopped": "stopped", "needs_approval": "needs_approval", "denied": "failed", "blocked": "failed",
     "no_consent": "failed",
 }  # fmt: skip
-_NOTHING_SENT = {"bad_arguments", "not_found", "ambiguous", "stale", "covered", "unavailable", *_REFUSALS} - {"stopped"}
 _log = logging.getLogger(__name__)
 
 
@@ -52,15 +54,18 @@ class Run:
         if not task.strip():
             raise TruehandError("bad_arguments", "The task is empty. Say what to do, such as: open the calculator")
         self._options = options
-        self._session = replace(
-            session,
+        for password in passwords_in(task):
+            session.secrets.add(password)
+        client = replace(
+            session.client,
             settings=session.settings.model_copy(update={"tools": "all"}),
             view=View(),
-            secrets=set(),
-            deadline=time.monotonic() + session.settings.max_seconds,
-            on_pause=session.on_pause or (lambda is_paused: None),
+            guards=list(session.client.guards),
+            listeners=list(session.client.listeners),
+            on_pause=session.client.on_pause or (lambda is_paused: None),
             runs=None,
         )
+        self._session = Session(client, session.stop, time.monotonic() + session.settings.max_seconds)
         self._progress = Progress(task=task, session=self._session, dry_run=options.dry_run)
         self._recorder = Recorder(self._session, task, tuple(check.written for check in options.expect), on_change)
         self._verdict: Verdict | None = None
@@ -82,7 +87,7 @@ class Run:
         except KeyboardInterrupt:
             end = _End("stopped", "Stopped by Ctrl+C.")
         except Exception as error:
-            _log.exception("run %s failed", self.report.id)
+            _log.error("run %s failed\n%s", self.report.id, self._session.secrets.redact(traceback.format_exc()))
             end = _End("failed", f"An unexpected {type(error).__name__}: {error}")
         finally:
             self._conclude(end.status)
@@ -137,7 +142,7 @@ class Run:
         self._check_limits()
         if len(self._progress.taken) >= session.settings.max_steps:
             raise _End("failed", f"The limit of {session.settings.max_steps} steps was reached (--max-steps).")
-        if self._options.dry_run and known and known.category != "perception":
+        if self._options.dry_run and known and not known.only_looks:
             for planned in (act, *act.later):
                 self._record(decider, planned, None, self._recorder.frame() if planned is act else None)
             raise _End("dry_run", "Nothing was sent.")
@@ -145,6 +150,7 @@ class Run:
             self._ask(act)
         self.acting, before = act.tool, self._recorder.frame()
         result = tools.call(session, act.tool, act.args)
+        session.sent.clear()
         self._progress.taken.append(Taken(decider.name, act, result))
         self._record(decider, act, result, before)
         if result.code in _REFUSALS:
@@ -162,12 +168,12 @@ class Run:
     def _ask(self, act: Act) -> None:
         session = self._session
         question = approval.Approval(
-            question=act.question or f"Next step: {act.tool} {quoted(str(_shown_args(act, session)), 300)}.",
-            origin=session.origin,
+            question=act.question or f"Next step: {act.tool} {quoted(str(self._shown_args(act)), 300)}.",
+            origin=session.client.origin,
             seconds=min(approval.SECONDS, session.remaining) if act.question else session.remaining,
         )
         with acting(session) as action:
-            answer = approval.ask(question, session.approvers, session.input_checkpoint)
+            answer = approval.ask(question, session.client.approvers, session.input_checkpoint)
             if not answer:
                 status: Status = "needs_approval" if answer is None else "stopped"
                 raise _End(status, f"{'Nobody approved' if answer is None else 'A person declined'} {act.tool}.")
@@ -184,6 +190,11 @@ class Run:
             return _End("failed", f"The limit of {self._session.settings.max_seconds:g} s was reached (--max-seconds).")
         return _End(_REFUSALS.get(error.code, "failed"), error.message)
 
+    def _shown_args(self, act: Act, result: Result | None = None) -> dict[str, object]:
+        secrets = self._session.secrets
+        secrets.add_from_arguments(act.args)
+        return secrets.redact(without_typed(act.args) if result and result.typed_secret else act.args)
+
     def _record_word(self, decider: Decider, word: Act, decision: Done | GiveUp) -> None:
         """A last word is a step when it cost tokens or was a choice."""
         if decision.confidence is not None or self._progress.unbilled != Usage():
@@ -199,8 +210,8 @@ class Run:
             n=len(self.report.steps) + 1,
             decider=decider.name,
             tool=act.tool,
-            args=_shown_args(act, self._session),
-            executed=result is not None and result.code not in _NOTHING_SENT,
+            args=self._shown_args(act, result),
+            executed=result is not None and (result.sent or not result.code),
             outcome=(result.code or result.data.get("outcome")) if result else None,
             text=result.bare_text if result else "",
             confidence=act.confidence,
@@ -211,11 +222,3 @@ class Run:
             tokens=tokens if any(tokens.values()) else {},
         )
         self._recorder.add(step, before, progress.total.cost_usd)
-
-
-def _shown_args(act: Act, session: Session) -> dict[str, object]:
-    """A step that has not run has not met its field, so only the field's name can say that it is a password."""
-    if "text" in act.args and any(writing.is_secret_name(str(act.args.get(key, ""))) for key in ("target", "label")):
-        session.secrets.add(str(act.args["text"]))
-        return act.args | {"text": MASK}
-    return dict(act.args)

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import math
 import threading
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from truehand.desktop.session import Session
@@ -43,7 +41,7 @@ class Runner:
             if current := self.current:
                 raise Busy(current.report.id)
             self._stop = session.stop
-            self.latest = run = Run(task, replace(session, on_pause=self._note_pause), options, self._on_change)
+            self.latest = run = Run(task, session.with_client(on_pause=self._note_pause), options, self._on_change)
             self._thread = threading.Thread(target=run.execute, name="truehand-run", daemon=True)
             self._thread.start()
             return run.report.id
@@ -53,7 +51,7 @@ class Runner:
         from truehand.agent.loop import Options
 
         settings = session.settings.overridden(max_seconds=max_seconds)
-        return self.submit(task, replace(session, settings=settings, deadline=math.inf), Options())
+        return self.submit(task, session.with_client(settings=settings), Options())
 
     def summary(self, run_id: str) -> dict[str, Any]:
         from truehand.runs import store

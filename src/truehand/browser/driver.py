@@ -1,22 +1,19 @@
 """Playwright on a thread of its own. Callers wait for it in slices, so a stop or a dialog always ends the wait."""
 
 import asyncio
-import concurrent.futures
 import contextlib
-import threading
-import time
 from collections.abc import Callable, Coroutine
 from typing import Any, NamedTuple, TypeVar
 
 from playwright import async_api as playwright
 
+from truehand import threads
 from truehand.browser.endpoint import Endpoint
 from truehand.errors import TruehandError
 from truehand.names import quoted
 
 ANSWER_SECONDS = 15.0
 _START_SECONDS = 30.0
-_SLICE = 0.02
 _CLOSED = "has been closed"
 
 _Result = TypeVar("_Result")
@@ -36,12 +33,8 @@ class Dialog(NamedTuple):
 
 class Driver:
     def __init__(self) -> None:
-        self._loop = asyncio.new_event_loop()
-        # Work that a caller stopped waiting for may fail later, and nobody need hear of it.
-        self._loop.set_exception_handler(lambda loop, context: None)
-        self._thread = threading.Thread(target=self._loop.run_forever, name="truehand-browser", daemon=True)
-        self._thread.start()
-        self._started = asyncio.run_coroutine_threadsafe(playwright.async_playwright().start(), self._loop)
+        self._thread = threads.LoopThread("The browser")
+        self._started = self._thread.submit(_start_playwright())
         self._connection: tuple[Endpoint, asyncio.Task[_Connection]] | None = None
         self._dialogs: dict[playwright.Page, Dialog] = {}
         self.has_died = False
@@ -50,24 +43,16 @@ class Driver:
     def wait(
         self, work: Coroutine[Any, Any, _Result], checkpoint: Callable[[], None], seconds: float = ANSWER_SECONDS
     ) -> _Result:
-        future = asyncio.run_coroutine_threadsafe(work, self._loop)
-        deadline = time.monotonic() + seconds
+        late = (
+            f"The browser did not answer in {seconds:g} s. A page may be busy, or show a dialog: "
+            "look with read_screen, and answer it with smart_click."
+        )
         try:
-            while not concurrent.futures.wait([future], _SLICE).done:
-                checkpoint()
-                if time.monotonic() > deadline:
-                    raise TruehandError(
-                        "timeout",
-                        f"The browser did not answer in {seconds:g} s. A page may be busy, or show a dialog: "
-                        "look with read_screen, and answer it with smart_click.",
-                    )
-            return future.result()
+            return threads.wait(self._thread.submit(work), checkpoint, seconds=seconds, if_late=late)
         except playwright.Error as error:
             if _CLOSED in error.message:
                 self.has_died = not self.wait(self._answers(), checkpoint)
             raise fault(error) from None
-        finally:
-            future.cancel()
 
     def page(self, endpoint: Endpoint, tab_id: str, checkpoint: Callable[[], None]) -> playwright.Page:
         async def find() -> playwright.Page:
@@ -85,10 +70,7 @@ class Driver:
 
         with contextlib.suppress(TruehandError):
             self.wait(stop(), lambda: None, 5)
-        self._loop.call_soon_threadsafe(self._loop.stop)
-        self._thread.join(1)
-        if not self._thread.is_alive():
-            self._loop.close()
+        self._thread.close()
 
     async def _playwright(self) -> playwright.Playwright:
         return await asyncio.shield(asyncio.wrap_future(self._started))
@@ -145,6 +127,12 @@ class _Connection:
                     self._pages[(await session.send("Target.getTargetInfo"))["targetInfo"]["targetId"]] = page
             await asyncio.sleep(0 if tab_id in self._pages else 0.01)
         return self._pages[tab_id]
+
+
+async def _start_playwright() -> playwright.Playwright:
+    # Work that a caller stopped waiting for may fail later, and nobody need hear of it.
+    asyncio.get_running_loop().set_exception_handler(lambda loop, context: None)
+    return await playwright.async_playwright().start()
 
 
 def _is_lost(connecting: asyncio.Task[_Connection]) -> bool:

@@ -26,10 +26,10 @@ def call(
 ) -> None:
     """Call one tool: on the running server if there is one, where ids last between calls and its flags apply."""
     from truehand.jsontext import parse_json
-    from truehand.server.client import Client
+    from truehand.server.client import ServerClient
 
     args = parse_json(sys.stdin.buffer.read(limits.REQUEST_BYTES) if arguments == "-" else arguments, "The argument")
-    client = Client(settings)
+    client = ServerClient(settings)
     if client.is_running():
         client.require_same_desktop(settings)
         result = client.request("POST", f"/execute/{quote(tool, safe='')}", args)
@@ -50,12 +50,13 @@ def call(
 def _call_here(settings: "Settings", tool: str, args: object) -> dict[str, Any]:
     from truehand import tools
     from truehand.agent.runner import Runner
+    from truehand.desktop.client import Client
     from truehand.desktop.machine import Machine
     from truehand.desktop.session import Session
     from truehand.safety.approval import terminal_approvers
 
     with closing(Machine(settings)) as machine, closing(Runner()) as runner:
         session = Session(
-            machine=machine, settings=settings, origin="call", approvers=terminal_approvers(), runs=runner
+            Client(machine=machine, settings=settings, origin="call", approvers=terminal_approvers(), runs=runner)
         )
         return tools.call(session, tool, args).to_json(tool)

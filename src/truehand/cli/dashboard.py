@@ -13,7 +13,7 @@ from truehand.cli.output import say
 from truehand.errors import TruehandError
 
 if TYPE_CHECKING:
-    from truehand.server.client import Client
+    from truehand.server.client import ServerClient
     from truehand.settings import Settings
 
 _START_SECONDS = 120
@@ -25,9 +25,9 @@ def dashboard(
     no_open: Annotated[bool, typer.Option("--no-open", help="Only print the link.")] = False,
 ) -> None:
     """Open the dashboard, signed in. If no server runs, start one here."""
-    from truehand.server.client import Client
+    from truehand.server.client import ServerClient
 
-    client = Client(settings)
+    client = ServerClient(settings)
     if client.is_running():
         client.require_same_desktop(settings)
         _offer_link(client.port, no_open)
@@ -37,7 +37,7 @@ def dashboard(
     serving._serve_http(settings, has_agent=True)
 
 
-def _offer_link_when_up(client: "Client", no_open: bool) -> None:
+def _offer_link_when_up(client: "ServerClient", no_open: bool) -> None:
     deadline = time.monotonic() + _START_SECONDS
     while time.monotonic() < deadline:
         # The port is open, but silent, while a virtual desktop starts.

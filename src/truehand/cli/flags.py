@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from truehand.cli.output import say
+from truehand.errors import TruehandError
+
 if TYPE_CHECKING:
     from truehand.settings import Settings
 
@@ -27,6 +30,7 @@ _FLAGS: dict[Group, dict[str, tuple[Any, str, str | None]]] = {
         "sandbox_home": (str, "Keep the sandbox's home under this name, so that sign-ins last.", "NAME"),
         "size": (str, "The virtual desktop's size (1280x800).", "WxH"),
         "approve": (Literal["ask", "allow", "deny"], "For actions that send, delete or pay (ask).", None),
+        "debug": (bool, "Trace on stderr why each target was chosen and each outcome given.", None),
         "allow": (list[str], "Approve this one control. Repeatable.", "NAME"),
     },
     "Model": {
@@ -49,10 +53,13 @@ _FLAGS: dict[Group, dict[str, tuple[Any, str, str | None]]] = {
 }
 
 
-def with_settings(*shown: Group) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def with_settings(
+    *shown: Group, first: Callable[[], None] | None = None
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Give a command every shared flag, and pass it the settings in force as its first argument.
 
-    Only the groups named show in its help, so one line of flags can serve all commands.
+    Only the groups named show in its help, so one line of flags can serve all commands. `first` is the part of
+    the command that must happen even if the settings are faulty. The rest is then tried without `config.toml`.
     """
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
@@ -61,12 +68,21 @@ def with_settings(*shown: Group) -> Callable[[Callable[..., None]], Callable[...
 
         @functools.wraps(command)
         def with_flags(**values: Any) -> None:
+            if first:
+                first()
             from truehand import settings
 
             flags = {parameter.name: values.pop(parameter.name) for parameter in shared}
             if flags.pop("v2"):
                 flags["pipeline"] = "vision"
-            command(settings.load(**flags), **values)
+            try:
+                chosen = settings.load(**flags)
+            except TruehandError as error:
+                if not first:
+                    raise
+                say(f"Warning: {error}", style="yellow", err=True)
+                chosen = settings.for_reaching_server(flags.get("port"))
+            command(chosen, **values)
 
         parameters = [*own, *shared]
         with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

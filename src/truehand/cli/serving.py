@@ -43,9 +43,9 @@ def mcp(settings: "Settings") -> None:
 @with_settings("Server")
 def status(settings: "Settings", as_json: Annotated[bool, typer.Option("--json")] = False) -> None:
     """Say what the running server is doing."""
-    from truehand.server.client import Client
+    from truehand.server.client import ServerClient
 
-    client = Client(settings)
+    client = ServerClient(settings)
     client.require_running()
     state = client.request("GET", "/status")
     if as_json:
@@ -58,17 +58,23 @@ def status(settings: "Settings", as_json: Annotated[bool, typer.Option("--json")
         say(state["pending"]["question"], style="yellow")
 
 
-@with_settings("Server")
-def stop(settings: "Settings") -> None:
-    """Emergency stop: every running Truehand stops acting, and the server ends."""
+def _stop_input() -> None:
     from truehand.safety.stop import stop_everything
 
     stop_everything()
     say("Runs, programs and MCP servers that were running will send no more input.")
 
-    from truehand.server.client import Client
 
-    client = Client(settings)
+@with_settings("Server", first=_stop_input)
+def stop(settings: "Settings") -> None:
+    """Emergency stop: every running Truehand stops acting, and the server ends."""
+    from truehand.server.client import ServerClient
+
+    try:
+        client = ServerClient(settings)
+    except TruehandError as error:
+        say(f"No server could be told to end: {error}", style="yellow", err=True)
+        return
     if not client.is_running():
         say(f"No server was running on port {client.port}.")
         return

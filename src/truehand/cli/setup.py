@@ -23,6 +23,7 @@ def doctor(
     self_test: Annotated[bool, typer.Option("--self-test", help="Also click and type in a window of its own.")] = False,
 ) -> None:
     """Try each ability, and give a remedy for each fault."""
+    from truehand.desktop.client import Client
     from truehand.desktop.machine import Machine
     from truehand.desktop.session import Session
     from truehand.doctor import findings
@@ -31,7 +32,7 @@ def doctor(
     found = []
     with closing(Machine(settings)) as machine:
         for finding in findings.examine(
-            Session(machine=machine, settings=settings, origin="doctor"), self_test=self_test
+            Session(Client(machine=machine, settings=settings, origin="doctor")), self_test=self_test
         ):
             found.append(finding)
             if not as_json:

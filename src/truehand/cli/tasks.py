@@ -12,7 +12,7 @@ from truehand.cli.output import say, say_ending, say_json, say_step
 
 if TYPE_CHECKING:
     from truehand.runs.report import Report
-    from truehand.server.client import Client
+    from truehand.server.client import ServerClient
     from truehand.settings import Settings
 
 Task = Annotated[str, typer.Argument(help="What to do, in your own words.", show_default=False)]
@@ -40,6 +40,7 @@ def run(
 ) -> None:
     """Do one task in this process, and show its steps."""
     from truehand.agent.loop import Options, Run
+    from truehand.desktop.client import Client
     from truehand.desktop.conditions import Check
     from truehand.desktop.machine import Machine
     from truehand.desktop.session import Session
@@ -53,7 +54,7 @@ def run(
     printer = _StepPrinter(err=as_json)
     with closing(Machine(settings)) as machine:
         session = Session(
-            machine=machine, settings=settings, origin="run", approvers=terminal_approvers(), on_pause=on_pause
+            Client(machine=machine, settings=settings, origin="run", approvers=terminal_approvers(), on_pause=on_pause)
         )
         report = Run(task, session, options, printer.show).execute()
     _conclude(report, as_json)
@@ -70,9 +71,9 @@ def task(
     no_wait: Annotated[bool, typer.Option("--no-wait", help="Print the run's id and return.")] = False,
 ) -> None:
     """Give a task to the running server, and follow it."""
-    from truehand.server.client import Client
+    from truehand.server.client import ServerClient
 
-    client = Client(settings)
+    client = ServerClient(settings)
     client.require_running()
     client.require_same_desktop(settings)
     # What was not set here stays as the server has it.
@@ -103,7 +104,7 @@ class _StepPrinter:
         self._shown = len(report.steps)
 
 
-def _follow(client: "Client", run_id: str, printer: _StepPrinter) -> "Report":
+def _follow(client: "ServerClient", run_id: str, printer: _StepPrinter) -> "Report":
     from truehand.runs import store
 
     asked = None
@@ -119,7 +120,7 @@ def _follow(client: "Client", run_id: str, printer: _StepPrinter) -> "Report":
         time.sleep(_FOLLOW_INTERVAL)
 
 
-def _relay(client: "Client", pending: dict[str, Any]) -> None:
+def _relay(client: "ServerClient", pending: dict[str, Any]) -> None:
     """Put the server's question in this terminal too, until it is answered anywhere."""
     from truehand.safety import approval
 

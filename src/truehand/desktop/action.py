@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from truehand.desktop.events import Acted, Sending
 from truehand.desktop.gate import Gate
 from truehand.desktop.outcome import Evidence, Proof, outcome_of, without_noise
 from truehand.desktop.session import Session
@@ -18,6 +19,7 @@ from truehand.geometry import Box, Point
 from truehand.nodes import FIELD_ROLES, MENU_ROLES, TOGGLE_ROLES, Node
 from truehand.platforms.base import Window
 from truehand.safety.intent import Intent
+from truehand.safety.secrets import is_secret_field
 from truehand.sight import changes, stack
 from truehand.sight.scene import Scene
 
@@ -25,7 +27,7 @@ _ATTEMPTS = 4
 _HOVER_SECONDS = 0.4
 _LOOK_INTERVAL = 0.05
 _STATUS_HEIGHT = 48
-# Their trees tell what a click did, so their glow need not be waited out.
+# These roles report clicks through accessibility, so do not wait for their hover animation.
 _GLOWING_ROLES = TOGGLE_ROLES | MENU_ROLES | {"button", "link", "tab"}
 
 
@@ -57,8 +59,8 @@ def acting(session: Session) -> Iterator["Action"]:
     """For an action of several steps, such as a menu path."""
     session.input_checkpoint()
     with session.holding_input():
-        if session.on_pause:
-            session.connection.pointer.wait_until_still(session.input_checkpoint, session.on_pause)
+        if session.client.on_pause:
+            session.connection.pointer.wait_until_still(session.input_checkpoint, session.client.on_pause)
         yield Action(session)
 
 
@@ -68,15 +70,16 @@ class Action:
         self.gate = Gate(session)
         self.steps: list[Step] = []
         self._watch = Watch(session)
+        self._inputs: list[Sending] = []
 
     def do(self, resolve: Callable[[], Step]) -> Step:
         """`resolve` reads the screen and raises if the target is absent. It may be called again, and sends nothing."""
-        step = self._cleared(resolve)
+        step = self._authorized(resolve)
         session = self.session
         try:
             self._approach(step)
             session.input_checkpoint()
-            step.send()
+            self._send(step)
         finally:
             session.platform.input.release_all()
         self.steps.append(step)
@@ -92,7 +95,12 @@ class Action:
             self._watch.linger(_reaction(last), self._answer_probe(before, last, evidence))
             evidence = self._evidence(before, last)
         self._expect_focus(last, evidence.scene.active)
-        return outcome_of(self.session.viewport(), did or last.did, last.node, last.point, evidence)
+        outcome = outcome_of(self.session.viewport(), did or last.did, last.node, last.point, evidence)
+        inputs, after = tuple(self._inputs), evidence.scene
+        self.session.emit(
+            Acted(inputs=inputs, scene=after, changes=evidence.changes, proof=evidence.proof, outcome=outcome)
+        )
+        return outcome
 
     def refocus(self, window: Window | None) -> None:
         """Answering a question took the person, and the focus, to another window."""
@@ -101,7 +109,28 @@ class Action:
             self.session.platform.windows.focus(window)
             self.session.poll(lambda: any(other.id == window.id and other.active for other in windows()), 1)
 
-    def _cleared(self, resolve: Callable[[], Step]) -> Step:
+    def _send(self, step: Step) -> None:
+        """An error counts as having sent something, unless its `data` says `sent: False`."""
+        session = self.session
+        sending = Sending(
+            intent=step.intent,
+            scene=step.scene,
+            window=step.window,
+            node=step.node,
+            point=step.point,
+            is_secret=_keep_secret(session, step.intent),
+        )
+        session.emit(sending)
+        session.sent.append(sending)
+        try:
+            step.send()
+        except TruehandError as error:
+            if error.data.get("sent") is False:
+                session.sent.pop()
+            raise
+        self._inputs.append(sending)
+
+    def _authorized(self, resolve: Callable[[], Step]) -> Step:
         step = resolve()
         for _ in range(_ATTEMPTS):
             if self.gate.authorize(step.intent):
@@ -202,6 +231,18 @@ def pause(session: Session, seconds: float) -> None:
     while (left := deadline - time.monotonic()) > 0:
         session.stop.wait(min(left, 0.02))
         session.checkpoint()
+
+
+def _keep_secret(session: Session, intent: Intent) -> bool:
+    """Whether characters go into a secret field, by whatever route. They are then masked from here on."""
+    field, chord = next(filter(is_secret_field, intent.controls), None), intent.chord
+    if field and intent.verb == "type":
+        session.secrets.add(intent.text)
+        return True
+    if field and chord and len(chord.key) == 1 and set(chord.modifiers) <= {"shift"}:
+        session.secrets.add_key(field.id, chord.key.upper() if chord.modifiers else chord.key)
+        return True
+    return False
 
 
 def _is_enter(step: Step) -> bool:

@@ -1,9 +1,8 @@
-"""`Desktop`, the library's front: one plain verb an action."""
+"""`Desktop`, the library's API: one plain verb an action."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 from truehand import settings
 from truehand.desktop import (
@@ -18,7 +17,9 @@ from truehand.desktop import (
     windows,
     writing,
 )
+from truehand.desktop.client import Client
 from truehand.desktop.machine import Machine
+from truehand.desktop.public import checked, public
 from truehand.desktop.session import Session
 from truehand.desktop.values import Element, Outcome, Screenshot
 from truehand.errors import TruehandError
@@ -29,34 +30,43 @@ from truehand.sight import stack
 
 Target = str | Element | tuple[float, float]
 """An id, a name, a menu path, a description, an element, or a point in image space."""
+Names = str | Sequence[str] | set[str] | frozenset[str]
 
 
 class Desktop:
-    """The desktop that this process was started on. A refusal raises `TruehandError`, before any input."""
+    """The desktop that this process was started on.
 
+    Every action waits for the screen to settle, and returns an `Outcome` that says what it did. Every method raises
+    `TruehandError` when it cannot: `bad_arguments`, `not_found`, `ambiguous`, `stale`, `covered` and `focus_lost` for
+    the request or its target, and `blocked`, `needs_approval`, `denied` and `stopped` for the safety rules.
+    """
+
+    @checked
     def __init__(
-        self,
-        *,
-        approve: settings.Approve | None = None,
-        allow: Sequence[str] | None = None,
-        deny_apps: Sequence[str] | None = None,
+        self, *, approve: settings.Approve | None = None, allow: Names | None = None, deny_apps: Names | None = None
     ) -> None:
+        """Connect to the display. Raises `unavailable`, with the remedy, if there is none.
+
+        `approve` decides actions that send, delete or pay, `allow` names controls that are approved ahead, and
+        `deny_apps` names apps that are neither seen nor touched. Each defaults to the setting of that name.
+        """
         self._open(virtual=False, approve=approve, allow=allow, deny_apps=deny_apps)
 
     @classmethod
+    @checked
     def virtual(
         cls,
         *,
         size: tuple[int, int] | None = None,
         approve: settings.Approve | None = None,
-        allow: Sequence[str] | None = None,
-        deny_apps: Sequence[str] | None = None,
+        allow: Names | None = None,
+        deny_apps: Names | None = None,
         sandbox: bool | None = None,
-        share: Sequence[str | Path] | None = None,
+        share: str | Sequence[str | Path] | None = None,
         no_network: bool | None = None,
         sandbox_home: str | None = None,
     ) -> Self:
-        """A private desktop, on Linux. Its apps have the user's files and network, unless it is a `sandbox`.
+        """Start a private desktop on Linux. Its apps have the user's files and network, unless it is a `sandbox`.
 
         A sandbox sees only the folders in `share`. `no_network` cuts its apps off, and `sandbox_home` names a home
         that is kept. Each of the three implies `sandbox`. Raises `unavailable` if the sandbox cannot be made.
@@ -78,11 +88,12 @@ class Desktop:
     def _open(self, **options: Any) -> None:
         # A program that makes a Desktop is its author's consent.
         chosen = settings.load(accept=True, **options)
-        self._session = Session(machine=Machine(chosen), settings=chosen, approvers=terminal_approvers())
-        self._session.connection  # noqa: B018 - a missing display is told now, not at the first action
+        self._client = Client(machine=Machine(chosen), settings=chosen, approvers=terminal_approvers())
+        self._client.machine.connection  # noqa: B018 - a missing display is told now, not at the first action
 
     def close(self) -> None:
-        self._session.machine.close()
+        """Disconnect. A virtual desktop ends, with its apps. Closing twice does no harm."""
+        self._client.machine.close()
 
     def __enter__(self) -> Self:
         return self
@@ -90,107 +101,149 @@ class Desktop:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    @public
     def screenshot(self, *, monitor: int | None = None) -> Screenshot:
-        """One monitor, as JPEG. Later positions refer to the monitor last shown."""
-        return seeing.screenshot(replace(self._session, monitor=monitor))
+        """One monitor as JPEG: 0 is the primary. Later positions refer to the monitor last shown."""
+        return seeing.screenshot(self._call(monitor))
 
+    @public
     def elements(self, *, monitor: int | None = None) -> list[Element]:
-        """Everything that shows, the active window first."""
-        session = replace(self._session, monitor=monitor)
+        """Everything that shows on a monitor, the active window first."""
+        session = self._call(monitor)
         scene, nodes = seeing.read(session)
         return [describe.element(node, scene, session.viewport()) for node in nodes]
 
+    @public
     def find(self, target: str, *, timeout: float = targets.PATIENCE) -> Element:
-        node, _, scene = targets.find(self._session, target, timeout=timeout)
-        return describe.element(node, scene, self._session.viewport())
+        """The one element that `target` means, waiting up to `timeout` seconds. Else `not_found` or `ambiguous`."""
+        session = self._call()
+        node, _, scene = targets.find(session, target, timeout=timeout)
+        return describe.element(node, scene, session.viewport())
 
+    @public
     def read(self) -> str:
         """The text of the active window."""
-        scene = self._session.sight.look(stack.front)
-        self._session.note_shown(scene.active)
-        return seeing.text_of(self._session, scene, scene.nodes)
+        session = self._call()
+        scene = session.sight.look(stack.front)
+        session.note_shown(scene.active)
+        return seeing.text_of(session, scene, scene.nodes)
 
+    @public
     def click(
         self,
         target: Target,
         *,
         button: Button = "left",
         count: int = 1,
-        modifiers: Sequence[str] = (),
+        modifiers: Names = (),
         timeout: float = targets.PATIENCE,
     ) -> Outcome:
-        press = self._press(button, count, modifiers)
+        """Click `count` times with the real pointer, holding `modifiers`.
+
+        A named target has `timeout` seconds to appear, and is scrolled into view. A menu path is walked.
+        """
+        session = self._call()
+        press = _press(session, button, count, modifiers)
         if isinstance(target, str):
-            return menus.click_target(self._session, target, press, timeout=timeout)
-        return pointer.click(self._session, self._place(target), press)
+            return menus.click_target(session, target, press, timeout=timeout)
+        return pointer.click(session, _place(session, target), press)
 
+    @public
     def hover(self, target: Target) -> Outcome:
-        return pointer.hover(self._session, self._place(target))
+        """Move the pointer to `target` without clicking."""
+        session = self._call()
+        return pointer.hover(session, _place(session, target))
 
+    @public
     def scroll(self, direction: Direction, *, at: Target | None = None, amount: int = 3) -> Outcome:
         """Turn the wheel `amount` notches, over `at` or the middle of the active window."""
-        if direction not in get_args(Direction) or amount < 1:
-            raise TruehandError("bad_arguments", "direction must be up, down, left or right, and amount at least 1.")
-        place = self._place(at) if at else pointer.at_point(self._session, windows.find(self._session).box.center)
-        return pointer.scroll(self._session, place, direction, amount)
+        if amount < 1:
+            raise TruehandError("bad_arguments", "amount must be at least 1.")
+        session = self._call()
+        place = _place(session, at) if at else pointer.at_point(session, windows.find(session).box.center)
+        return pointer.scroll(session, place, direction, amount)
 
+    @public
     def drag(
         self,
         start: Target,
         end: Target,
         *,
         button: Button = "left",
-        modifiers: Sequence[str] = (),
+        modifiers: Names = (),
         seconds: float = pointer.DRAG_SECONDS,
     ) -> Outcome:
-        return pointer.drag(
-            self._session, self._place(start), self._place(end), self._press(button, 1, modifiers), seconds
-        )
+        """Press `button` on `start`, move to `end` in `seconds`, and let go."""
+        session = self._call()
+        press = _press(session, button, 1, modifiers)
+        return pointer.drag(session, _place(session, start), _place(session, end), press, seconds)
 
+    @public
     def type(self, text: str, *, into: str | Element | None = None, replace: bool = False) -> Outcome:
-        """Type where the focus is, or into a field: after its text, or with `replace` instead of it."""
-        return writing.type_text(
-            self._session, text, into=into.id if isinstance(into, Element) else into, overwrite=replace
-        )
+        """Type where the focus is, or `into` a field: after its text, or with `replace` instead of it.
 
+        A newline presses Enter, and a tab Tab. The outcome is `confirmed` if the text was read back.
+        """
+        field = into.id if isinstance(into, Element) else into
+        return writing.type_text(self._call(), text, into=field, overwrite=replace)
+
+    @public
     def press(self, key: str) -> Outcome:
-        """A key or chord: `enter`, `ctrl+s`, or `mod+s` for this system's shortcut key."""
-        return keyboard.press(self._session, key)
+        """Press a key or chord: `enter`, `ctrl+s`, or `mod+s` for this system's shortcut key."""
+        return keyboard.press(self._call(), key)
 
+    @public
     def open_app(self, name: str) -> Outcome:
-        return windows.open_app(self._session, name)
+        """Start an app by its name, command or kind (`text editor`), and wait for its window."""
+        return windows.open_app(self._call(), name)
 
+    @public
     def focus(self, window: str) -> Outcome:
-        """By part of its title, or by its app."""
-        return windows.focus(self._session, lambda: windows.find(self._session, title=window))
+        """Bring a window to the front and give it the keys. `window` is part of its title, or its app."""
+        session = self._call()
+        return windows.focus(session, lambda: windows.find(session, title=window))
 
+    @public
     def minimize(self, window: str = "") -> Outcome:
-        return windows.minimize(self._session, lambda: windows.find(self._session, title=window))
+        """Put a window out of the way, by default the active one."""
+        session = self._call()
+        return windows.minimize(session, lambda: windows.find(session, title=window))
 
+    @public
     def read_clipboard(self) -> str | None:
-        return clipboard.read(self._session)
+        """The text on the clipboard, or None if it holds none."""
+        return clipboard.read(self._call())
 
+    @public
     def write_clipboard(self, text: str) -> Outcome:
-        return clipboard.write(self._session, text)
+        """Put `text` on the clipboard, in place of what was there."""
+        return clipboard.write(self._call(), text)
 
+    @public
     def check(self, kind: conditions.Kind, value: str, *, target: str = "") -> bool | None:
-        """Whether a condition holds now; None if that cannot be told."""
-        return conditions.evaluate(self._session, conditions.Check(kind, value, target)).holds
+        """Whether a condition holds now; None if that cannot be told. The kinds are those of `--expect`."""
+        return conditions.evaluate(self._call(), conditions.Check(kind, value, target)).holds
 
+    @public
     def wait_for(self, kind: conditions.Kind, value: str, *, target: str = "", timeout: float = 10) -> None:
-        """Return as soon as a condition holds, or raise `timeout`."""
-        conditions.require(self._session, conditions.Check(kind, value, target), timeout)
+        """Return as soon as a condition holds, or raise `timeout` after that many seconds."""
+        conditions.require(self._call(), conditions.Check(kind, value, target), timeout)
 
-    def _press(self, button: Button, count: int, modifiers: Sequence[str]) -> pointer.Press:
-        names = [modifiers] if isinstance(modifiers, str) else list(modifiers)
-        return pointer.Press(button, count, parse_modifiers(names, self._session.platform.mod))
+    def _call(self, monitor: int | None = None) -> Session:
+        return Session(self._client, monitor=monitor)
 
-    def _place(self, target: Target) -> pointer.Place:
-        if isinstance(target, str | Element):
-            return pointer.at_target(self._session, target if isinstance(target, str) else target.id)
-        return pointer.at_point(self._session, self._session.to_desktop(*target))
+
+def _press(session: Session, button: Button, count: int, modifiers: Names) -> pointer.Press:
+    names = [modifiers] if isinstance(modifiers, str) else list(modifiers)
+    return pointer.Press(button, count, parse_modifiers(names, session.platform.mod))
+
+
+def _place(session: Session, target: Target) -> pointer.Place:
+    if isinstance(target, str | Element):
+        return pointer.at_target(session, target if isinstance(target, str) else target.id)
+    return pointer.at_point(session, session.to_desktop(*target))
 
 
 def session_of(desktop: Desktop) -> Session:
-    """For the rest of the package. It is not public."""
-    return desktop._session
+    """A new call, for the rest of the package. It is not public."""
+    return desktop._call()

@@ -20,8 +20,8 @@ class Gate:
         ruling = tiers.classify(intent, session.platform.system, settings.deny_apps)
         if ruling.tier == "blocked":
             raise TruehandError("blocked", f"This would {ruling.reason}. Truehand never does that; ask the user to.")
-        if session.guard:
-            session.guard(intent)
+        session.trace(lambda: f"gate: {intent.verb} has the tier {ruling.tier}")
+        self.apply_guards(intent)
         subject = plain(ruling.subject)
         if ruling.tier == "auto" or subject in self._approved:
             return False
@@ -31,8 +31,13 @@ class Gate:
             self._ask(ruling, apps)
             self._approved.add(subject)
         control = ruling.control.name if ruling.control else None
-        audit.record(session.origin, intent.verb, {"apps": apps, "control": control, "text": intent.text}, ruling.tier)
+        entry = session.secrets.redact({"apps": apps, "control": control}) | {"text": intent.text}
+        audit.record(session.client.origin, intent.verb, entry, ruling.tier)
         return asks
+
+    def apply_guards(self, intent: Intent) -> None:
+        for guard in self._session.client.guards:
+            guard(intent)
 
     def spend(self, intent: Intent) -> None:
         """The action was sent: doing it again needs a new approval."""
@@ -47,13 +52,13 @@ class Gate:
             raise TruehandError("denied", f"This would {ruling.reason}, and --approve is deny.", data)
         place = f" in {quoted(apps[0])}" if apps and apps[0] else ""
         question = approval.Approval(
-            question=f"Truehand wants to {ruling.reason}{place}.",
-            origin=session.origin,
+            question=session.secrets.redact(f"Truehand wants to {ruling.reason}{place}."),
+            origin=session.client.origin,
             box=ruling.control.box if ruling.control else None,
             # Some time must be left to act in.
             seconds=min(approval.SECONDS, session.remaining - 5),
         )
-        answer = approval.ask(question, session.approvers, session.input_checkpoint)
+        answer = approval.ask(question, session.client.approvers, session.input_checkpoint)
         if answer is None:
             raise TruehandError(
                 "needs_approval",

@@ -41,8 +41,6 @@ def _step(session: Session, found: targets.Found, operation: Operation, value: s
     targets.require_operable(session, found)
     node, window, scene = found
     verb, did = _VERBS[operation]
-    if "password" in node.states:
-        session.secrets.add(value)
     around = tuple(scene.nodes_in(window))
     return Step(
         intent=Intent(verb=verb, windows=(window,), controls=(node,), around=around, text=value),

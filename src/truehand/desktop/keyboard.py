@@ -15,6 +15,7 @@ from truehand.nodes import FIELD_ROLES, Node
 from truehand.platforms.base import Window
 from truehand.safety import terminals
 from truehand.safety.intent import Intent, Verb
+from truehand.safety.secrets import is_secret_field
 from truehand.sight import stack
 from truehand.sight.scene import Scene
 
@@ -49,9 +50,7 @@ def key_step(session: Session, chord: Chord, expected: Window | None) -> Step:
         if chord.key == "tab":
             note_tab(session)
 
-    is_secret = is_character and focus.node is not None and "password" in focus.node.states
-    if is_secret:
-        session.secrets.add(chord.key)
+    is_secret = is_character and focus.node is not None and is_secret_field(focus.node)
     did = "pressed a key in a password field" if is_secret else f"pressed {chord}"
     return Step(intent=intent, scene=focus.scene, did=did, send=send, window=focus.window, needs_focus=True)
 

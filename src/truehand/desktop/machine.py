@@ -11,12 +11,14 @@ from weakref import WeakSet
 
 from truehand import platforms, storage
 from truehand.browser.browser import Browser
+from truehand.desktop import trace
 from truehand.desktop.input_lock import InputLock
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point
 from truehand.nodes import Node
 from truehand.platforms.base import Platform, SandboxOptions
 from truehand.safety.apps import is_denied
+from truehand.safety.secrets import Secrets
 from truehand.safety.stop import Pointer, StopSignal
 from truehand.settings import Settings
 from truehand.sight.reader import Sight
@@ -50,7 +52,10 @@ class Machine:
     def __init__(self, settings: Settings, connect: Callable[[], Platform] | None = None) -> None:
         self.settings = settings
         self.stop_signal = StopSignal()
+        self.secrets = Secrets()
         self.halted = threading.Event()
+        if settings.debug:
+            trace.enable()
         self._connect = connect or (lambda: open_platform(settings))
         self._connection: Connection | None = None
         self._browser: Browser | None = None

@@ -1,71 +1,58 @@
-"""One caller's use of a desktop: what it was last shown, who approves for it, and what stops it."""
+"""One call of a client: its deadline, what stops it, and what it has sent."""
 
 import math
 import threading
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
+from truehand.desktop import trace
+from truehand.desktop.client import Client, Runs, View
+from truehand.desktop.events import Event, Sending
 from truehand.desktop.machine import Connection, Machine
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point, Viewport
 from truehand.platforms.base import Platform, Window
-from truehand.safety.approval import Approver
-from truehand.safety.intent import Intent
+from truehand.safety.secrets import Secrets
 from truehand.settings import Settings
 from truehand.sight.reader import Sight
-from truehand.sight.scene import Scene
 
 _Result = TypeVar("_Result")
 
 
-class Runs(Protocol):
-    """The agent, as the tools below it know it."""
-
-    def start(self, task: str, session: "Session", max_seconds: float) -> str:
-        """Begin a run in the background, and give its id."""
-
-    def summary(self, run_id: str) -> dict[str, Any]:
-        """At least `status`, `message`, `steps` (a count) and `seconds`."""
-
-
-@dataclass(slots=True)
-class View:
-    """What a caller has been shown, which is what its next call refers to."""
-
-    keeps_monitor: bool = True
-    monitor: int = 0
-    scene: Scene | None = None
-    """The last element list."""
-    focus: Window | None = None
-    """The window that it expects its keys to reach."""
-    layout: tuple[Box, ...] | None = None
-    """The monitors as they were when it was last given positions."""
-
-
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Session:
-    """Make a variant for one call or one run with `dataclasses.replace`."""
+    """A batch or a run is one call too, with a nested one for each of its steps."""
 
-    machine: Machine
-    settings: Settings
-    origin: str = "library"
-    view: View = field(default_factory=View)
-    approvers: tuple[Approver, ...] = ()
+    client: Client
     stop: threading.Event = field(default_factory=threading.Event)
     deadline: float = math.inf
     """On the monotonic clock."""
     monitor: int | None = None
     """The monitor that this call names."""
-    guard: Callable[[Intent], None] | None = None
-    """A further rule, which raises to refuse an action."""
-    on_pause: Callable[[bool], None] | None = None
-    """If set, actions wait while a person moves the pointer, and say so here."""
-    secrets: set[str] = field(default_factory=set)
-    """Texts meant for password fields, for whoever records this session to mask."""
-    runs: Runs | None = None
+    sent: list[Sending] = field(default_factory=list)
+    """The input of this call so far, also any that was cut short."""
+
+    def with_client(self, **changes: Any) -> "Session":
+        return replace(self, client=replace(self.client, **changes))
+
+    @property
+    def machine(self) -> Machine:
+        return self.client.machine
+
+    @property
+    def settings(self) -> Settings:
+        return self.client.settings
+
+    @property
+    def view(self) -> View:
+        return self.client.view
+
+    @property
+    def secrets(self) -> Secrets:
+        return self.machine.secrets
 
     @property
     def connection(self) -> Connection:
@@ -89,9 +76,9 @@ class Session:
             raise TruehandError("unavailable", "The screen is locked. A person must unlock it.")
 
     def require_runs(self) -> Runs:
-        if self.runs is None:
+        if self.client.runs is None:
             raise TruehandError("unavailable", "There is no agent here. Use `truehand start` or `truehand mcp`.")
-        return self.runs
+        return self.client.runs
 
     def viewport(self) -> Viewport:
         monitors = self.platform.screen.monitors()
@@ -117,6 +104,16 @@ class Session:
         self.view.focus, self.view.layout = active, self.layout()
         if self.monitor is not None and self.view.keeps_monitor:
             self.view.monitor = self.monitor
+
+    def emit(self, event: Event) -> None:
+        self.trace(lambda: trace.line_for(event))
+        for listener in tuple(self.client.listeners):
+            listener(event)
+
+    def trace(self, line: Callable[[], str]) -> None:
+        """For `--debug`. The line is made only if it is wanted."""
+        if trace.is_on() and (text := line()):
+            trace.log.debug("%s", self.secrets.redact(text))
 
     def checkpoint(self) -> None:
         """Raises if the work in hand must end."""

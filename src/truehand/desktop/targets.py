@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
 from truehand import limits
-from truehand.desktop import describe
+from truehand.desktop import describe, trace
 from truehand.desktop.session import Session
 from truehand.errors import Code, TruehandError
 from truehand.geometry import Point
@@ -111,8 +111,17 @@ def _search(session: Session, query: Query, within: Chooser, prefer: Filter | No
         popups = [window for window in scene.windows if window.kind == "popup"]
         for nodes in (scene.nodes_in(*popups), scene.nodes):
             if matches := query.best(nodes, prefer):
+                _trace_choice(session, query, matches, nodes)
                 return matches, scene
     return None
+
+
+def _trace_choice(session: Session, query: Query, matches: Sequence[Node], nodes: Sequence[Node]) -> None:
+    def line() -> str:
+        others = matching.nearest(query.name, [node for node in nodes if node not in matches])
+        return f"target: {query} best matches {trace.nodes(matches)}, of {len(nodes)}. Next: {trace.nodes(others, 3)}"
+
+    session.trace(line)
 
 
 def await_enabled(session: Session, node: Node, scene: Scene, timeout: float) -> bool:

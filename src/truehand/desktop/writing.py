@@ -16,12 +16,9 @@ from truehand.keys import Chord
 from truehand.names import quoted
 from truehand.nodes import FIELD_ROLES, Node
 from truehand.platforms.base import Window
+from truehand.safety.secrets import is_secret_field, is_secret_name
 from truehand.sight import stack
 from truehand.sight.reader import Chooser
-
-_SECRET_NAME = re.compile(
-    r"pass(?:word|wort|code|phrase)|\bpin\b|contraseña|mot de passe|密码|パスワード", re.IGNORECASE
-)
 
 
 def type_text(
@@ -40,7 +37,8 @@ def type_text(
         first = _type_pieces(action, text, window, field, overwrite=overwrite, edit=edit)
         node = field or first.node
         place = f" into {node.id} {describe.name(node)}" if node else ""
-        return action.outcome(f"typed {'a password' if text in session.secrets else quoted(text, 60)}{place}")
+        is_secret = text in session.secrets or any(sending.is_secret for sending in session.sent[-len(action.steps) :])
+        return action.outcome(f"typed {'a password' if is_secret else quoted(text, 60)}{place}")
 
 
 def typeable(text: str) -> str:
@@ -51,10 +49,6 @@ def typeable(text: str) -> str:
             "bad_arguments", f"text holds the control character U+{ord(control[0]):04X}. Use key_press for keys."
         )
     return text
-
-
-def is_secret_name(name: str) -> bool:
-    return _SECRET_NAME.search(name) is not None
 
 
 def is_field(node: Node) -> bool:
@@ -102,8 +96,8 @@ def _type_pieces(
             raise TruehandError("focus_lost", "No window has the focus. Click a field or use focus_window first.")
         if field and not steps:
             focus = _on_field(focus, field)
-        if focus.node and ("password" in focus.node.states or is_secret_name(focus.node.name)):
-            session.secrets.update((text, _next_piece(rest, focus, False).rstrip("\t\n")))
+        if focus.node and is_secret_field(focus.node):
+            session.secrets.add(text)
         kept_tab = any(
             s.intent.text.endswith("\t") and s.node and focus.node and s.node.id == focus.node.id for s in steps
         )
@@ -207,7 +201,7 @@ def _read_back(session: Session, focus: Focus, piece: str, overwrite: bool) -> C
         if now is None:
             return Proof(False)
         holds = now == piece or (not overwrite and now.count(piece) > before.count(piece))
-        if piece in session.secrets:
+        if is_secret_field(field):
             return Proof(holds)
         return Proof(holds, f"{'it' if holds else 'but it'} now reads {quoted(now, 200)}")
 

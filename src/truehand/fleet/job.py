@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import closing
 
 from truehand.agent.loop import Options, Run
+from truehand.desktop.client import Client
 from truehand.desktop.machine import Machine
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
@@ -22,7 +23,7 @@ def perform(job: Job, tell: Callable[[News], None]) -> None:
     with closing(Machine(settings)) as machine:
         try:
             machine.connection  # noqa: B018 - a desktop that cannot start is the fleet's fault, not this task's
-            session = Session(machine=machine, settings=settings, origin="run", stop=stop)
+            session = Session(Client(machine=machine, settings=settings, origin="run"), stop)
             run = Run(job.task.text, session, Options(expect=job.task.expect), tell)
         except TruehandError as error:
             tell(error)

@@ -1,8 +1,6 @@
 """The one way a request reaches a model: it can be stopped in flight, is retried, and fails in one line."""
 
 import asyncio
-import concurrent.futures
-import threading
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -14,6 +12,8 @@ from pydantic_ai.models.openai import OpenAIChatModelSettings
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.settings import ModelSettings
 
+from truehand import threads
+from truehand.errors import TruehandError
 from truehand.models import adapters, faults, local
 from truehand.models.endpoints import Endpoint
 from truehand.models.providers import COMPATIBLE, OLLAMA
@@ -24,8 +24,7 @@ _LONGEST_PAUSE = 60
 _RIVALS = 20
 
 # One loop and one client for the process, so that the verifier and the deciders share a warm connection.
-_LOOP = asyncio.new_event_loop()
-threading.Thread(target=_LOOP.run_forever, name="truehand-models", daemon=True).start()
+_LOOP = threads.LoopThread("The model")
 # A redirect would carry the key's header to a host that it was not given for.
 _CLIENT = httpx2.AsyncClient(timeout=httpx2.Timeout(600, connect=10), follow_redirects=False, mounts=local.DIRECT)
 
@@ -78,14 +77,10 @@ class ModelClient:
         checkpoint: Callable[[], None],
     ) -> ModelResponse:
         checkpoint()
-        pending = asyncio.run_coroutine_threadsafe(self._persist(messages, parameters, settings), _LOOP)
         try:
-            while not concurrent.futures.wait([pending], timeout=0.02).done:
-                checkpoint()
-        finally:
-            pending.cancel()
-        try:
-            return pending.result()
+            return threads.wait(_LOOP.submit(self._persist(messages, parameters, settings)), checkpoint)
+        except TruehandError:
+            raise
         except Exception as error:
             # The SDKs' errors can quote the key, so none is let out, even as a cause.
             fault = faults.explain(error, self._endpoint, self.name)

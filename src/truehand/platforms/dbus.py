@@ -1,14 +1,12 @@
-"""D-Bus for synchronous callers: an event loop on a thread of its own, and calls that can be pipelined."""
+"""D-Bus calls that can be pipelined."""
 
 import asyncio
 import contextlib
 import os
-import threading
 from collections import deque
-from collections.abc import Callable, Coroutine, Mapping, Sequence
-from concurrent.futures import CancelledError
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import unquote
 
 from dbus_fast import AuthError, ErrorType, InvalidAddressError, Message, MessageType
@@ -22,8 +20,6 @@ PROPERTIES = "org.freedesktop.DBus.Properties"
 
 # dbus-fast drops the connection when the socket's buffer is full, which takes under 300 small messages on Linux.
 _BURST = 128
-
-_Result = TypeVar("_Result")
 
 
 def session_address(environ: Mapping[str, str]) -> str:
@@ -48,47 +44,8 @@ async def call_peer(address: str, path: str, interface: str, member: str, signat
         return header[1:] != bytes([MessageType.ERROR.value])
 
 
-class BusThread:
-    """Runs coroutines for any thread. It starts at first use, and again after `close`."""
-
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._lock = threading.Lock()
-        self._running: tuple[asyncio.AbstractEventLoop, threading.Thread] | None = None
-
-    def run(self, work: Coroutine[Any, Any, _Result], timeout: float) -> _Result:
-        """Past the deadline, cancels `work` and raises `timeout`."""
-        with self._lock:
-            if self._running is None:
-                loop = asyncio.new_event_loop()
-                self._running = loop, threading.Thread(target=self._serve, args=(loop,), name=self._name, daemon=True)
-                self._running[1].start()
-            future = asyncio.run_coroutine_threadsafe(work, self._running[0])
-        try:
-            return future.result(timeout)
-        except TimeoutError:
-            future.cancel()
-            raise TruehandError("timeout", f"{self._name} did not answer within {timeout:g} s.") from None
-        except CancelledError:
-            raise TruehandError("unavailable", f"The connection to {self._name} was closed.") from None
-
-    def close(self) -> None:
-        """Cancels the work in hand and closes every `Connection` that was opened on this thread."""
-        with self._lock:
-            running, self._running = self._running, None
-        if running:
-            loop, thread = running
-            loop.call_soon_threadsafe(loop.stop)
-            thread.join()
-
-    @staticmethod
-    def _serve(loop: asyncio.AbstractEventLoop) -> None:
-        with asyncio.Runner(loop_factory=lambda: loop) as runner:
-            runner.get_loop().run_forever()
-
-
 class Connection:
-    """One bus. Use it only inside a `BusThread`."""
+    """One bus. Use it only on a `LoopThread`, whose end closes it."""
 
     def __init__(self, bus: MessageBus) -> None:
         self.bus = bus

@@ -15,11 +15,9 @@ from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.geometry import Pixels, Viewport
 from truehand.runs import liveness, store
-from truehand.runs.masking import MASK, masked
+from truehand.runs.masking import masked
 from truehand.runs.report import Report, Step
 from truehand.sight import images
-
-__all__ = ["MASK", "Frame", "Recorder"]
 
 _LONGEST_TEXT = 4000
 
@@ -39,9 +37,10 @@ class Recorder:
         self._on_change = on_change
         self._start = time.monotonic()
         started = datetime.now(UTC).isoformat(timespec="seconds")
-        self.report = Report(
+        opened = Report(
             id=store.new_id(), task=task, started=started, pipeline=session.settings.pipeline, expect=expect
         )
+        self.report = masked(opened, session.secrets)
         self._folder = store.folder_of(self.report.id)
         # Shrinking and encoding a picture can overlap the next step.
         self._painter = ThreadPoolExecutor(1, thread_name_prefix="truehand-recorder")
@@ -63,10 +62,11 @@ class Recorder:
     def add(self, step: Step, before: Frame | None, cost_usd: float) -> None:
         """Raises if the disk takes no more: a run does not go on unrecorded."""
         step = replace(step, image=self._paint(f"{step.n:03}.jpg", before, step.point), args=_storable(step.args))
-        *earlier, step = self._updated(steps=(*self.report.steps, step)).steps
+        report = self._updated(steps=(*self.report.steps, step))
+        *earlier, step = report.steps
         # Cut only once it is masked, or half of a password could stay.
         step = replace(step, text=step.text[:_LONGEST_TEXT])
-        self.report = replace(self.report, steps=(*earlier, step), cost_usd=cost_usd, seconds=self._seconds())
+        self.report = replace(report, steps=(*earlier, step), cost_usd=cost_usd, seconds=self._seconds())
         self._write(self.report)
         self._on_change(self.report)
         while self._pictures and self._pictures[0].done():

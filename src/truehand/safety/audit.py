@@ -1,6 +1,7 @@
 """A size-capped log of every tool call.
 
-Nobody can tell a password from other text before it is typed, so no typed text is kept: only its length.
+Nobody can tell a password from other text before it is typed, so text is kept only where it names a thing.
+Of any other, under whatever key, only the length is.
 """
 
 import json
@@ -18,7 +19,12 @@ from truehand.errors import TruehandError
 FORMAT = 1
 MAX_BYTES = 2_000_000
 """Of each of two files: the present one, and the one before it."""
-_CONTENT = frozenset({"text", "value", "javascript", "task"})
+_NAMING = frozenset({
+    "tool", "target", "name", "title", "processName", "selector", "label", "automationId", "controlType", "scope",
+    "key", "input", "url", "file", "kind", "action", "direction", "button", "modifiers", "cell", "start", "end",
+    "intent", "context", "category", "picture", "apps", "control",
+})  # fmt: skip
+_TYPED = ("text", "value")
 _LONGEST_VALUE = 200
 
 
@@ -59,7 +65,7 @@ def latest(count: int) -> list[dict[str, Any]]:
 
 
 def _without_content(name: str, value: Any) -> Any:
-    if name in _CONTENT:
+    if name in _TYPED or (isinstance(value, str) and name not in _NAMING):
         return f"({len(str(value))} characters)"
     if isinstance(value, Mapping):
         return {str(key)[:40]: _without_content(key, item) for key, item in list(value.items())[:20]}
@@ -67,7 +73,7 @@ def _without_content(name: str, value: Any) -> Any:
         return [_without_content(name, item) for item in value[:50]]
     if not isinstance(value, str):
         return value
-    if name == "key" and len(value.casefold().removeprefix("shift+")) == 1:
+    if name in ("key", "input") and len(value.casefold().removeprefix("shift+")) == 1:
         return "(a character)"
     return (_host_of(value) if name == "url" else value)[:_LONGEST_VALUE]
 

@@ -1,7 +1,10 @@
 """Emergency stops that reach every process: `truehand stop`, and a person's hand on the pointer."""
 
+import hashlib
 import mmap
+import os
 import struct
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -19,24 +22,40 @@ _NOWHERE = Point(2**30, 2**30)
 
 def stop_everything() -> None:
     """Every Truehand process of this user that is running now refuses to act from here on."""
-    storage.write_bytes(storage.folder() / "stop", b"")
+    faults = []
+    for path in _signal_files():
+        try:
+            storage.write_bytes(path, b"")
+        except TruehandError as error:
+            faults.append(error.message)
+    if len(faults) == len(_signal_files()):
+        raise TruehandError("failed", f"{' '.join(faults)} Push the pointer into a corner of the screen instead.")
 
 
 class StopSignal:
     def __init__(self) -> None:
-        self._path = storage.home() / "stop"
-        self._at_start = self._stamp()
+        self._at_start = {path: _stamp(path) for path in _signal_files()}
 
     def check(self) -> None:
-        if self._stamp() not in (self._at_start, None):
+        if any(_stamp(path) not in (at_start, None) for path, at_start in self._at_start.items()):
             raise TruehandError("stopped", "The user ran `truehand stop`. Nothing more is done until they restart it.")
 
-    def _stamp(self) -> tuple[int, int] | None:
-        try:
-            status = self._path.stat()
-        except OSError:
-            return None
-        return status.st_ino, status.st_mtime_ns
+
+def _signal_files() -> list[Path]:
+    """One is enough, so a home that is read-only, full or missing does not prevent a stop."""
+    home = storage.home().absolute()
+    name = f"truehand-stop-{hashlib.sha256(os.fsencode(home)).hexdigest()[:16]}"
+    # MCP clients start their servers without TMPDIR, so the system's own folder is used as well.
+    folders = dict.fromkeys([Path(tempfile.gettempdir()), *filter(Path.is_dir, [Path("/tmp")])])
+    return [home / "stop", *(folder / name for folder in folders)]
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns
 
 
 class Pointer:

@@ -13,7 +13,7 @@ from truehand.server import token
 from truehand.settings import Settings
 
 
-class Client:
+class ServerClient:
     def __init__(self, settings: Settings) -> None:
         self.port = settings.port
         self._token = token.load(settings)

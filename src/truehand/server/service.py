@@ -10,8 +10,9 @@ from typing import Any
 
 from truehand import tools
 from truehand.agent.runner import Runner
+from truehand.desktop.client import Client, View
 from truehand.desktop.machine import Machine
-from truehand.desktop.session import Session, View
+from truehand.desktop.session import Session
 from truehand.safety.approval import Approval, Approver
 from truehand.tools import Result
 
@@ -35,12 +36,14 @@ class Service:
 
     def session(self, origin: str, view: View | None = None, *approvers: Approver) -> Session:
         return Session(
-            machine=self.machine,
-            settings=self.settings,
-            origin=origin,
-            view=view or View(),
-            approvers=(*self.approvers, *approvers),
-            runs=self.runner,
+            Client(
+                machine=self.machine,
+                settings=self.settings,
+                origin=origin,
+                view=view or View(),
+                approvers=(*self.approvers, *approvers),
+                runs=self.runner,
+            )
         )
 
     def submit(self, session: Session, name: str, args: object, seconds: float = CALL_SECONDS) -> Future[Result]:

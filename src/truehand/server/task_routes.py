@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from fastapi import APIRouter, Request
@@ -57,7 +57,7 @@ def router(service: Service, shut_down: Callable[[], None]) -> APIRouter:
             consent.require()
         options = Options(expect=tuple(map(Check.parse, body.expect or ())), dry_run=body.dry_run, step=body.step)
         chosen = service.settings.overridden(**body.model_dump(exclude={"task", "expect", "dry_run", "step"}))
-        session = replace(service.session("run"), settings=chosen)
+        session = service.session("run").with_client(settings=chosen)
         try:
             run_id = await run_in_threadpool(service.runner.submit, body.task, session, options)
         except Busy as busy:

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from truehand import platforms, tools
-from truehand.desktop.session import View
+from truehand.desktop.client import View
 from truehand.errors import TruehandError
 from truehand.server import bodies, token
 from truehand.server.guard import refuse

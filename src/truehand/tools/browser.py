@@ -61,7 +61,7 @@ def cdp_read_text(
     return results.verbatim(text, data)
 
 
-@tool("operates")
+@tool("operates", "click")
 def cdp_click(
     session: Session, selector: Selector = "", text: Annotated[str, doc("Its visible text or label.")] = ""
 ) -> Result:
@@ -70,7 +70,7 @@ def cdp_click(
     return results.of_outcome(acting.click(session, selector, text))
 
 
-@tool("operates")
+@tool("operates", "type")
 def cdp_type(
     session: Session,
     text: Annotated[str, doc("A tab or newline presses Tab or Enter.")],
@@ -101,7 +101,7 @@ def cdp_evaluate(session: Session, javascript: str) -> Result:
     return replace(result, data=result.data | {"value": value})
 
 
-@tool("reads", monitor=True)
+@tool("reads", "wait", monitor=True)
 def cdp_wait_for_selector(
     session: Session, selector: Selector, timeout: Annotated[int, doc("Milliseconds.", ge=0, le=300_000)] = 10_000
 ) -> Result:
@@ -123,7 +123,7 @@ def cdp_list_tabs(session: Session) -> Result:
     return results.quoting("\n".join(lines), {"tabs": data})
 
 
-@tool("arranges")
+@tool("arranges", "window")
 def cdp_switch_tab(
     session: Session, target: Annotated[str, doc("A tab's id, or part of its title or address.")]
 ) -> Result:
@@ -131,7 +131,7 @@ def cdp_switch_tab(
     return results.of_outcome(navigation.switch_tab(session, target))
 
 
-@tool("arranges")
+@tool("arranges", "scroll")
 def cdp_scroll(
     session: Session, direction: Direction, amount: Annotated[int, doc("CSS pixels.", ge=1, le=1_000_000)] = 500
 ) -> Result:

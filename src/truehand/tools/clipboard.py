@@ -7,7 +7,7 @@ from truehand.tools.registry import tool
 from truehand.tools.results import Result
 
 
-@tool("reads")
+@tool("reads", "look")
 def read_clipboard(session: Session) -> Result:
     """The text on the clipboard, such as what a Copy command just put there."""
     text = clipboard.read(session)

@@ -14,14 +14,14 @@ from truehand.tools.schemas import doc
 Context = Annotated[str, doc("An app or site, such as firefox or gmail. Default: the active window.")]
 
 
-@tool("operates")
+@tool("operates", "type")
 def type_text(session: Session, text: str) -> Result:
     """Type any Unicode text where the focus is, and read it back. A newline presses Enter. To name the field, use
     smart_type."""
     return results.of_outcome(writing.type_text(session, text))
 
 
-@tool("operates", core=True)
+@tool("operates", "key", core=True)
 def key_press(
     session: Session, key: Annotated[str, doc("Such as enter, ctrl+s or mod+s (Ctrl or Command).")]
 ) -> Result:
@@ -29,7 +29,7 @@ def key_press(
     return results.of_outcome(keyboard.press(session, key))
 
 
-@tool("operates", core=True)
+@tool("operates", "type", core=True)
 def smart_type(
     session: Session,
     text: str,
@@ -47,7 +47,7 @@ def smart_type(
         )
 
 
-@tool("reads")
+@tool("reads", "look")
 def shortcuts_list(session: Session, category: shortcuts.Category | None = None, context: Context = "") -> Result:
     """The keyboard shortcuts known for this system and app, as JSON. Use it to find an intent for
     shortcuts_execute."""
@@ -61,7 +61,7 @@ def shortcuts_list(session: Session, category: shortcuts.Category | None = None,
     return results.as_json({"platform": system, "count": len(listed), "shortcuts": listed})
 
 
-@tool("operates")
+@tool("operates", "key")
 def shortcuts_execute(
     session: Session, intent: Annotated[str, doc("Such as new tab, save as or undo.")], context: Context = ""
 ) -> Result:

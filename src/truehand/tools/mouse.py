@@ -15,7 +15,7 @@ from truehand.tools.results import Result
 from truehand.tools.schemas import doc
 
 
-@tool("operates", core=True, monitor=True)
+@tool("operates", "click", core=True, monitor=True)
 def mouse_click(
     session: Session,
     x: float | None = None,
@@ -39,25 +39,25 @@ def mouse_click(
         return replace(results.of_error(doubt), image=grid.picture(session, cell))
 
 
-@tool("operates", monitor=True)
+@tool("operates", "click", monitor=True)
 def mouse_double_click(session: Session, x: float, y: float) -> Result:
     """Double-click a position, to open a file or select a word."""
     return mouse_click(session, x, y, count=2)
 
 
-@tool("operates", monitor=True)
+@tool("operates", "click", monitor=True)
 def mouse_right_click(session: Session, x: float, y: float) -> Result:
     """Right-click a position, for its context menu."""
     return mouse_click(session, x, y, button="right")
 
 
-@tool("arranges", core=True, monitor=True)
+@tool("arranges", "hover", core=True, monitor=True)
 def mouse_hover(session: Session, x: float, y: float) -> Result:
     """Move the pointer to a position without clicking, to open a hover menu."""
     return results.of_outcome(pointer.hover(session, _at(session, x, y)))
 
 
-@tool("arranges", core=True, monitor=True)
+@tool("arranges", "scroll", core=True, monitor=True)
 def mouse_scroll(
     session: Session,
     x: float,
@@ -69,7 +69,7 @@ def mouse_scroll(
     return results.of_outcome(pointer.scroll(session, _at(session, x, y), direction, amount))
 
 
-@tool("operates", core=True, monitor=True)
+@tool("operates", "drag", core=True, monitor=True)
 def mouse_drag(session: Session, startX: float, startY: float, endX: float, endY: float) -> Result:
     """Drag with the left button: to move a thing or a slider, draw, or select text."""
     start, end = _at(session, startX, startY), _at(session, endX, endY)

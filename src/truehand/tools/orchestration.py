@@ -15,7 +15,6 @@ from truehand.tools.registry import tool
 from truehand.tools.results import Result
 from truehand.tools.schemas import Arguments, doc
 
-_NOT_IN_A_BATCH = ("batch", "delegate_to_agent")
 _ANSWERS = {True: "true", False: "false", None: "unknown"}
 
 
@@ -30,7 +29,7 @@ class WrittenCheck(Arguments):
     target: str = ""
 
 
-@tool("operates", core=True)
+@tool("operates", "click", core=True)
 def smart_click(
     session: Session,
     target: Annotated[str, doc("An id (e12), name (Save), menu path (File > Save As) or description (red circle).")],
@@ -45,27 +44,27 @@ def smart_click(
     return results.of_outcome(menus.click_target(session, target, press, within, timeout / 1000))
 
 
-@tool("arranges", core=True)
+@tool("arranges", "open", core=True)
 def open_app(session: Session, name: Annotated[str, doc("Its name, command or kind (text editor).")]) -> Result:
     """Start an app, wait for its window, and list what it shows. For one that is open, use focus_window."""
     return results.of_outcome(windows.open_app(session, name))
 
 
-@tool("arranges", core=True)
+@tool("arranges", "open", core=True)
 def navigate_browser(session: Session, url: str) -> Result:
     """Open an address, starting the browser if need be, and list what the page shows. The user's own tabs are left
     as they are."""
     return results.of_outcome(web.navigate(session, url))
 
 
-@tool("reads")
+@tool("reads", "wait")
 def wait(session: Session, seconds: Annotated[float, doc("", ge=0.1, le=30)]) -> Result:
     """Do nothing for a time. Actions already wait for the screen to settle, and wait_for is quicker."""
     pause(session, seconds)
     return Result(f"Waited {seconds:g} s.")
 
 
-@tool("operates")
+@tool("operates", "task")
 def delegate_to_agent(
     session: Session, task: str, timeout: Annotated[float, doc("Seconds.", gt=0, le=86_400)] = 300
 ) -> Result:
@@ -89,7 +88,7 @@ def delegate_to_agent(
     )
 
 
-@tool("operates", core=True)
+@tool("operates", "sequence", core=True)
 def batch(
     session: Session, steps: Annotated[list[BatchStep], doc("", min_length=1, max_length=limits.BATCH_STEPS)]
 ) -> Result:
@@ -98,9 +97,10 @@ def batch(
     # All are checked first, so that a slip in step 9 does not leave eight done.
     for number, step in enumerate(steps, 1):
         try:
-            if step.tool in _NOT_IN_A_BATCH:
+            chosen = registry.find(step.tool, session.settings.tools)
+            if chosen.kind in ("sequence", "task"):
                 raise TruehandError("bad_arguments", f"{step.tool} cannot be part of a batch.")
-            registry.find(step.tool, session.settings.tools).validate(step.args or {})
+            chosen.validate(step.args or {})
         except TruehandError as error:
             raise TruehandError("bad_arguments", f"steps.{number - 1}: {error} Nothing was done.") from None
     done: list[Result] = []
@@ -112,7 +112,7 @@ def batch(
     return _batch_result(steps, done)
 
 
-@tool("reads", core=True)
+@tool("reads", "wait", core=True)
 def wait_for(
     session: Session,
     kind: conditions.Kind,
@@ -126,7 +126,7 @@ def wait_for(
     return results.quoting(f"true: {check}: {finding.detail}", {"holds": True, "detail": finding.detail})
 
 
-@tool("reads")
+@tool("reads", "look")
 def verify(session: Session, checks: Annotated[list[WrittenCheck], doc("", min_length=1, max_length=50)]) -> Result:
     """Test conditions (as in wait_for) on fresh evidence; each answers true, false or unknown. Use it before you
     tell the user that something is done."""

@@ -26,7 +26,7 @@ from truehand.tools.results import Result
 from truehand.tools.schemas import doc
 
 
-@tool("reads", core=True, monitor=True)
+@tool("reads", "picture", core=True, monitor=True)
 def desktop_screenshot(
     session: Session,
     marks: Annotated[bool, doc("Outline each element with its id.")] = False,
@@ -45,7 +45,7 @@ def desktop_screenshot(
     return _picture(f"Screenshot, {shot.width}x{shot.height}.", shot, viewport.area)
 
 
-@tool("reads", core=True, monitor=True)
+@tool("reads", "picture", core=True, monitor=True)
 def desktop_screenshot_region(
     session: Session,
     x: float | None = None,
@@ -75,7 +75,7 @@ def desktop_screenshot_region(
     )
 
 
-@tool("reads", monitor=True)
+@tool("reads", "look", monitor=True)
 def get_screen_size(session: Session) -> Result:
     """The monitor's size, the screenshot's size, and the other monitors. Tools do all scaling themselves."""
     viewport = session.viewport()
@@ -97,7 +97,7 @@ def get_screen_size(session: Session) -> Result:
     )
 
 
-@tool("reads", core=True, monitor=True)
+@tool("reads", "look", core=True, monitor=True)
 def read_screen(
     session: Session,
     processId: ProcessId = None,
@@ -115,7 +115,7 @@ def read_screen(
     return results.quoting(text, elements_data(nodes, scene, viewport))
 
 
-@tool("reads", monitor=True)
+@tool("reads", "look", monitor=True)
 def ocr_read_screen(session: Session) -> Result:
     """All text on the monitor by OCR alone, as JSON with boxes. Only for when read_screen seems to miss text."""
     start, viewport = time.monotonic(), session.viewport()
@@ -140,7 +140,7 @@ def ocr_read_screen(session: Session) -> Result:
     return replace(results.as_json(_fitted(data), from_screen=True), data=data)
 
 
-@tool("reads", core=True)
+@tool("reads", "look", core=True)
 def smart_read(
     session: Session,
     scope: Literal["focused", "window", "screen"] = "window",

@@ -4,11 +4,13 @@ import difflib
 import inspect
 import logging
 import time
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
+from truehand.desktop.events import Event
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.jsontext import check_depth
@@ -20,6 +22,15 @@ from truehand.tools.results import Result
 Effect = Literal["reads", "arranges", "operates"]
 """`arranges` changes what shows; `operates` can do whatever the app can, destructive things too."""
 
+Kind = Literal[
+    "look", "picture", "wait", "click", "hover", "scroll", "drag", "key", "type", "open", "window",
+    "sequence", "task", "other",
+]  # fmt: skip
+"""What a tool does, for code that must not know tools by name.
+
+`look` and `picture` send, start and await nothing. `sequence` calls other tools, and `task` starts a run.
+"""
+
 _Function = TypeVar("_Function", bound=Callable[..., Result])
 _log = logging.getLogger(__name__)
 
@@ -28,6 +39,7 @@ _log = logging.getLogger(__name__)
 class Tool:
     function: Callable[..., Result]
     effect: Effect
+    kind: Kind
     is_core: bool
     takes_monitor: bool
 
@@ -38,6 +50,11 @@ class Tool:
     @property
     def category(self) -> str:
         return self.function.__module__.rpartition(".")[2]
+
+    @property
+    def only_looks(self) -> bool:
+        """Whether a dry run may call it."""
+        return self.kind in ("look", "picture")
 
     @property
     def description(self) -> str:
@@ -56,14 +73,27 @@ class Tool:
         return schemas.model_of(self.function, takes_monitor=self.takes_monitor)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Called(Event):
+    """A tool has returned. The steps of a batch or a script are heard one by one, and then the whole."""
+
+    name: str
+    args: object
+    result: Result
+
+
 _tools: dict[str, Tool] = {}
 
 
-def tool(effect: Effect, *, core: bool = False, monitor: bool = False) -> Callable[[_Function], _Function]:
+def tool(
+    effect: Effect, kind: Kind = "other", *, core: bool = False, monitor: bool = False
+) -> Callable[[_Function], _Function]:
     """Register a function. Its module is its category, its docstring its description, its types its schema."""
 
     def register(function: _Function) -> _Function:
-        _tools[function.__name__] = Tool(function=function, effect=effect, is_core=core, takes_monitor=monitor)
+        _tools[function.__name__] = Tool(
+            function=function, effect=effect, kind=kind, is_core=core, takes_monitor=monitor
+        )
         return function
 
     return register
@@ -81,26 +111,34 @@ def find(name: str, tool_set: ToolSet = "all") -> Tool:
     return tools[name]
 
 
-def call(session: Session, name: str, args: object) -> Result:
-    """Run a tool. Every fault comes back as a result with a code."""
-    start = time.monotonic()
+def call(caller: Session, name: str, args: object) -> Result:
+    """Run a tool. Every fault comes back as a result with a code, and no result holds a secret."""
+    start, session, secrets = time.monotonic(), replace(caller, sent=[]), caller.secrets
+    session.trace(lambda: f"call: {name[:60]}")
     try:
         result = _run(session, name, args)
     except TruehandError as error:
-        result = results.of_error(error)
+        result = results.of_error(secrets.redact_error(error))
     except Exception as error:
-        _log.exception("%s failed", name)
+        _log.error("%s failed\n%s", name, secrets.redact(traceback.format_exc()))
         result = results.of_error(TruehandError("failed", f"{name} met an unexpected {type(error).__name__}: {error}"))
+    caller.sent.extend(session.sent)
+    result = secrets.redact(results.with_sent(result, session.sent))
     verdict = result.code or (result.outcome.status if result.outcome else "ok")
+    session.trace(lambda: f"result: {name[:60]}: {verdict}")
     try:
-        audit.record(session.origin, name, args if isinstance(args, dict) else {}, verdict, time.monotonic() - start)
+        logged = secrets.redact(args) if isinstance(args, dict) and result.code != "bad_arguments" else {}
+        audit.record(session.client.origin, name, logged, verdict, time.monotonic() - start)
     except TruehandError as error:
         # What was done must still be told.
         _log.warning("%s", error)
+    session.emit(Called(name=name, args=args, result=result))
     return result
 
 
 def _run(session: Session, name: str, args: object) -> Result:
+    check_depth(args, "arguments")
+    session.secrets.add_from_arguments(args)
     chosen = find(name, session.settings.tools)
     values = chosen.validate(args)
     if not session.settings.accept:

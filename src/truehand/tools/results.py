@@ -2,10 +2,12 @@
 
 import base64
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from truehand import limits
+from truehand.desktop.events import Sending
 from truehand.desktop.values import Outcome, Screenshot
 from truehand.errors import Code, TruehandError
 
@@ -22,6 +24,9 @@ class Result:
     code: Code | None = None
     """Set when the call was refused or failed."""
     outcome: Outcome | None = None
+    sent: bool = False
+    """Whether any input went out, even if the call then failed."""
+    typed_secret: bool = False
 
     @property
     def bare_text(self) -> str:
@@ -59,6 +64,11 @@ def of_outcome(outcome: Outcome) -> Result:
 def of_error(error: TruehandError) -> Result:
     # MCP carries only the text, so the code leads it.
     return replace(quoting(f"{error.code}: {error.message}", error.data), code=error.code)
+
+
+def with_sent(result: Result, sent: Sequence[Sending]) -> Result:
+    data = result.data | {"sent": bool(sent)} if result.code else result.data
+    return replace(result, data=data, sent=bool(sent), typed_secret=any(sending.is_secret for sending in sent))
 
 
 def _cut(text: str, notice: str) -> str:

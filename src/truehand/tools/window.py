@@ -19,7 +19,7 @@ ControlType = Annotated[str, doc("A role, such as button or textbox.")]
 Title = Annotated[str, doc("Part of the title.")]
 
 
-@tool("reads", monitor=True)
+@tool("reads", "look", monitor=True)
 def get_windows(session: Session) -> Result:
     """The open windows, topmost first, with app, pid, centre and size. Quicker than read_screen when elements do
     not matter."""
@@ -29,7 +29,7 @@ def get_windows(session: Session) -> Result:
     return results.quoting(text, {"windows": [_window_data(window, viewport) for window in listed]})
 
 
-@tool("reads", monitor=True)
+@tool("reads", "look", monitor=True)
 def get_active_window(session: Session) -> Result:
     """The window that keys would reach, as JSON."""
     window = windows.find(session)
@@ -37,7 +37,7 @@ def get_active_window(session: Session) -> Result:
     return results.as_json(_window_data(window, session.viewport()), from_screen=True)
 
 
-@tool("reads", monitor=True)
+@tool("reads", "look", monitor=True)
 def get_focused_element(session: Session) -> Result:
     """The control that keys would reach, as JSON."""
     scene = session.sight.look(stack.front)
@@ -58,7 +58,7 @@ def get_focused_element(session: Session) -> Result:
     return results.as_json(data, from_screen=True)
 
 
-@tool("arranges", core=True)
+@tool("arranges", "window", core=True)
 def focus_window(session: Session, processName: str = "", processId: int | None = None, title: Title = "") -> Result:
     """Bring an open window to the front and give it the keys, restoring it if minimized."""
     if not (processName or title or processId is not None):
@@ -68,7 +68,7 @@ def focus_window(session: Session, processName: str = "", processId: int | None 
     )
 
 
-@tool("arranges")
+@tool("arranges", "window")
 def minimize_window(session: Session, processName: str = "", processId: int | None = None, title: Title = "") -> Result:
     """Put a window out of the way without closing it. Default: the active one."""
     return results.of_outcome(
@@ -76,7 +76,7 @@ def minimize_window(session: Session, processName: str = "", processId: int | No
     )
 
 
-@tool("reads", monitor=True)
+@tool("reads", "look", monitor=True)
 def find_element(
     session: Session, name: str = "", controlType: ControlType = "", automationId: str = "", processId: ProcessId = None
 ) -> Result:

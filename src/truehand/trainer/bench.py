@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
+from truehand.desktop.client import Client
 from truehand.desktop.machine import Machine
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
@@ -73,7 +74,9 @@ def play(
     }
     # The platform is its owner's to close.
     with closing(Machine(settings, lambda: replace(senses, close=lambda: None))) as machine:
-        session = Session(machine=machine, settings=settings.model_copy(update={"tools": "all"}), origin="trainer")
+        session = Session(
+            Client(machine=machine, settings=settings.model_copy(update={"tools": "all"}), origin="trainer")
+        )
         for number, rounds in enumerate(shares(targets)):
             with stage.opened(session, SETUPS[number], seed=seed * len(SETUPS) + number, rounds=rounds) as shown:
                 for _ in range(rounds):

@@ -3,12 +3,12 @@
 import contextlib
 import hashlib
 import re
-from collections.abc import Collection
 from pathlib import Path
 
 from truehand import storage
 from truehand.errors import TruehandError
 from truehand.instructions.quotes import SLOT, Lifted, NotUnderstood, lift
+from truehand.safety.secrets import Secrets
 from truehand.verifier import from_model
 from truehand.verifier.evidence import Snapshot, Suggestion
 
@@ -25,7 +25,7 @@ def recall(task: str, first: Snapshot) -> Suggestion | None:
     return None
 
 
-def keep(task: str, suggestion: Suggestion, secrets: Collection[str]) -> None:
+def keep(task: str, suggestion: Suggestion, secrets: Secrets) -> None:
     """The task's quoted values are stored as slots."""
     with contextlib.suppress(*_DAMAGED):
         lifted = lift(task)
@@ -41,7 +41,7 @@ def keep(task: str, suggestion: Suggestion, secrets: Collection[str]) -> None:
         fixed = re.sub(SLOT, "", " ".join(f"{check['target']} {check['value']}" for check in checks))
         # A number may have been worked out from the values, and would be wrong for others.
         is_worked_out = bool(slots) and not set(re.findall(r"\d+", fixed)) <= set(re.findall(r"\d+", task))
-        if not is_worked_out and not any(secret in fixed for secret in secrets if secret):
+        if not is_worked_out and not secrets.occur_in(fixed):
             storage.folder("checks")
             storage.write_json(_path(lifted), {"format": FORMAT, "checks": checks})
 

@@ -14,7 +14,8 @@ from truehand.errors import TruehandError
 from truehand.geometry import Box
 from truehand.platforms.atspi import AtSpi, session
 from truehand.platforms.base import Tree, Window
-from truehand.platforms.dbus import DAEMON, PROPERTIES, BusThread, Connection, session_address
+from truehand.platforms.dbus import DAEMON, PROPERTIES, Connection, session_address
+from truehand.threads import LoopThread
 
 LAUNCHER = "org.a11y.Bus", "/org/a11y/bus"
 
@@ -23,7 +24,7 @@ def call(address, *arguments):
     async def work():
         return await (await Connection.open(address)).call(*arguments)
 
-    with contextlib.closing(BusThread("test")) as thread:
+    with contextlib.closing(LoopThread("test")) as thread:
         return thread.run(work(), 20)[:1]
 
 
@@ -122,5 +123,5 @@ def test_thousands_of_calls_can_be_in_flight(desk):
         connection = await Connection.open(session_address(desk.platform.environ))
         return await asyncio.gather(*[connection.send(*DAEMON, "GetId") for _ in range(3000)])
 
-    with contextlib.closing(BusThread("test")) as thread:
+    with contextlib.closing(LoopThread("test")) as thread:
         assert not [reply for reply in thread.run(work(), 60) if reply.error_name]

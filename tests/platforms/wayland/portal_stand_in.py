@@ -9,7 +9,8 @@ import os
 from dbus_fast import Message, MessageType, Variant, unpack_variants
 from dbus_fast.aio import MessageBus
 
-from truehand.platforms.dbus import BusThread, session_address
+from truehand.platforms.dbus import session_address
+from truehand.threads import LoopThread
 
 _PATH = "/org/freedesktop/portal/desktop"
 _PREFIX = "org.freedesktop.portal."
@@ -41,7 +42,7 @@ class PortalStandIn:
         self.prompts = 0
         self.notified = []
         self._tokens = set()
-        self._thread = BusThread("The portal's stand-in")
+        self._thread = LoopThread("The portal's stand-in")
         self._thread.run(self._serve(session_address(environ)), 20)
 
     def close(self):

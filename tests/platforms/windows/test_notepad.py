@@ -11,9 +11,10 @@ import psutil
 import pytest
 
 from tests.support.waiting import until
+from truehand import threads
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point
-from truehand.platforms import connect, timeouts
+from truehand.platforms import connect
 from truehand.platforms.base import MenuEntry
 from truehand.platforms.windows import api, session, shell
 
@@ -302,7 +303,7 @@ def in_apartment(work):
         with shell.apartment():
             return work()
 
-    return timeouts.finish(run, 30, "the shell did not answer")
+    return threads.with_timeout(run, 30, "the shell did not answer")
 
 
 def make_shortcut(path, program, arguments):

@@ -3,7 +3,6 @@
 import json
 import re
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 from tests.support.model_server import call
@@ -37,7 +36,7 @@ class GuestBook:
     def run(self, server, guest="Ada", *, task=None, expect=None, dry_run=False, approvers=(), **settings):
         session = self.bench.using(**{"base_url": server.url, "model": "scripted"} | settings)
         options = Options(expect=(Check.parse(expect or f"text_visible=Welcome, {guest}"),), dry_run=dry_run)
-        return Run(task or TASK.format(guest), replace(session, approvers=approvers), options).execute()
+        return Run(task or TASK.format(guest), session.with_client(approvers=approvers), options).execute()
 
 
 def signing(guest="Ada", button="Sign"):

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from truehand import limits
 from truehand.browser.elements import DomElement, Rect, View
-from truehand.desktop import describe, writing
+from truehand.desktop import describe
 from truehand.desktop.values import Element
 from truehand.desktop.web.tabs import Link
 from truehand.errors import TruehandError
@@ -15,6 +15,7 @@ from truehand.names import plain, quoted
 from truehand.nodes import CONTROL_ROLES, Node
 from truehand.safety import apps
 from truehand.safety.intent import Intent, Verb
+from truehand.safety.secrets import is_secret_name
 from truehand.sight.scene import Scene
 
 _LONGEST_QUERY = 2000
@@ -69,7 +70,7 @@ class Document:
     def is_secret(self, element: DomElement) -> bool:
         """A "show password" button turns the field into an ordinary one."""
         names = f"{element.name} {element.selector.rpartition(' ')[2]}"
-        is_named_so = "editable" in element.states and writing.is_secret_name(names)
+        is_named_so = "editable" in element.states and is_secret_name(names)
         return "password" in element.states or is_named_so or (element.value or None) in self.session.secrets
 
     def line(self, element: DomElement) -> str:

@@ -15,6 +15,7 @@ from truehand.desktop.web.document import Document, check_query
 from truehand.desktop.web.navigation import follow
 from truehand.errors import TruehandError
 from truehand.names import quoted
+from truehand.safety.secrets import is_secret_name
 
 _KEYS = {"\n": "Enter", "\t": "Tab", " ": "Space"}
 
@@ -25,8 +26,8 @@ def type_text(session: Session, text: str, selector: str, label: str) -> Outcome
     is_named = bool(selector or label)
     if is_named or not text:
         check_query(selector=selector, label=label)
-    if writing.is_secret_name(f"{selector} {label}"):
-        _keep_secret(session, text)
+    if is_secret_name(f"{selector} {label}"):
+        session.secrets.add(text)
     link = tabs.connect(session)
 
     def find(document: Document) -> DomElement:
@@ -37,7 +38,8 @@ def type_text(session: Session, text: str, selector: str, label: str) -> Outcome
         element = _focused(document) if action.steps else find(document)
         piece = _next_piece(rest, element)
         if document.is_secret(element):
-            _keep_secret(session, text, piece)
+            session.secrets.add(text)
+            session.secrets.add(piece)
         return _piece_step(document, element, piece, overwrite=is_named and not action.steps)
 
     with acting(session) as action:
@@ -52,10 +54,6 @@ def type_text(session: Session, text: str, selector: str, label: str) -> Outcome
                 raise TruehandError(error.code, f"{typed}: {error}", error.data) from error
         shown = "a password" if text in session.secrets else quoted(text, 60)
         return outcome_of(action, link, f"typed {shown} into {action.steps[0].did}")
-
-
-def _keep_secret(session: Session, *texts: str) -> None:
-    session.secrets.update(filter(None, (*texts, *(text.rstrip("\t\n") for text in texts))))
 
 
 def _field(document: Document, selector: str, label: str) -> DomElement:

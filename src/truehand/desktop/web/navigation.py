@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from truehand.browser import address
 from truehand.browser.endpoint import Tab
 from truehand.desktop.action import Step, perform
+from truehand.desktop.gate import Gate
 from truehand.desktop.outcome import Proof
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
@@ -27,9 +28,8 @@ _TREE_SECONDS = 3.0
 def navigate(session: Session, url: str) -> Outcome:
     url = address.normalized(url)
     intent = Intent(verb="open", url=url)
-    if session.guard:
-        # Before a browser is started for nothing.
-        session.guard(intent)
+    # Before a browser is started for nothing.
+    Gate(session).apply_guards(intent)
     link = tabs.connect(session)
     arrival: list[tuple[Tab, Load]] = []
 

@@ -1,5 +1,6 @@
 """Reading the page, waiting for a part of it, and running a script in it."""
 
+import contextlib
 import json
 from dataclasses import replace
 from typing import Any
@@ -14,8 +15,6 @@ from truehand.desktop.web.acting import outcome_of, page_step
 from truehand.desktop.web.document import Document, check_query
 from truehand.errors import TruehandError
 from truehand.names import quoted
-
-_MASK = "(password)"
 
 
 def document(session: Session) -> Document:
@@ -68,15 +67,11 @@ def evaluate(session: Session, script: str) -> tuple[Outcome, Any]:
         page = now.dom.select(":root")[:1]
 
         def send() -> None:
-            passwords = now.dom.passwords() | session.secrets
-            try:
-                value = now.dom.evaluate(script)
-            except DialogOpen:
-                return
-            except TruehandError as error:
-                raise TruehandError(error.code, _masked(error.message, passwords)) from None
-            # Dates become text, and NaN null.
-            values.append(_masked(json.loads(_to_json(value), parse_constant=lambda _: None), passwords))
+            for password in now.dom.passwords():
+                session.secrets.add(password)
+            with contextlib.suppress(DialogOpen):
+                # Dates become text, and NaN null.
+                values.append(json.loads(_to_json(now.dom.evaluate(script)), parse_constant=lambda _: None))
 
         intent = now.intent("script", text=script)
         roots = tuple(replace(now.node(root), id=root.key, role="document", name=now.title) for root in page)
@@ -92,14 +87,3 @@ def _to_json(value: Any) -> str:
         return json.dumps(value, default=str)
     except (ValueError, RecursionError):
         raise TruehandError("failed", "The script ran, but its value refers to itself. Return plain data.") from None
-
-
-def _masked(value: Any, passwords: set[str]) -> Any:
-    if isinstance(value, dict):
-        return {_masked(key, passwords): _masked(item, passwords) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_masked(item, passwords) for item in value]
-    if isinstance(value, str):
-        for password in sorted(filter(None, passwords), key=len, reverse=True):
-            value = value.replace(password, _MASK)
-    return value

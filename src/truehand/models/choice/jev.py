@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import SecretStr
 
+from truehand import threads
 from truehand.errors import TruehandError
 from truehand.models.choice.ballot import INSTRUCTIONS, Ballot, Narrowed, Question, Reach, Returns, Vote
-from truehand.models.choice.waiting import interruptibly
 from truehand.models.local import DIRECT
 from truehand.names import quoted
 from truehand.runs.report import Usage
@@ -58,7 +58,9 @@ class JevChooser:
         questions = {name: _on_the_wire(question) for name, question in ballot.questions.items()}
         headers = _IMAGES_HEADER if ballot.image else None
         try:
-            reply = interruptibly(lambda: self._client.system_one(state, questions, extra_headers=headers), checkpoint)
+            checkpoint()
+            asking = threads.start(lambda: self._client.system_one(state, questions, extra_headers=headers))
+            reply = threads.wait(asking, checkpoint)
         except (typesafe_sdk.TypeSafeError, httpx2.InvalidURL) as error:
             fault = self._explain(error, ballot)
         else:

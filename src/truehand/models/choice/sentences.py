@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from truehand import threads
 from truehand.errors import TruehandError
-from truehand.models.choice.waiting import interruptibly
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 # The chooser's weights were fitted to this very model.
@@ -50,7 +50,7 @@ class SentenceModel:
 def load(checkpoint: Callable[[], None]) -> SentenceModel | None:
     """None if it is not cached and cannot be fetched."""
     try:
-        return interruptibly(lambda: _loaded(*fetch()), checkpoint)
+        return threads.wait(threads.start(lambda: _loaded(*fetch())), checkpoint)
     except TruehandError:
         raise
     except Exception as error:

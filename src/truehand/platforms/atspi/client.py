@@ -17,7 +17,7 @@ from truehand.platforms.atspi.revisit import Offscreen, Revisit
 from truehand.platforms.atspi.session import Session, responds
 from truehand.platforms.atspi.walk import Walk
 from truehand.platforms.base import MenuEntry, NodeAction, Tree, Window
-from truehand.platforms.dbus import BusThread
+from truehand.threads import LoopThread
 
 _WALK_SECONDS = 1.25
 _READ_SECONDS = 1.5
@@ -41,7 +41,7 @@ class AtSpi:
         self._environ = environ
         self._host_pid = host_pid
         self._list_windows = list_windows
-        self._thread = BusThread("Accessibility")
+        self._thread = LoopThread("Accessibility")
         self._session = Session(environ, host_pid)
 
     def enable(self) -> None:

@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from dbus_fast import DBusFastError, Message, MessageFlag, MessageType, Variant
 from dbus_fast.aio import MessageBus
 
+from truehand.threads import LoopThread
+
 _DEADLINE = 0.3
 _SYSTEM_BUS = "unix:path=/var/run/dbus/system_bus_socket"
 _LOCKERS = ("freedesktop", "gnome", "cinnamon", "mate", "xfce")
@@ -17,23 +19,20 @@ class SessionLock:
     def __init__(self, environ: Mapping[str, str]) -> None:
         self._environ = environ
         self._guard = threading.Lock()
-        self._loop = asyncio.new_event_loop()
         self._buses: dict[str, MessageBus] = {}
-        self._thread = threading.Thread(target=self._loop.run_forever, name="truehand-lock", daemon=True)
-        self._thread.start()
+        self._thread: LoopThread | None = LoopThread("The screen locker")
 
     def locked(self) -> bool:
         """False when nobody says so."""
         with self._guard:
-            return not self._loop.is_closed() and asyncio.run_coroutine_threadsafe(self._ask(), self._loop).result()
+            return self._thread is not None and self._thread.submit(self._ask()).result()
 
     def close(self) -> None:
         with self._guard:
-            if not self._loop.is_closed():
-                asyncio.run_coroutine_threadsafe(self._disconnect(), self._loop).result()
-                self._loop.call_soon_threadsafe(self._loop.stop)
-                self._thread.join()
-                self._loop.close()
+            if self._thread:
+                self._thread.submit(self._disconnect()).result()
+                self._thread.close()
+            self._thread = None
 
     async def _ask(self) -> bool:
         questions = []

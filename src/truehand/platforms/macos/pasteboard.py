@@ -3,8 +3,8 @@
 from AppKit import NSPasteboard, NSPasteboardTypeString
 from objc import autorelease_pool
 
+from truehand import threads
 from truehand.errors import TruehandError
-from truehand.platforms import timeouts
 
 _SECONDS = 4.0
 _LATE = "The pasteboard did not answer. Allow pasting if macOS is asking, or copy something else."
@@ -12,10 +12,10 @@ _LATE = "The pasteboard did not answer. Allow pasting if macOS is asking, or cop
 
 class MacClipboard:
     def read(self) -> str | None:
-        return timeouts.finish(_read, _SECONDS, _LATE)
+        return threads.with_timeout(_read, _SECONDS, _LATE)
 
     def write(self, text: str) -> None:
-        timeouts.finish(lambda: _write(text), _SECONDS, _LATE)
+        threads.with_timeout(lambda: _write(text), _SECONDS, _LATE)
 
 
 def _read() -> str | None:

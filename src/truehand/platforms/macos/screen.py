@@ -27,9 +27,9 @@ from Quartz import (
     kCGWindowListOptionOnScreenOnly,
 )  # fmt: skip
 
+from truehand import threads
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Pixels
-from truehand.platforms import timeouts
 from truehand.platforms.base import Monitor
 from truehand.platforms.macos import privacy
 from truehand.platforms.macos.layout import Display, Layout
@@ -67,7 +67,7 @@ class MacScreen:
     def capture(self, box: Box) -> Pixels:
         privacy.require_screen_recording()
         late = "macOS gave no picture in time. Answer any Screen Recording prompt that it shows."
-        return timeouts.finish(partial(_capture, box), _CAPTURE_SECONDS, late)
+        return threads.with_timeout(partial(_capture, box), _CAPTURE_SECONDS, late)
 
     def locked(self) -> bool:
         details = session() or {}

@@ -11,10 +11,10 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
+from truehand import threads
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point
 from truehand.nodes import Node
-from truehand.platforms import timeouts
 from truehand.platforms.base import MenuEntry, NodeAction, Tree, Window
 from truehand.platforms.native_tree.describe import describe
 from truehand.platforms.native_tree.dialect import Dialect
@@ -47,7 +47,7 @@ class NativeTree:
         # A frozen app keeps the one thread that it has, and is not waited for again.
         self._overdue = {pid: job for pid, job in self._overdue.copy().items() if not job.done()}
         jobs = {
-            pid: timeouts.start(partial(self._read_app, pid, windows, everything))
+            pid: threads.start(partial(self._read_app, pid, windows, everything))
             for pid in names
             if pid not in self._overdue
         }
@@ -92,20 +92,20 @@ class NativeTree:
     def menus(self, window: Window) -> list[MenuEntry]:
         self._dialect.prepare()
         late = f"{window.app} did not list its menus in time."
-        return timeouts.finish(partial(self._dialect.menus, window), 2 * ANSWER_SECONDS, late)
+        return threads.with_timeout(partial(self._dialect.menus, window), 2 * ANSWER_SECONDS, late)
 
     def perform(self, node: Node, action: NodeAction, value: str = "") -> None:
         found = self._ask(partial(self._locate, node))
         if found is None:
             raise TruehandError("stale", f"{node.name or node.role!r} is gone. Read the screen again.")
-        job = timeouts.start(partial(self._act, found[0], action, value))
+        job = threads.start(partial(self._act, found[0], action, value))
         # An action that opens a modal dialog returns only when the dialog closes.
         if wait([job], ACTION_SECONDS).done:
             job.result()
 
     def _ask(self, question: Callable[[], _Result]) -> _Result:
         self._dialect.prepare()
-        return timeouts.finish(question, ANSWER_SECONDS, "The app did not answer accessibility requests in time.")
+        return threads.with_timeout(question, ANSWER_SECONDS, "The app did not answer accessibility requests in time.")
 
     def _read_app(
         self, pid: int, wanted: Sequence[Window], everything: list[Window], *, with_hidden: bool = False

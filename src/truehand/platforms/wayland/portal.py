@@ -17,7 +17,8 @@ from dbus_fast import Message, MessageType, Variant, unpack_variants
 
 from truehand import storage
 from truehand.errors import TruehandError
-from truehand.platforms.dbus import DAEMON, BusThread, Connection, session_address
+from truehand.platforms.dbus import DAEMON, Connection, session_address
+from truehand.threads import LoopThread
 
 REMOTE_DESKTOP = "org.freedesktop.portal.RemoteDesktop"
 SCREEN_CAST = "org.freedesktop.portal.ScreenCast"
@@ -75,7 +76,7 @@ class Portal:
         self.on_clipboard: Callable[[str, list[Any]], None] | None = None
         """Gets the name and the values of each clipboard signal, on the bus's thread."""
         self._environ = environ
-        self._thread = BusThread("The desktop portal")
+        self._thread = LoopThread("The desktop portal")
         self._opening = threading.Lock()
         self._bus: Connection
         self._session = ""

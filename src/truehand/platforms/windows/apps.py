@@ -5,8 +5,8 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import PureWindowsPath
 
+from truehand import threads
 from truehand.errors import TruehandError
-from truehand.platforms import timeouts
 from truehand.platforms.appnames import best_app
 from truehand.platforms.base import App, Process
 from truehand.platforms.windows import catalog
@@ -25,7 +25,7 @@ class WindowsApps:
 
     def installed(self) -> list[App]:
         late = "Windows did not list the Start menu in time. Try again."
-        apps = timeouts.finish(lambda: catalog.installed_apps(self._environ), _LIST_SECONDS, late)
+        apps = threads.with_timeout(lambda: catalog.installed_apps(self._environ), _LIST_SECONDS, late)
         self._listed = {app.command for app in apps}
         return apps
 

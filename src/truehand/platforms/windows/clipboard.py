@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from truehand import threads
 from truehand.errors import TruehandError
-from truehand.platforms import timeouts
 from truehand.platforms.windows import session
 from truehand.platforms.windows.api import kernel32, last_error, user32
 
@@ -25,12 +25,12 @@ class WindowsClipboard:
         self._written = ""
 
     def read(self) -> str | None:
-        text, written = timeouts.finish(_read, _SECONDS, _LATE), self._written
+        text, written = threads.with_timeout(_read, _SECONDS, _LATE), self._written
         # Our own text comes back exactly, whichever line ends it had.
         return written if text == _with_crlf(written) else text and text.replace("\r\n", "\n")
 
     def write(self, text: str) -> None:
-        timeouts.finish(lambda: _write(_with_crlf(text)), _SECONDS, _LATE)
+        threads.with_timeout(lambda: _write(_with_crlf(text)), _SECONDS, _LATE)
         self._written = text
 
 

@@ -10,6 +10,7 @@ from truehand.instructions import kinds
 from truehand.names import quoted
 from truehand.nodes import Node
 from truehand.platforms.base import Window
+from truehand.safety.secrets import is_secret_name
 from truehand.verifier import titles
 from truehand.verifier.assertions import checks
 from truehand.verifier.assertions.base import Assessment, is_typed_into, one_named
@@ -98,7 +99,7 @@ class Written:
 
     def _assess_field(self, field: Node, evidence: Evidence) -> Assessment:
         name, now = describe.name(field), field.value or ""
-        if "password" in field.states or writing.is_secret_name(field.name):
+        if "password" in field.states or is_secret_name(field.name):
             return Assessment("unknown", "a password cannot be read")
         old = _earlier(field, evidence)
         is_new_document = self.draft.start == "blank" and "multiline" in field.states

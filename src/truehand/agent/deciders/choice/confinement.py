@@ -1,8 +1,8 @@
 """Puts a decider under the guarantee, and closes the tabs that its steps opened."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
+from truehand import tools
 from truehand.agent.deciders.choice.guarantee import Guarantee, refusal
 from truehand.agent.deciders.choice.task_inputs import material_of
 from truehand.agent.decisions import Act, Decider, Decision, Pass, Progress
@@ -36,7 +36,7 @@ class Confined:
     def _begin(self, progress: Progress) -> tuple[Decider, Guarantee, "_OwnTabs"]:
         session = progress.session
         guarantee = Guarantee(material_of(progress.task, session.platform.apps.installed()), session)
-        progress.session = replace(session, guard=guarantee.check)
+        session.client.guards.append(guarantee.check)
         tabs = _OwnTabs(session)
         if not session.settings.keep_tabs:
             progress.at_end.append(lambda status: tabs.close())
@@ -45,7 +45,7 @@ class Confined:
 
 def _check_call(act: Act) -> None:
     """An intent does not tell which button a click uses, and the middle one pastes the selection."""
-    if act.tool == "batch":
+    if tools.find(act.tool).kind in ("sequence", "task"):
         raise refusal("take several steps at once")
     if act.args.get("button", "left") not in ("left", "right"):
         raise refusal("click with any button but the left and the right")

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 from truehand import tools
@@ -10,6 +9,7 @@ from truehand.agent.deciders.skills import controls, store, templates
 from truehand.agent.deciders.skills.parameters import COMMAND_ROLES, generalise
 from truehand.agent.deciders.skills.skill import Control, Place, Skill, Step
 from truehand.agent.decisions import Progress, Taken
+from truehand.desktop.events import Event, Sending
 from truehand.desktop.session import Session
 from truehand.nodes import CONTROL_ROLES, TOGGLE_ROLES, Node
 from truehand.runs.report import Status
@@ -40,14 +40,12 @@ class SkillRecorder:
         self._progress, self._replayed = progress, replayed
         self._after = len(progress.taken)
         self._intents: dict[int, list[Intent]] = {}
-        self._guard = progress.session.guard
-        progress.session = replace(progress.session, guard=self._watch)
+        progress.session.client.listeners.append(self._hear)
         progress.at_end.append(self._learn)
 
-    def _watch(self, intent: Intent) -> None:
-        if self._guard:
-            self._guard(intent)
-        self._intents.setdefault(len(self._progress.taken), []).append(intent)
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Sending):
+            self._intents.setdefault(len(self._progress.taken), []).append(event.intent)
 
     def _learn(self, status: Status) -> None:
         progress, wording = self._progress, templates.wording(self._progress.task)

@@ -7,12 +7,13 @@ from datetime import UTC, datetime
 from truehand.agent.deciders.skills import templates
 from truehand.agent.deciders.skills.skill import Skill, Step
 from truehand.nodes import FIELD_ROLES, MENU_ROLES
+from truehand.safety.secrets import Secrets
 
 COMMAND_ROLES = FIELD_ROLES | MENU_ROLES | {"button"}
 """Their names belong to the app, where those of rows and links may be its data."""
 
 
-def generalise(wording: templates.Wording, steps: Sequence[Step], after: int, secrets: set[str]) -> Skill | None:
+def generalise(wording: templates.Wording, steps: Sequence[Step], after: int, secrets: Secrets) -> Skill | None:
     """Makes the quoted values parameters where that is safe. None if the skill would hold a secret."""
     values = dict(enumerate(wording.values, 1))
     free = {number: value for number, value in values.items() if _is_parameter(value, wording.values, steps)}
@@ -26,7 +27,7 @@ def generalise(wording: templates.Wording, steps: Sequence[Step], after: int, se
     kept = [skill.task, *(text for step in skill.steps for text in step.templates)]
     texts = [*(templates.fill(text, ["\0"] * len(values)) for text in kept), *skill.fixed.values()]
     texts += [step.question for step in skill.steps]
-    return None if any(secret.strip() in text for secret in secrets if secret.strip() for text in texts) else skill
+    return None if secrets.occur_in(texts) else skill
 
 
 def _is_parameter(value: str, values: Sequence[str], steps: Sequence[Step]) -> bool:

@@ -1,0 +1,54 @@
+"""What a client's listeners hear. Skills, the verifier and the debug trace all learn of actions this way.
+
+Listeners are called on the acting thread, with the input held. Events are not redacted: whoever stores or sends
+a part of one passes it through `Secrets.redact`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from truehand.desktop.values import Outcome
+from truehand.geometry import Point
+from truehand.nodes import Node
+from truehand.platforms.base import Window
+from truehand.safety.intent import Intent
+from truehand.sight.changes import Changes
+from truehand.sight.scene import Scene
+
+if TYPE_CHECKING:
+    from truehand.desktop.outcome import Proof
+
+
+class Event:
+    """Listeners match on the subclasses, and ignore those that they do not know."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sending(Event):
+    """Input has passed the gate, and is sent when the listeners return."""
+
+    intent: Intent
+    scene: Scene
+    """The screen that it was worked out from."""
+    window: Window | None
+    node: Node | None
+    point: Point | None
+    is_secret: bool
+    """Characters go into a secret field."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Acted(Event):
+    """An action has ended, and the screen has settled."""
+
+    inputs: tuple[Sending, ...]
+    scene: Scene
+    """The screen afterwards."""
+    changes: Changes
+    proof: "Proof | None"
+    """What was read back, where the action has something to read back."""
+    outcome: Outcome
+
+
+Listener = Callable[[Event], None]
