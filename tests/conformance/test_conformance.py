@@ -8,6 +8,7 @@ import numpy as np
 import psutil
 import pytest
 
+from tests.support.probes import Probe
 from tests.support.waiting import until
 from truehand.doctor.selftest import checks
 from truehand.doctor.selftest.witness import Witness, find_pad
@@ -156,6 +157,24 @@ def test_the_focused_window_is_listed_first_and_a_closed_one_goes(witness):
             until(lambda front=front, back=back: front.focused and not back.focused)
             until(lambda front=front, back=back: order() == [front.pid, back.pid])
     until(lambda: order() == [witness.pid])
+
+
+def test_a_window_is_moved_maximized_restored_and_closed(platform):
+    windows, monitor = platform.windows, platform.screen.monitors()[0]
+    with Probe(platform, "gtk" if platform.system == "linux" else "tk") as probe:
+        windows.focus(probe.window)
+        until(lambda: probe.window.active and windows.wait_idle(probe.window, 1))
+        for logical in (Box(60, 80, 500, 400), Box(140, 60, 440, 360)):
+            frame = Box(*(round(side * monitor.scale) for side in logical)).moved(monitor.box.x, monitor.box.y)
+            windows.move(probe.window, frame)
+            until(lambda frame=frame: probe.window.frame == frame)
+        assert not probe.window.maximized
+        windows.maximize(probe.window)
+        until(lambda: probe.window.maximized and probe.window.frame.area > 0.8 * monitor.box.area)
+        windows.restore(probe.window)
+        until(lambda: not probe.window.maximized and probe.window.frame == frame)
+        windows.close(probe.window)
+        until(lambda: probe.process.poll() == 0)
 
 
 def test_an_app_with_nothing_to_do_is_idle(witness):

@@ -51,6 +51,8 @@ class Window:
     active: bool = False
     minimized: bool = False
     """Also true on another workspace: the window does not show."""
+    maximized: bool = False
+    """Also true in full screen."""
     modal: bool = False
     parent: int | None = None
 
@@ -127,13 +129,30 @@ class Input(Protocol):
 
 
 class Windows(Protocol):
+    """Every change is a request, which the app or the window manager may refuse. The caller checks the list."""
+
     def list(self) -> list[Window]:
         """Topmost first, with open menus and tooltips. It is polled, so it must be cheap."""
 
     def focus(self, window: Window) -> None:
-        """Ask for the window to be restored, raised and focused. The caller checks that it was."""
+        """Ask for the window to be shown if it is minimized, raised and focused."""
 
     def minimize(self, window: Window) -> None: ...
+
+    def close(self, window: Window) -> None:
+        """As its close button does: the app may ask about unsaved work, and is never killed."""
+
+    def maximize(self, window: Window) -> None:
+        """Ask for a window that shows to fill its monitor."""
+
+    def restore(self, window: Window) -> None:
+        """Ask for a maximized window that shows to take its earlier size. It is `focus` that undoes `minimize`."""
+
+    def move(self, window: Window, box: Box) -> None:
+        """Ask for `box` to be the `frame` of a window, freshly listed, that is neither minimized nor maximized.
+
+        The app may round the size or keep a minimum.
+        """
 
     def wait_idle(self, window: Window, timeout: float) -> bool:
         """Wait until the window's app has handled the input sent so far and has no work in hand.

@@ -65,6 +65,8 @@ def bindings(mac):
         clearContents=lambda: mac.pasteboard.clear(),
         setString_forType_=lambda text, kind: mac.pasteboard.update({kind: text}) or True,
     )
+    # Under a menu bar of 25 points, and over a Dock of 70.
+    main_screen = SimpleNamespace(frame=lambda: ((0, 0), (1440, 900)), visibleFrame=lambda: ((0, 70), (1440, 805)))
     return SimpleNamespace(
         **CONSTANTS,
         autorelease_pool=contextlib.nullcontext,
@@ -78,6 +80,7 @@ def bindings(mac):
         ),
         AXUIElementSetAttributeValue=lambda element, name, value: element.update({name: value}) or 0,
         AXUIElementPerformAction=lambda element, action: element.update(performed=action) or 0,
+        AXValueCreate=lambda kind, value: value,
         AXValueGetValue=lambda value, kind, out: (True, value),
         CGPreflightScreenCaptureAccess=lambda: mac.may_record,
         CGRequestScreenCaptureAccess=lambda: mac.prompts.append("screen"),
@@ -109,6 +112,7 @@ def bindings(mac):
         CGEventPost=lambda tap, event: mac.post(tap, event),
         CGEventSourceCounterForEventType=lambda state, kind: len(mac.posted),
         NSEvent=SimpleNamespace(doubleClickInterval=lambda: 60),
+        NSScreen=SimpleNamespace(screens=lambda: [main_screen]),
         NSPasteboard=SimpleNamespace(generalPasteboard=lambda: pasteboard),
         NSWorkspace=SimpleNamespace(sharedWorkspace=lambda: SimpleNamespace(activeApplication=lambda: mac.front)),
         NSRunningApplication=SimpleNamespace(

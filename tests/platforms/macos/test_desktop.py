@@ -134,6 +134,24 @@ def test_focus_raises_the_right_one_of_two_windows_in_one_place(platform, mac):
     assert "performed" not in other
 
 
+def test_a_window_is_maximized_restored_moved_and_closed(platform, mac):
+    notes = {"AXTitle": "Notes", "AXPosition": (10, 30), "AXSize": (400, 300), "AXCloseButton": {"AXRole": "AXButton"}}
+    mac.apps[7] = {"AXWindows": [notes]}
+
+    def listed():
+        mac.windows = [entry(1, "Notes", (*notes["AXPosition"], *notes["AXSize"]))]
+        return platform.windows.list()[0]
+
+    platform.windows.maximize(listed())
+    assert (listed().frame, listed().maximized) == (Box(0, 50, 2880, 1610), True)
+    platform.windows.restore(listed())
+    assert (listed().frame, listed().maximized) == (EDITOR.frame, False)
+    platform.windows.move(listed(), on_the_other_display := Box(-1900, 300, 500, 400))
+    assert listed().frame == on_the_other_display
+    platform.windows.close(listed())
+    assert notes["AXCloseButton"]["performed"] == "AXPress"
+
+
 def test_menus_have_marks_and_shortcuts_and_leave_out_the_apple_menu(platform, mac):
     def menu(title, *items):
         return {"AXTitle": title, "AXChildren": [{"AXChildren": items}]}

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import signal
+import sys
 import tempfile
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -13,7 +14,7 @@ from tests.support.waiting import until
 
 HERE = Path(__file__).parent
 # Debian's GTK and Tk bindings belong to its own Python.
-SYSTEM_PYTHON = "/usr/bin/python3"
+SYSTEM_PYTHON = "/usr/bin/python3" if sys.platform == "linux" else sys.executable
 
 
 class Probe:

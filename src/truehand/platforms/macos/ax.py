@@ -8,6 +8,7 @@ from ApplicationServices import (
     AXUIElementPerformAction,
     AXUIElementSetAttributeValue,
     AXUIElementSetMessagingTimeout,
+    AXValueCreate,
     AXValueGetValue,
     kAXErrorSuccess,
     kAXValueCGPointType,
@@ -49,7 +50,15 @@ class AxElement:
         _, (width, height) = AXValueGetValue(size, kAXValueCGSizeType, None)
         return Box(int(x), int(y), int(width), int(height))
 
-    def set(self, attribute: str, value: bool) -> bool:
+    def set_frame(self, box: Box) -> bool:
+        """In points. macOS cuts a size to the display that the window is on, so it is set again after the move."""
+        size = AXValueCreate(kAXValueCGSizeType, (box.width, box.height))
+        self.set("AXSize", size)
+        moved = self.set("AXPosition", AXValueCreate(kAXValueCGPointType, (box.x, box.y)))
+        self.set("AXSize", size)
+        return moved
+
+    def set(self, attribute: str, value: object) -> bool:
         return bool(AXUIElementSetAttributeValue(self._reference, attribute, value) == kAXErrorSuccess)
 
     def perform(self, action: str) -> None:

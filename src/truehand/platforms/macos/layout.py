@@ -46,6 +46,10 @@ class Layout:
         display = min(self.displays, key=lambda d: (-d.points.intersect(box).area, _distance(d.points, box.center)))
         return Box.from_edges(*self._on(display, (box.x, box.y)), *self._on(display, (box.right, box.bottom)))
 
+    def box_to_points(self, box: Box) -> Box:
+        display = min(self.displays, key=lambda display: _distance(self.pixels(display), box.center))
+        return self.points_around(display, box)
+
     def points_around(self, display: Display, box: Box) -> Box:
         """The whole points of `display` that cover these pixels."""
         inside = box.within(self.pixels(display))

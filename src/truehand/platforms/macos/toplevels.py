@@ -1,9 +1,11 @@
 """Windows: listed by the window server, and raised or minimised through AX."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
-from AppKit import NSRunningApplication, NSWorkspace
+from AppKit import NSRunningApplication, NSScreen, NSWorkspace
 from objc import autorelease_pool
 from Quartz import CGWindowListCopyWindowInfo, kCGNullWindowID, kCGWindowListOptionAll, kCGWindowListOptionOnScreenOnly
 
@@ -20,6 +22,12 @@ _IDLE_ROUNDS = 3
 
 
 class MacToplevels:
+    """macOS has no maximized state: a window counts as maximized while it fills what the menu bar and Dock leave."""
+
+    def __init__(self) -> None:
+        self._earlier_frames: dict[int, Box] = {}
+        """In points, by window, for `restore`."""
+
     def list(self) -> list[Window]:
         # Without it every title is empty.
         privacy.require_screen_recording()
@@ -29,9 +37,14 @@ class MacToplevels:
             everything = CGWindowListCopyWindowInfo(kCGWindowListOptionAll, kCGNullWindowID) or ()
             numbers = {entry["kCGWindowNumber"] for entry in shown}
             entries = [*shown, *(entry for entry in everything if entry["kCGWindowNumber"] not in numbers)]
-            windows = arrange(entries, _front(), current_layout(), _dock())
+            layout = current_layout()
+            windows = arrange(entries, _front(), layout, _dock())
+            areas = [layout.box_to_pixels(area) for area in _work_areas()]
             bundles = {pid: _bundle_id(pid) for pid in {window.pid for window in windows}}
-        return [replace(window, app_id=bundles[window.pid]) for window in windows]
+        return [
+            replace(window, app_id=bundles[window.pid], maximized=any(map(window.frame.encloses, areas)))
+            for window in windows
+        ]
 
     def focus(self, window: Window) -> None:
         privacy.require_accessibility()
@@ -46,11 +59,34 @@ class MacToplevels:
             app.set("AXFrontmost", True)
 
     def minimize(self, window: Window) -> None:
-        privacy.require_accessibility()
-        with autorelease_pool():
-            element = _element_of(window, AxElement.of_app(window.pid, _REQUEST_SECONDS))
-            if not (element and element.set("AXMinimized", True)):
+        with _reached(window) as element:
+            if not element.set("AXMinimized", True):
                 raise TruehandError("failed", f"{window.app} did not minimise that window. Try the key mod+m.")
+
+    def close(self, window: Window) -> None:
+        with _reached(window) as element:
+            if not (button := element.element("AXCloseButton")):
+                raise TruehandError("unavailable", f"The window {window.title!r} has no close button. Try Escape.")
+            button.perform("AXPress")
+
+    def maximize(self, window: Window) -> None:
+        with _reached(window) as element:
+            if not window.maximized:
+                frame = self._earlier_frames[window.id] = current_layout().box_to_points(window.frame)
+                _place(window, element, max(_work_areas(), key=lambda area: area.intersect(frame).area))
+
+    def restore(self, window: Window) -> None:
+        with _reached(window) as element:
+            if element.get("AXFullScreen"):
+                element.set("AXFullScreen", False)
+            elif earlier := self._earlier_frames.pop(window.id, None):
+                _place(window, element, earlier)
+            elif button := element.element("AXZoomButton"):
+                button.perform("AXZoomWindow")  # AXPress would enter full screen.
+
+    def move(self, window: Window, box: Box) -> None:
+        with _reached(window) as element:
+            _place(window, element, current_layout().box_to_points(box))
 
     def wait_idle(self, window: Window, timeout: float) -> bool:
         """An app answers AX on its main thread, between events. One that refuses at once cannot tell us."""
@@ -62,6 +98,31 @@ class MacToplevels:
             if app.get("AXRole") is None:
                 return time.monotonic() < deadline - 0.001
         return True
+
+
+@contextmanager
+def _reached(window: Window) -> Iterator[AxElement]:
+    privacy.require_accessibility()
+    with autorelease_pool():
+        element = _element_of(window, AxElement.of_app(window.pid, _REQUEST_SECONDS))
+        if element is None:
+            raise TruehandError("failed", f"{window.app} does not offer the window {window.title!r}. Focus it first.")
+        yield element
+
+
+def _place(window: Window, element: AxElement, points: Box) -> None:
+    if not element.set_frame(points):
+        raise TruehandError("failed", f"{window.app} did not move that window. Drag its title bar.")
+
+
+def _work_areas() -> list[Box]:
+    """Each display without the menu bar and the Dock, in points. AppKit measures up from the main display's foot."""
+    screens = NSScreen.screens()
+    frames = [screen.visibleFrame() for screen in screens]
+    return [
+        Box(int(x), int(screens[0].frame()[1][1] - y - height), int(width), int(height))
+        for (x, y), (width, height) in frames
+    ]
 
 
 def _front() -> Front:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NoReturn, TypeVar, cast
 
 from truehand.errors import TruehandError
+from truehand.geometry import Box
 from truehand.platforms.atspi import AtSpi
 from truehand.platforms.base import Clipboard, Platform, Window, Windows
 from truehand.platforms.freedesktop.apps import DesktopApps
@@ -129,7 +130,9 @@ class _NoWindows:
     def focus(self, window: Window) -> None:
         self.list()
 
-    def minimize(self, window: Window) -> None:
+    minimize = close = maximize = restore = focus
+
+    def move(self, window: Window, box: Box) -> None:
         self.list()
 
     def wait_idle(self, window: Window, timeout: float) -> bool:

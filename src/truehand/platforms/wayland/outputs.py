@@ -36,6 +36,17 @@ class Output:
         edges = (inner.x * across, inner.y * down, inner.right * across, inner.bottom * down)
         return Box.from_edges(*map(round, edges)).moved(box.x, box.y)
 
+    def box_to_logical(self, physical: Box) -> Box:
+        box, inner = self.logical, physical.within(self.monitor.box)
+        across, down = box.width / self.monitor.box.width, box.height / self.monitor.box.height
+        edges = (inner.x * across, inner.y * down, inner.right * across, inner.bottom * down)
+        return Box.from_edges(*map(round, edges)).moved(box.x, box.y)
+
+
+def logical_box(outputs: Sequence[Output], physical: Box) -> Box:
+    """By the monitor that has most of it."""
+    return max(outputs, key=lambda output: output.monitor.box.intersect(physical).area).box_to_logical(physical)
+
 
 def output_at(outputs: Sequence[Output], point: Point) -> Output:
     for output in outputs:

@@ -15,7 +15,7 @@ from truehand.errors import TruehandError
 from truehand.geometry import Box
 from truehand.platforms.base import Window
 from truehand.platforms.processes import is_busy, process_name, run_count
-from truehand.platforms.wayland.outputs import Output, Outputs
+from truehand.platforms.wayland.outputs import Output, Outputs, logical_box
 from truehand.platforms.wayland.wire import DEADLINE, Connection
 
 _MAGIC = b"i3-ipc"
@@ -53,6 +53,21 @@ class SwayWindows:
         if not window.minimized:
             self._command(window, "move scratchpad")
 
+    def close(self, window: Window) -> None:
+        self._command(window, "kill")  # Despite its name, this only asks the app.
+
+    def maximize(self, window: Window) -> None:
+        """Sway has no maximized state, and full screen is the nearest."""
+        self._command(window, "fullscreen enable")
+
+    def restore(self, window: Window) -> None:
+        self._command(window, "fullscreen disable")
+
+    def move(self, window: Window, box: Box) -> None:
+        """A tiled window has no place of its own, so it is made to float."""
+        x, y, width, height = logical_box(self._outputs.list(), box)
+        self._command(window, f"floating enable, resize set {width} px {height} px, move absolute position {x} {y}")
+
     def wait_idle(self, window: Window, timeout: float) -> bool:
         deadline = time.monotonic() + timeout
         while not self._rests(window.pid):
@@ -84,7 +99,7 @@ class SwayWindows:
 
     def _command(self, window: Window, command: str) -> None:
         if window.kind == "desktop":
-            raise TruehandError("bad_arguments", "Sway's background is not a window that can be focused or minimized.")
+            raise TruehandError("bad_arguments", "Sway's background is not a window that can be focused or arranged.")
         if not self._ask(_RUN_COMMAND, f"[con_id={window.id:d}] {command}")[0]["success"]:
             raise TruehandError("not_found", f"The window {window.title!r} has closed. List the windows again.")
 
@@ -149,4 +164,5 @@ def _window(view: Container, output: Output) -> Window:
         app_id=app_id,
         active=view["focused"],
         minimized=not view["visible"],
+        maximized=bool(view["fullscreen_mode"]),
     )

@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from truehand.errors import TruehandError
+from truehand.geometry import Box
 from truehand.platforms.base import Window
 from truehand.platforms.wayland.outputs import Output, Outputs
 from truehand.platforms.wayland.wire import Connection, Proxy
 
 MANAGER = "zwlr_foreign_toplevel_manager_v1"
-_MINIMIZED, _ACTIVATED = 1, 2
+_MAXIMIZED, _MINIMIZED, _ACTIVATED = 0, 1, 2
 
 
 @dataclass
@@ -46,11 +47,26 @@ class Toplevels:
             self._handle(window).send("activate", self._seat.id)
 
     def minimize(self, window: Window) -> None:
-        with self._connection.state:
-            self._handle(window).send("set_minimized")
+        self._request(window, "set_minimized")
+
+    def close(self, window: Window) -> None:
+        self._request(window, "close")
+
+    def maximize(self, window: Window) -> None:
+        self._request(window, "set_maximized")
+
+    def restore(self, window: Window) -> None:
+        self._request(window, "unset_maximized")
+
+    def move(self, window: Window, box: Box) -> None:
+        raise TruehandError("unavailable", "This compositor lets no other program move a window. Drag its title bar.")
 
     def wait_idle(self, window: Window, timeout: float) -> bool:
         return True
+
+    def _request(self, window: Window, request: str) -> None:
+        with self._connection.state:
+            self._handle(window).send(request)
 
     def _handle(self, window: Window) -> Proxy:
         if window.id not in self._open:
@@ -86,4 +102,5 @@ def _window(id: int, toplevel: _Toplevel, outputs: Sequence[Output]) -> Window:
         app_id=app_id,
         active=_ACTIVATED in states,
         minimized=_MINIMIZED in states,
+        maximized=_MAXIMIZED in states,
     )

@@ -19,6 +19,9 @@ _CLICK_THROUGH = 0x00080020
 _GW_OWNER = 4
 _DWMWA_EXTENDED_FRAME_BOUNDS, _DWMWA_CLOAKED = 9, 14
 _SW_MINIMIZE, _SW_RESTORE = 6, 9
+_WM_SYSCOMMAND = 0x0112
+_SC_MAXIMIZE, _SC_CLOSE, _SC_RESTORE = 0xF030, 0xF060, 0xF120
+_SWP_PLACE_ONLY = 0x4014  # No raising, no activation, and no waiting for the app.
 _SWP_RAISE_ONLY = 0x4013  # No size, no move, no activation, and no waiting for the app.
 _STORE_FRAME, _STORE_CONTENT = "ApplicationFrameWindow", "Windows.UI.Core.CoreWindow"
 _IDLE_ROUNDS = 3
@@ -69,6 +72,24 @@ class WindowsToplevels:
         _require_usable(window)
         user32.ShowWindowAsync(window.id, _SW_MINIMIZE)
 
+    def close(self, window: Window) -> None:
+        _system_command(window, _SC_CLOSE)
+
+    def maximize(self, window: Window) -> None:
+        _system_command(window, _SC_MAXIMIZE)
+
+    def restore(self, window: Window) -> None:
+        _system_command(window, _SC_RESTORE)
+
+    def move(self, window: Window, box: Box) -> None:
+        _require_usable(window)
+        # SetWindowPos counts the invisible borders, which the frame leaves out.
+        rect, frame = RECT(), _frame(window.id)
+        user32.GetWindowRect(window.id, byref(rect))
+        outer = box_of(rect).moved(box.x - frame.x, box.y - frame.y)
+        width, height = outer.width + box.width - frame.width, outer.height + box.height - frame.height
+        user32.SetWindowPos(window.id, None, outer.x, outer.y, width, height, _SWP_PLACE_ONLY)
+
     def wait_idle(self, window: Window, timeout: float) -> bool:
         deadline = time.monotonic() + timeout
         # A sent message overtakes queued input, so one answer does not show that the input was handled.
@@ -77,6 +98,14 @@ class WindowsToplevels:
             if not answers(window.id, deadline - time.monotonic()):
                 return False
         return True
+
+
+def _system_command(window: Window, command: int) -> None:
+    """What the title bar's buttons send. It is posted, so a question about unsaved work does not hold us up."""
+    _require_usable(window)
+    if not user32.IsWindowEnabled(window.id):
+        raise TruehandError("covered", f"The window {window.title!r} waits for a dialog. Answer that first.")
+    user32.PostMessageW(window.id, _WM_SYSCOMMAND, command, 0)
 
 
 def _require_usable(window: Window) -> None:
@@ -114,6 +143,7 @@ def _describe(handle: int, *, active: bool) -> Window | None:
         app_id=window_class,
         active=active and not iconic,
         minimized=iconic or cloaked,
+        maximized=bool(user32.IsZoomed(handle)),
         modal=kind == "dialog" and owner is not None and not user32.IsWindowEnabled(owner),
         parent=owner,
     )

@@ -40,7 +40,8 @@ def connect(
         input_ = parts.enter_context(contextlib.closing(X11Input(address, idle)))
         input_.check()
         lock = parts.enter_context(contextlib.closing(SessionLock(environ)))
-        windows = parts.enter_context(contextlib.closing(X11Windows(address, idle)))
+        windows = X11Windows(address, idle)
+        parts.callback(windows.disconnect)
         accessibility = parts.enter_context(contextlib.closing(AtSpi(environ, windows.list, host_pid)))
 
         def before_launch() -> None:

@@ -4,8 +4,17 @@ import struct
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
-from xcffib.xproto import ClientMessageEvent, ConfigWindow, EventMask, InputFocus, PropertyNotifyEvent, StackMode
+from xcffib.xproto import (
+    ClientMessageEvent,
+    ConfigWindow,
+    EventMask,
+    Gravity,
+    InputFocus,
+    PropertyNotifyEvent,
+    StackMode,
+)
 
+from truehand.errors import TruehandError
 from truehand.geometry import Box
 from truehand.platforms.base import Window
 from truehand.platforms.processes import process_name
@@ -31,6 +40,11 @@ _ICONIC = 3
 _EVERY_DESKTOP = 0xFFFFFFFF
 # Requests from a pager are the user's own, so focus-stealing prevention lets them through.
 _FROM_PAGER = 2
+_REMOVE, _ADD = 0, 1
+_MAXIMIZED = ("_NET_WM_STATE_MAXIMIZED_VERT", "_NET_WM_STATE_MAXIMIZED_HORZ")
+_FULL_SCREEN = "_NET_WM_STATE_FULLSCREEN"
+_MOVE_AND_RESIZE = 0xF00 | _FROM_PAGER << 12  # Bits 8 to 11 say that the position and the size both count.
+_GRAVITY_HINT = slice(17, 18)
 
 
 class X11Windows:
@@ -43,7 +57,7 @@ class X11Windows:
         self._current_on: Connection | None = None
         self._watched: set[int] = set()
 
-    def close(self) -> None:
+    def disconnect(self) -> None:
         self._link.close()
 
     def list(self) -> list[Window]:
@@ -72,6 +86,38 @@ class X11Windows:
             x.send_message(x.root, _TO_MANAGER, window.id, "WM_CHANGE_STATE", _ICONIC)
             x.sync()
 
+    def close(self, window: Window) -> None:
+        with self._link.use() as x:
+            # A window manager cuts off an app that does not take this request, with all its windows and their work.
+            if x.atom("WM_DELETE_WINDOW") not in x.numbers(x.ask_property(window.id, "WM_PROTOCOLS")):
+                raise TruehandError(
+                    "unavailable", f"The window {window.title!r} takes no request to close. Use the app's own command."
+                )
+            x.send_message(window.id, EventMask.NoEvent, window.id, "WM_PROTOCOLS", x.atom("WM_DELETE_WINDOW"))
+            x.sync()
+
+    def maximize(self, window: Window) -> None:
+        with self._link.use() as x:
+            _ask_manager(x, window, "_NET_WM_STATE", _ADD, *map(x.atom, _MAXIMIZED), _FROM_PAGER)
+
+    def restore(self, window: Window) -> None:
+        with self._link.use() as x:
+            _ask_manager(x, window, "_NET_WM_STATE", _REMOVE, x.atom(_FULL_SCREEN), 0, _FROM_PAGER)
+            _ask_manager(x, window, "_NET_WM_STATE", _REMOVE, *map(x.atom, _MAXIMIZED), _FROM_PAGER)
+
+    def move(self, window: Window, box: Box) -> None:
+        with self._link.use() as x:
+            borders = x.numbers(x.ask_property(window.id, "_NET_FRAME_EXTENTS"))
+            shadows = x.numbers(x.ask_property(window.id, "_GTK_FRAME_EXTENTS"))
+            left, top, width, height = _grown(_grown(box, [-side for side in borders]), shadows)
+            # Given a gravity other than the window's own, Openbox shifts it at its next change.
+            hints = x.numbers(x.ask_property(window.id, "WM_NORMAL_HINTS"))
+            gravity = Gravity.Static if hints[_GRAVITY_HINT] == (Gravity.Static,) else Gravity.NorthWest
+            if gravity == Gravity.NorthWest:  # The position is then the frame's, and not the client's.
+                left, top, _, _ = _grown(box, shadows)
+            place = (left & 0xFFFFFFFF, top & 0xFFFFFFFF, max(width, 1), max(height, 1))
+            _ask_manager(x, window, "_NET_MOVERESIZE_WINDOW", _MOVE_AND_RESIZE | gravity, *place)
+
     def wait_idle(self, window: Window, timeout: float) -> bool:
         return self._idle.wait_idle(window.id, window.pid, timeout)
 
@@ -79,6 +125,13 @@ class X11Windows:
         unrelated = isinstance(event, PropertyNotifyEvent) and event.atom not in self._watched
         if not (unrelated or isinstance(event, ClientMessageEvent)):
             self._current_on = None
+
+
+def _ask_manager(x: Connection, window: Window, request: str, *values: int) -> None:
+    if not _manager(x):
+        raise TruehandError("unavailable", "This desktop has no window manager to arrange its windows. Start one.")
+    x.send_message(x.root, _TO_MANAGER, window.id, request, *values)
+    x.sync()
 
 
 def _read_windows(x: Connection) -> list[Window]:
@@ -190,6 +243,7 @@ class _Question:
             app_id=app_id,
             active=active and not minimized,
             minimized=minimized,
+            maximized=x.atom(_FULL_SCREEN) in states or all(x.atom(name) in states for name in _MAXIMIZED),
             modal=x.atom("_NET_WM_STATE_MODAL") in states,
             parent=parent,
         )
