@@ -1,0 +1,110 @@
+"""Readers of plain text, PDF, SVG, SQLite, pictures and archives."""
+
+import base64
+import contextlib
+import hashlib
+import io
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from xml.etree import ElementTree
+
+from truehand.documents.content import MOST_CELLS, Cell, Document, Part, Unreadable, check_size
+
+_MOST_PAGES = 500
+_MOST_PIXELS = 50_000_000
+_THUMBNAIL = (768, 768)
+_USUAL_ENCODINGS = [
+    "ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254",
+    "cp1255", "cp1256", "cp932", "gb18030", "big5", "cp949", "euc_jp", "koi8_r",
+]  # fmt: skip
+# PDFium is not thread-safe, even across documents.
+_pdfium = threading.Lock()
+
+
+def decode(data: bytes) -> str:
+    import charset_normalizer
+
+    best = charset_normalizer.from_bytes(data, cp_isolation=_USUAL_ENCODINGS).best()
+    if best is None or "\0" in str(best):
+        raise Unreadable("is neither text nor a document of a known format")
+    return str(best)
+
+
+def read_text(text: str) -> Document:
+    # A log of a million lines is searched as a whole, and not compared line by line.
+    lines = text.splitlines() if text.count("\n") <= MOST_CELLS else [text]
+    return Document("text", tuple(Part(line, number=number) for number, line in enumerate(lines, 1)), source=text)
+
+
+def read_pdf(data: bytes) -> Document:
+    import pypdfium2
+
+    with _pdfium, contextlib.closing(pypdfium2.PdfDocument(data)) as pdf:
+        if len(pdf) > _MOST_PAGES:
+            raise Unreadable(f"has over {_MOST_PAGES} pages")
+        parts = [Part(str(len(pdf)), unit="pages")]
+        for index, page in enumerate(pdf, 1):
+            section, lines = f"page {index}", page.get_textpage().get_text_bounded().splitlines()
+            parts.append(Part("{:.0f} x {:.0f} pt".format(*page.get_size()), section, "size"))
+            parts += [Part(line, section, number=number) for number, line in enumerate(lines, 1)]
+    return Document("pdf", tuple(parts))
+
+
+def read_svg(data: bytes) -> Document:
+    """An element a part. The attributes that an editor keeps for itself are left out, but for a layer's name."""
+    parts = []
+    for number, element in enumerate(ElementTree.fromstring(data).iter(), 1):
+        namespace, _, tag = element.tag.rpartition("}")
+        if namespace in ("", "{http://www.w3.org/2000/svg"):
+            kept = {k.rpartition("}")[2]: v for k, v in element.items() if "}" not in k or k.endswith("}label")}
+            style = " ".join(f"{name}={value[:300]!r}" for name, value in sorted(kept.items()))
+            parts.append(Part((element.text or "").strip(), unit=f"<{tag}>", number=number, style=style))
+    return Document("drawing", tuple(parts), source=decode(data))
+
+
+def read_sqlite(path: Path) -> Document:
+    """What is committed. The file is opened read-only, and an app that has it locked is not waited for."""
+    import sqlite3
+
+    parts, count = [], 0
+    with contextlib.closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=0.5)) as database:
+        database.text_factory = lambda raw: raw.decode(errors="replace")
+        schema = database.execute(
+            "select type, name, sql from sqlite_master where name not like 'sqlite!_%' escape '!'"
+        )
+        for kind, name, definition in sorted(schema):
+            parts.append(Part(" ".join((definition or "").split()), name, "definition"))
+            if kind != "table":
+                continue
+            rows = database.execute('select * from "{}"'.format(name.replace('"', '""')))
+            columns = [column[0] for column in rows.description]
+            for number, row in enumerate(rows, 1):
+                check_size(count := count + len(row))
+                parts.append(Part.row(name, number, map(_database_cell, columns, row)))
+    return Document("database", tuple(parts))
+
+
+def _database_cell(column: str, value: object) -> Cell:
+    return Cell(column, "" if value is None else f"<{len(value)} bytes>" if isinstance(value, bytes) else str(value))
+
+
+def read_picture(data: bytes) -> Document:
+    from PIL import Image
+
+    with Image.open(io.BytesIO(data)) as image:
+        if image.width * image.height > _MOST_PIXELS:
+            raise Unreadable(f"has over {_MOST_PIXELS:,} pixels")
+        facts = {"format": image.format, "size": f"{image.width} x {image.height}", "colour mode": image.mode}
+        facts["digest of the pixels"] = hashlib.sha256(image.tobytes()).hexdigest()[:8]
+        small = image.convert("RGBA")
+    small.thumbnail(_THUMBNAIL)
+    jpeg = io.BytesIO()
+    Image.alpha_composite(Image.new("RGBA", small.size, "white"), small).convert("RGB").save(jpeg, "JPEG")
+    parts = tuple(Part(str(value), unit=name) for name, value in facts.items())
+    return Document("picture", parts, picture=base64.b64encode(jpeg.getvalue()).decode())
+
+
+def list_archive(sizes: Mapping[str, int]) -> Document:
+    members = enumerate(sizes.items(), 1)
+    return Document("text", tuple(Part(name, "", "member", n, f"{size} bytes") for n, (name, size) in members))

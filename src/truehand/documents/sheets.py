@@ -1,0 +1,124 @@
+"""Readers of xlsx, xls and CSV."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Any
+from xml.etree import ElementTree
+
+from truehand.documents.content import Cell, Document, Part, check_size, column_letters, style_of
+from truehand.documents.number_formats import shown
+
+_SAMPLE = 20_000
+
+
+def read_csv(text: str) -> Document:
+    hint = re.match(r"sep=(.)\r?\n", text)
+    body = text[hint.end() :] if hint else text
+    rows = csv.reader(io.StringIO(body, newline=None), delimiter=hint[1] if hint else _delimiter(body[:_SAMPLE]))
+    return Document("sheets", tuple(_rows("", rows)), source=text)
+
+
+def _delimiter(sample: str) -> str:
+    """The one that cuts most rows into equally many cells. `csv.Sniffer` gives up at a title above the header."""
+
+    def agreement(delimiter: str) -> int:
+        widths = [len(row) for row in csv.reader(io.StringIO(sample, newline=None), delimiter=delimiter)]
+        return max((widths.count(width) for width in set(widths) if width > 1), default=0)
+
+    # A comma comes last: it is also the decimal mark in files that are cut by semicolons.
+    return max("\t;,", key=agreement) if any(map(agreement, "\t;")) else ","
+
+
+def read_xls(data: bytes) -> Document:
+    from python_calamine import CalamineWorkbook
+
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    parts = []
+    for name in book.sheet_names:
+        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        parts += [Part(name, name, "sheet"), *_rows(name, ([shown(value) for value in row] for row in rows))]
+    return Document("sheets", tuple(parts))
+
+
+def _rows(sheet: str, rows: Iterable[list[str]]) -> Iterator[Part]:
+    count = 0
+    for number, row in enumerate(rows, 1):
+        check_size(count := count + len(row))
+        if any(row):
+            yield Part.row(sheet, number, (Cell(column_letters(n), text) for n, text in enumerate(row, 1)))
+
+
+def read_xlsx(data: bytes) -> Document:
+    import openpyxl
+
+    book = openpyxl.load_workbook(io.BytesIO(data))
+    # `_cells` holds those that exist. The public `iter_rows` would make every cell up to the furthest one.
+    has_formulas = any(cell.data_type == "f" for sheet in book.worksheets for cell in sheet._cells.values())
+    results = openpyxl.load_workbook(io.BytesIO(data), data_only=True) if has_formulas else book
+    parts: list[Part] = []
+    for sheet in book.worksheets:
+        name, values = sheet.title, results[sheet.title]
+        check_size(len(sheet._cells))
+        parts.append(Part(name, name, "sheet", style=_layout(sheet)))
+        for number, row in groupby(sorted(sheet._cells.items()), key=lambda item: item[0][0]):
+            cells = (_cell(cell, values.cell(*place).value, book._fonts[0]) for place, cell in row)
+            parts += [part] if (part := Part.row(name, number, cells)).cells else []
+    return Document("sheets", (*parts, *charts(data)))
+
+
+def _layout(sheet: Any) -> str:
+    hidden = [
+        str(key) for lines in (sheet.column_dimensions, sheet.row_dimensions) for key in lines if lines[key].hidden
+    ]
+    properties = {
+        "hidden": sheet.sheet_state != "visible",
+        "frozen above and left of": sheet.freeze_panes,
+        "filter on": sheet.auto_filter.ref,
+        "merged": str(sheet.merged_cells),
+        "hides": " ".join(hidden[:50]),
+        "conditional formats on": " ".join(str(area.sqref) for area in sheet.conditional_formatting),
+        "validation on": " ".join(str(rule.sqref) for rule in sheet.data_validations.dataValidation),
+    }
+    return style_of(properties)
+
+
+def _cell(cell: Any, value: object, plain_font: Any) -> Cell:
+    formula = str(getattr(cell.value, "text", cell.value)) if cell.data_type == "f" else ""
+    font, code = cell.font, cell.number_format
+    properties = {
+        "bold": font.b,
+        "italic": font.i,
+        "underline": bool(font.u),
+        "struck out": font.strike,
+        "size": font.sz and font.sz != plain_font.sz and f"{font.sz:g}",
+        "colour": _colour(font.color, "000000"),
+        "fill": cell.fill.fill_type and (_colour(cell.fill.fgColor, "") or True),
+        "aligned": cell.alignment.horizontal != "general" and cell.alignment.horizontal,
+        "wrapped": cell.alignment.wrap_text,
+        "border": any(side and side.style for side in (cell.border.top, cell.border.bottom, cell.border.left)),
+        "format": code.casefold() != "general" and code,
+        "stored as text": isinstance(value, str) and re.fullmatch(r"-?[\d.,]+", value) is not None,
+        "comment": cell.comment and repr(cell.comment.text),
+    }
+    return Cell(column_letters(cell.column), shown(value, code), formula, style_of(properties))
+
+
+def _colour(colour: Any, usual: str) -> str:
+    return f"#{colour.rgb[-6:]}" if colour and colour.type == "rgb" and colour.rgb[-6:] != usual else ""
+
+
+def charts(data: bytes) -> Iterator[Part]:
+    """Of any Microsoft Office file: each chart's type, its titles and the cells that it draws."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        for name in archive.namelist():
+            if re.search(r"/charts/chart\d*\.xml$", name):
+                chart = ElementTree.fromstring(archive.read(name))
+                types = [
+                    e.tag.rpartition("}")[2] for e in chart.iterfind(".//{*}plotArea/*") if e.tag.endswith("Chart")
+                ]
+                titles, ranges = ([e.text or "" for e in chart.iterfind(f".//{{*}}{tag}")] for tag in "tf")
+                yield Part(" ".join(titles), unit="chart", style=" ".join((*types, "of", *ranges)))

@@ -1,0 +1,149 @@
+import os
+import random
+import sqlite3
+import subprocess
+import zipfile
+from datetime import datetime
+
+import docx
+import openpyxl
+import pptx
+import pytest
+from openpyxl.styles import Font
+from PIL import Image
+
+from truehand import documents
+from truehand.documents import Unreadable, changes, read
+
+FORMATS = [
+    (1250, "#,##0.00"), (0.125, "0.0%"), (420, "00000"), (2.675, "0.00"), (-3.5, '"$"#,##0.00;("$"#,##0.00)'),
+    (-12, "[$€-407] #,##0"), (0.1 + 0.2, "General"), (123456, "0.00E+00"), (0.5, "#.00"), (True, "General"),
+    (datetime(2026, 3, 7, 15, 4), "yyyy-mm-dd hh:mm"), (datetime(2026, 3, 7, 15, 4), "d mmm yy h:mm AM/PM"),
+]  # fmt: skip
+
+
+def save_book(path, rows):
+    book = openpyxl.Workbook()
+    book.active.title = "Stock list"
+    for row in rows:
+        book.active.append(row)
+    book.active["A1"].font = Font(bold=True)
+    formats = book.create_sheet("Formats")
+    for number, (value, code) in enumerate(FORMATS, 1):
+        formats.cell(number, 1, value).number_format = code
+    book.save(path)
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    """A folder of documents, each as a library saves it and as LibreOffice does."""
+    folder = tmp_path_factory.mktemp("documents")
+    save_book(folder / "book.xlsx", [["Item", "Count"], ["Zoë", 2], ["00123", 3], ["Total", "=SUM(B2:B3,1)"]])
+    letter = docx.Document()
+    letter.add_heading("Minutes", 1)
+    letter.add_paragraph("Tom &  Jo ").add_run("agreed").bold = True
+    letter.add_table(1, 2).rows[0].cells[1].text = "Owner"
+    letter.save(folder / "letter.docx")
+    deck = pptx.Presentation()
+    for title in ("Plan", "Budget"):
+        deck.slides.add_slide(deck.slide_layouts[1]).shapes.title.text = title
+    deck.slides[1].notes_slide.notes_text_frame.text = "Speak slowly"
+    deck.save(folder / "deck.pptx")
+    for source, ending in (("book.xlsx", "ods"), ("letter.docx", "odt"), ("deck.pptx", "odp"), ("letter.docx", "pdf")):
+        command = ["soffice", f"-env:UserInstallation={folder.as_uri()}/profile", "--convert-to", ending, source]
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return folder
+
+
+def test_a_sheet_gives_each_cell_as_libreoffice_shows_it(saved):
+    xlsx, ods = read(saved / "book.xlsx"), read(saved / "book.ods")
+    for book in (xlsx, ods):
+        assert [book.cell(place).text for place in ("A2", "'Stock list'!$A$3", "z99")] == ["Zoë", "00123", ""]
+        assert book.cell("B4").formula == "=SUM(B2:B3,1)"
+        assert "bold" in book.cell("A1").style and "bold" not in book.cell("A2").style
+        assert book.cell("Absent!A1") is None
+    assert ods.cell("B4").text == "6"
+    places = [f"Formats!A{number}" for number in range(1, len(FORMATS) + 1)]
+    assert [xlsx.cell(place).text for place in places] == [ods.cell(place).text for place in places]
+
+
+def test_text_documents_and_slides_read_alike_in_each_format(saved):
+    for name in ("letter.docx", "letter.odt"):
+        letter = read(saved / name)
+        assert letter.text.splitlines()[:3] == ["Minutes", "Tom &  Jo agreed", "Owner"]
+        assert "Heading 1" in letter.parts[0].style and '"agreed" bold' in letter.parts[1].style
+    assert "Jo agreed" in read(saved / "letter.pdf").text
+    for name in ("deck.pptx", "deck.odp"):
+        parts = {(part.section, part.text) for part in read(saved / name).parts}
+        assert {("slide 1", "Plan"), ("slide 2", "Budget"), ("slide 2", "Speak slowly")} <= parts
+
+
+def test_a_change_names_its_cell_and_rows_that_only_moved_are_left_out(tmp_path):
+    path = tmp_path / "a.xlsx"
+    save_book(path, [["Item", "Count"], ["Nut", 2], ["Bolt", 3], ["Pin", 4]])
+    before = read(path)
+    save_book(path, [["Item", "Count"], ["Tack", 1], ["Nut", 2], ["Bolt", 3], ["Pin", 40]])
+    assert list(map(str, changes(before, read(path)))) == [
+        'Stock list, row 2 added: A="Tack", B="1"',
+        'Stock list, row 5 "Pin | 40": B was "4", is now "40"',
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_csv_as_people_save_it(tmp_path, encoding, delimiter):
+    lines = ["Guests", "", "Name|Paid", 'Zoë Müller|"1,50"', 'René|"two\r\nlines"']
+    (tmp_path / "a.csv").write_bytes("\r\n".join(lines).replace("|", delimiter).encode(encoding))
+    sheet = read(tmp_path / "a.csv")
+    assert [sheet.cell(place).text for place in ("A1", "A4", "B4", "B5")] == [
+        "Guests",
+        "Zoë Müller",
+        "1,50",
+        "two\nlines",
+    ]
+
+
+def test_databases_drawings_and_pictures(tmp_path):
+    with sqlite3.connect(tmp_path / "shop?.db") as database:
+        database.executescript("create table 'or\"ders'(id, state); insert into 'or\"ders' values (1, 'open')")
+        before = read(tmp_path / "shop?.db")
+        database.execute("update 'or\"ders' set state = 'paid'")
+    (change,) = changes(before, read(tmp_path / "shop?.db"))
+    assert 'state was "open", is now "paid"' in str(change)
+    (tmp_path / "a.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"><rect fill="red"/><text>Hi</text></svg>')
+    assert [(part.text, part.style) for part in read(tmp_path / "a.svg").parts][1:] == [("", "fill='red'"), ("Hi", "")]
+    Image.new("LA", (900, 30)).save(tmp_path / "a.png")
+    picture = read(tmp_path / "a.png")
+    assert picture.picture and "900 x 30" in [part.text for part in picture.parts]
+
+
+def test_what_cannot_be_read_says_why(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    (tmp_path / "program").write_bytes(b"\x7fELF\x02\x01\x01\0\0\0\0\0\xff\xfe\x81" * 9)
+    (tmp_path / "empty.xlsx").touch()
+    with (tmp_path / "large.txt").open("wb") as file:
+        file.truncate(documents.LARGEST_FILE + 1)
+    with zipfile.ZipFile(tmp_path / "packed.ods", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("content.xml", " " * 30_000_000)
+    reasons = {
+        "pipe": "regular", "program": "neither text", "empty.xlsx": "damaged", "large.txt": "limit",
+        "packed.ods": "unpacked", "absent": "No such file",
+    }  # fmt: skip
+    for name, reason in reasons.items():
+        with pytest.raises(Unreadable, match=reason):
+            read(tmp_path / name)
+
+
+def test_a_damaged_document_raises_nothing_else(saved, tmp_path):
+    chance, refused = random.Random(1), 0
+    for source in sorted(saved.glob("*.*")) * 4:
+        data = source.read_bytes()
+        cut = chance.randrange(len(data))
+        (tmp_path / source.name).write_bytes(
+            data[:cut] + chance.randbytes(40) + data[cut + chance.choice((40, 9000)) :]
+        )
+        try:
+            read(tmp_path / source.name)
+        except Unreadable:
+            refused += 1
+    assert refused > 10
