@@ -1,0 +1,1 @@
+"""Work that people hand over, in real apps, played four ways. README.md has the method."""

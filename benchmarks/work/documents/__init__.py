@@ -1,0 +1,1 @@
+"""Kinds of file: each can write itself, and say how a saved file differs from it."""
