@@ -5,10 +5,12 @@ import os
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
+import xcffib
 from PIL import Image, ImageChops, ImageGrab
+from xcffib import xproto
 
 from benchmarks.work.apps import launchers, site
 from benchmarks.work.tasks.task import DOCUMENTS, HOME, Task
@@ -18,7 +20,7 @@ from truehand.platforms.base import Platform
 from truehand.platforms.freedesktop.apps import ACCESSIBLE
 
 SIZE = (1280, 800)
-_TITLE_BAR, _START_SECONDS = 24, 240
+_START_SECONDS = 240
 _CARET_WIDTH = 3
 
 
@@ -72,8 +74,21 @@ def _open(platform: Platform, app: launchers.App, target: str) -> None:
         time.sleep(0.2)
         return next((window for window in platform.windows.list() if title in window.title), None)
 
-    window = str(until(its_window, _START_SECONDS).id)
-    environ = dict(platform.environ)
-    still_screenshot(environ, quiet=1, longest=10)
-    fill = f"windowsize {window} {SIZE[0] - 2} {SIZE[1] - _TITLE_BAR} windowmove {window} 0 0 windowactivate {window}"
-    subprocess.run(["xdotool", *fill.split()], env=environ, check=True)
+    window = until(its_window, _START_SECONDS)
+    still_screenshot(dict(platform.environ), quiet=1, longest=10)
+    _maximize(window.id, platform.environ["DISPLAY"])
+    subprocess.run(["xdotool", "windowactivate", str(window.id)], env=platform.environ, check=True)
+
+
+def _maximize(window: int, display: str) -> None:
+    """Debian 12's xdotool cannot."""
+    with ExitStack() as stack:
+        x11 = xcffib.connect(display)
+        stack.callback(x11.disconnect)
+        names = ("_NET_WM_STATE", "_NET_WM_STATE_MAXIMIZED_VERT", "_NET_WM_STATE_MAXIMIZED_HORZ")
+        state, tall, wide = (x11.core.InternAtom(False, len(name), name).reply().atom for name in names)
+        data = xproto.ClientMessageData.synthetic([1, tall, wide, 0, 0], "I" * 5)
+        message = xproto.ClientMessageEvent.synthetic(32, window, state, data).pack()
+        x11.core.SendEventChecked(
+            False, x11.setup.roots[0].root, xproto.EventMask.SubstructureRedirect, message
+        ).check()
