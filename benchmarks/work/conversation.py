@@ -83,11 +83,9 @@ def instructions(request: Request) -> dict[str, str]:
 
 def news(request: Request, previous: Request | None) -> list[Message]:
     """The messages that a player who answered `previous` has not seen. All, if the conversation is another."""
-    now, before = ([m for m in r["messages"] if not is_system(m)] if r else [] for r in (request, previous))
-    if not before or len(now) <= len(before) or now[0] != before[0]:
-        return now
-    last_reply = max((n for n, message in enumerate(now) if message["role"] == "assistant"), default=-1)
-    return now[last_reply + 1 :]
+    messages = [message for message in request["messages"] if not is_system(message)]
+    replies = [number for number, message in enumerate(messages) if message["role"] == "assistant"]
+    return messages[replies[-1] + 1 :] if previous and replies else messages
 
 
 def text_tokens(text: str) -> int:

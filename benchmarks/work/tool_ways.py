@@ -96,12 +96,20 @@ def _toolbox(way: str, environ: dict[str, str], flags: list[str]):
         return _bare(environ)
     if way == "cua":
         program = str(Path(sys.executable).with_name("cua-driver"))
-        return _over_mcp([program, "mcp", *_CUA_FLAGS], environ | _CUA_OFFLINE, _CUA_UPKEEP)
+        return _over_mcp(
+            [program, "mcp", *_CUA_FLAGS], environ | _CUA_OFFLINE, _CUA_UPKEEP, lambda tool: tool != "get_window_state"
+        )
     return _over_mcp([sys.executable, "-m", "truehand", "mcp", "--tools", "core", *flags], environ)
 
 
 @asynccontextmanager
-async def _over_mcp(command: list[str], env: dict[str, str], left_out: tuple[str, ...] = ()) -> AsyncIterator[Toolbox]:
+async def _over_mcp(
+    command: list[str],
+    env: dict[str, str],
+    left_out: tuple[str, ...] = (),
+    is_summary: Callable[[str], bool] = lambda tool: False,
+) -> AsyncIterator[Toolbox]:
+    """`is_summary` says of a tool whether its text leaves out what its structured result holds."""
     async with Client(StdioServerParameters(command=command[0], args=command[1:], env=env)) as client:
 
         async def call(call: Call) -> Told:
@@ -110,8 +118,8 @@ async def _over_mcp(command: list[str], env: dict[str, str], left_out: tuple[str
             except MCPError as error:
                 return Told(str(error), failed=True)
             text = "\n".join(part.text for part in result.content if part.type == "text")
-            if not text and result.structured_content:
-                text = json.dumps(result.structured_content)
+            if result.structured_content and is_summary(call.tool):
+                text += "\n" + json.dumps(result.structured_content, separators=(",", ":"), ensure_ascii=False)
             pictures = (Picture(base64.b64decode(p.data), p.mime_type) for p in result.content if p.type == "image")
             return Told(text, tuple(pictures), bool(result.is_error))
 

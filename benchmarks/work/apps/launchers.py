@@ -96,6 +96,7 @@ def prepare_profiles(config: Path) -> None:
         ),
         "firefox/user.js": "".join(f'user_pref("{name}", {json.dumps(value)});\n' for name, value in _FIREFOX.items()),
         "chromium/Default/Preferences": json.dumps(_CHROMIUM),
+        "libfm/libfm.conf": "[ui]\nshow_thumbnail=0\n",
         "sqlitebrowser/sqlitebrowser.conf": "[checkversion]\nenabled=false\n",
     }
     for name, text in profiles.items():
