@@ -15,6 +15,7 @@ State = Literal[
 FIELD_ROLES = frozenset({"textbox", "searchbox", "spinbutton", "combobox", "terminal"})
 TOGGLE_ROLES = frozenset({"checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"})
 MENU_ROLES = frozenset({"menuitem", "menuitemcheckbox", "menuitemradio"})
+CELL_ROLES = frozenset({"cell", "columnheader", "rowheader", "treeitem"})
 CONTROL_ROLES = (
     FIELD_ROLES | TOGGLE_ROLES | MENU_ROLES | {"button", "link", "tab", "option", "treeitem", "slider", "columnheader"}
 )
@@ -23,6 +24,15 @@ CONTROL_ROLES = (
 class Word(NamedTuple):
     text: str
     box: Box
+
+
+class TableRef(NamedTuple):
+    """A table, as its cells refer to it."""
+
+    handle: Hashable
+    name: str = ""
+    is_sheet: bool = False
+    """Its cells are named by their addresses, such as `B3`, and hold their text as their value."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -44,5 +54,14 @@ class Node:
     words: tuple[Word, ...] = ()
     """Where each word that OCR read lies."""
     confidence: float = 1.0
+    table: TableRef | None = None
+    """The table that it is a cell of, or lies in a cell of."""
+    name_guessed: bool = False
+    """Its app gave it no name, so it is called after the text beside it."""
     id: str = ""
     """`e12`, given by sight."""
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether its role or its name was inferred from how it looks, and not told by its app."""
+        return self.name_guessed or (self.source != "accessibility" and self.role in CONTROL_ROLES)

@@ -15,8 +15,8 @@ def schemas(tool_set):
     return json.dumps([{"name": t.name, "description": t.description, "inputSchema": t.parameters} for t in offered])
 
 
-def test_there_are_45_tools_and_16_core_ones_with_flat_schemas():
-    assert (len(tools.offered()), len(tools.offered("core"))) == (45, 16)
+def test_the_tools_and_the_core_ones_have_flat_schemas():
+    assert (len(tools.offered()), len(tools.offered("core"))) == (46, 17)
     assert not [word for word in ("$ref", "anyOf", "prefixItems") if word in schemas("all")]
 
 

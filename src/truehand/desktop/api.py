@@ -12,7 +12,9 @@ from truehand.desktop import (
     keyboard,
     menus,
     pointer,
+    reading,
     seeing,
+    tables,
     targets,
     windows,
     writing,
@@ -21,7 +23,7 @@ from truehand.desktop.client import Client
 from truehand.desktop.machine import Machine
 from truehand.desktop.public import checked, public
 from truehand.desktop.session import Session
-from truehand.desktop.values import Element, Outcome, Screenshot
+from truehand.desktop.values import Element, Outcome, Screenshot, Table
 from truehand.errors import TruehandError
 from truehand.keys import parse_modifiers
 from truehand.platforms.base import Button, Direction
@@ -126,7 +128,16 @@ class Desktop:
         session = self._call()
         scene = session.sight.look(stack.front)
         session.note_shown(scene.active)
-        return seeing.text_of(session, scene, scene.nodes)
+        return reading.of_nodes(session, scene, scene.nodes)
+
+    @public
+    def table(self, target: str = "", *, offset: int = 0, limit: int = tables.DEFAULT_ROWS) -> Table:
+        """Rows of a sheet, grid or web table in the active window, whether or not they are in view.
+
+        `target` is the table's name, `table 2`, anything in it, or a heading above it. The default is the table with
+        the focus, else the largest. Raises `not_found` if there is none.
+        """
+        return tables.read(self._call(), target, offset, limit)
 
     @public
     def click(

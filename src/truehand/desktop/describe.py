@@ -1,6 +1,6 @@
 """Elements and windows in image space, as values for programs and as short lines for models."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from truehand.desktop.values import Element
 from truehand.geometry import Box, Viewport
@@ -9,6 +9,7 @@ from truehand.nodes import Node
 from truehand.platforms.base import Window
 from truehand.sight.scene import Scene
 
+GUESS = "(guess)"
 _SIZED_ROLES = frozenset({"canvas", "slider", "scrollbar", "document", "dialog", "shape", "img"})
 _UNSAID_STATES = frozenset({"editable", "multiline"})
 _VALUE_LENGTH = 400
@@ -25,23 +26,32 @@ def element(node: Node, scene: Scene, viewport: Viewport) -> Element:
         source=node.source,
         states=tuple(sorted(node.states)),
         window=window.title if window else "",
+        guessed=node.is_guess,
     )
 
 
 def name(node: Node) -> str:
-    label = node.name or node.description
-    return f"{node.role} {quoted(label, 200 if node.role == 'text' else 80)}" if label else node.role
+    """`button "Save"`"""
+    return f"{node.role} {label(node)}".rstrip()
 
 
-def line(node: Node, viewport: Viewport) -> str:
+def label(node: Node) -> str:
+    text = node.name or node.description
+    return quoted(text, 200 if node.role == "text" else 80) if text else ""
+
+
+def states(held: Set[str]) -> str:
+    """`[checked, focused]`, or nothing."""
+    told = sorted(held - _UNSAID_STATES)
+    return f"[{', '.join(told)}]" if told else ""
+
+
+def line(node: Node, viewport: Viewport, *, mark_guess: bool = True) -> str:
     """`e12 textbox "Name" = "Ada" [focused] @320,48`. The position is the centre."""
-    parts = [node.id, name(node)]
-    if node.value:
-        parts.append(f"= {quoted(node.value, _VALUE_LENGTH)}")
-    if states := sorted(node.states - _UNSAID_STATES):
-        parts.append(f"[{', '.join(states)}]")
-    parts.append(place(node.box, viewport, sized=node.role in _SIZED_ROLES or "multiline" in node.states))
-    return " ".join(parts)
+    value = f"= {quoted(node.value, _VALUE_LENGTH)}" if node.value else ""
+    where = place(node.box, viewport, sized=node.role in _SIZED_ROLES or "multiline" in node.states)
+    guess = GUESS if mark_guess and node.is_guess else ""
+    return " ".join(filter(None, (node.id, name(node), value, states(node.states), where, guess)))
 
 
 def place(box: Box, viewport: Viewport, *, sized: bool = True) -> str:

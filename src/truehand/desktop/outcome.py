@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from truehand.desktop import describe
+from truehand.desktop import compact, describe
 from truehand.desktop.settle import SMALL
 from truehand.desktop.values import Element, Outcome
 from truehand.geometry import Box, Point, Viewport
@@ -13,6 +13,7 @@ from truehand.sight.changes import Changes
 from truehand.sight.scene import Scene
 
 _MOST_LISTED = 50
+_LEAST_LISTED = 15
 _MOST_GONE = 6
 
 
@@ -106,20 +107,19 @@ def change_lines(changes: Changes, scene: Scene, viewport: Viewport, most: int =
     if changes.activated and changes.activated not in changes.opened:
         yield f"active: {describe.window_line(changes.activated, viewport)}"
 
-    # Of many rows, the controls below them matter more than the last rows do.
-    listed = [("~", node) for node in changes.altered] + [("+", node) for node in changes.appeared]
-    rows = [node for _, node in listed if node.role in ("cell", "text", "option", "treeitem", "img", "shape")]
-    excess = max(0, len(listed) - most)
-    dropped = {node.id for node in rows[max(0, len(rows) - excess) :]}
-    shown = [(sign, node) for sign, node in listed if node.id not in dropped][:most]
-    yield from (f"{sign} {describe.line(node, viewport)}" for sign, node in shown)
-    if excess:
-        yield f"... and {excess} more; read_screen lists them"
+    reselected = {n.id for n in changes.altered if n.id in changes.restated and n.table and n.table.is_sheet}
+    altered = [node for node in changes.altered if node.id not in reselected]
+    for sign, nodes in (("~", altered), ("+", changes.appeared)):
+        told = compact.lines(nodes, viewport, among=scene.nodes, most=most)
+        yield from (line if line.startswith((" ", "...")) else f"{sign} {line}" for line in told)
+        most = max(_LEAST_LISTED, most - len(told))
+    if reselected and (selected := compact.selection(scene.nodes)):
+        yield f"selected: {selected}"
     if changes.went:
         more = len(changes.went) - _MOST_GONE
         names = ", ".join(describe.name(node) for node in changes.went[:_MOST_GONE])
         yield f"- {names}" + (f" and {more} more" if more > 0 else "")
     if changes.moved:
         yield f"{len(changes.moved)} elements moved; their ids still hold"
-    if changes.focused and changes.focused not in (node for _, node in shown):
+    if changes.focused and changes.focused not in (*altered, *changes.appeared):
         yield f"focus: {describe.line(changes.focused, viewport)}"

@@ -1,8 +1,8 @@
 """Screenshots and element lists, as a caller gets them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
-from truehand.desktop import describe
+from truehand.desktop import compact, describe
 from truehand.desktop.session import Session
 from truehand.desktop.values import Screenshot
 from truehand.geometry import Pixels, Viewport
@@ -13,6 +13,8 @@ from truehand.sight.reader import Chooser
 from truehand.sight.scene import Scene
 
 Overlay = Callable[[Pixels, Viewport], None]
+LONG_VALUE = 500
+_FROM_PIXELS = ", read from pixels: roles, labels and states are guesses"
 
 
 def picture(session: Session, viewport: Viewport, overlays: Sequence[Overlay] = ()) -> Screenshot:
@@ -51,37 +53,20 @@ def in_reading_order(scene: Scene) -> list[Window]:
     return sorted(listed, key=lambda window: (window.kind != "popup", not window.active))
 
 
-def listing(scene: Scene, nodes: Sequence[Node], viewport: Viewport) -> str:
+def listing(
+    scene: Scene, nodes: Sequence[Node], viewport: Viewport, sizes: Mapping[Hashable, str] | None = None
+) -> str:
+    """Each window on a line, with its elements below it."""
     lines = []
     for window in in_reading_order(scene):
-        lines.append(describe.window_line(window, viewport))
-        lines += [f" {describe.line(node, viewport)}" for node in nodes if node.window == window.id]
+        own = [node for node in nodes if node.window == window.id]
+        is_drawn = any(node.is_guess for node in own) and all(node.source != "accessibility" for node in own)
+        lines.append(describe.window_line(window, viewport) + _FROM_PIXELS * is_drawn)
+        lines += [f" {line}" for line in compact.lines(own, viewport, sizes=sizes, mark_guesses=not is_drawn)]
     return "\n".join([*(lines or ["No window is open."]), *scene.notes])
-
-
-def text_of(session: Session, scene: Scene, nodes: Sequence[Node]) -> str:
-    """What the nodes say, row by row, with the whole text of each field."""
-    rows: list[list[str]] = []
-    previous: Node | None = None
-    for node in nodes:
-        if node.role in ("scrollbar", "canvas", "shape", "document"):
-            continue
-        value = whole_value(session, scene, node)
-        text = ": ".join(filter(None, (node.name, value)))
-        if not text:
-            continue
-        is_same_row = (
-            previous and previous.box.y <= node.box.center.y < previous.box.bottom and previous.box.x < node.box.x
-        )
-        if is_same_row and previous and previous.window == node.window:
-            rows[-1].append(text)
-        else:
-            rows.append([text])
-        previous = node
-    return "\n".join("  ".join(row) for row in rows)
 
 
 def whole_value(session: Session, scene: Scene, node: Node) -> str | None:
     """A list of elements holds only the start of a long text."""
-    is_long = node.handle is not None and len(node.value or "") > 500
+    is_long = node.handle is not None and len(node.value or "") > LONG_VALUE
     return (session.sight.current(node, scene) or node).value if is_long else node.value

@@ -22,6 +22,8 @@ class Element:
     states: tuple[str, ...] = ()
     window: str = ""
     """The title of its window."""
+    guessed: bool = False
+    """Its role or its name was inferred from how it looks, and not told by its app."""
 
     @property
     def center(self) -> tuple[float, float]:
@@ -42,6 +44,23 @@ class Outcome:
 
     def __str__(self) -> str:
         return self.text
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Table:
+    """Consecutive rows of a table, as text."""
+
+    columns: list[str]
+    """The titles. Those of a spreadsheet are its letters, and its first row is row 1 of the sheet."""
+    rows: list[list[str]]
+    """One text for each column, empty where the cell is."""
+    name: str = ""
+    offset: int = 0
+    """How many rows come before these."""
+    total: int | None = None
+    """How many rows the whole table has. None if its app does not tell."""
+    note: str = ""
+    """What was not read, or is a guess."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -17,7 +17,7 @@ from typing import Literal, Protocol
 
 from truehand.geometry import Box, Pixels, Point
 from truehand.keys import Modifier
-from truehand.nodes import Node
+from truehand.nodes import Node, TableRef
 
 Button = Literal["left", "middle", "right", "back", "forward"]
 Direction = Literal["up", "down", "left", "right"]
@@ -65,6 +65,29 @@ class Tree:
     """In reading order, only what shows, each box cut to its scrolled view, without mere layout containers."""
     notes: tuple[str, ...] = ()
     """For the caller: an app that did not answer, or how to turn a missing tree on."""
+
+
+@dataclass(frozen=True, slots=True)
+class TableRows:
+    """Some consecutive rows of a table. Each has one text for every column."""
+
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    total: int | None
+    """How many rows the table has, without its header."""
+    note: str = ""
+    """What was not read."""
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentText:
+    """The document in a window, with what is scrolled out of view."""
+
+    text: str
+    address: str = ""
+    """Its URL, where the app tells it."""
+    is_whole: bool = True
+    """False if the time ran out before its end."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,6 +196,18 @@ class Accessibility(Protocol):
 
     def offscreen(self, window: Window) -> list[Node]:
         """Controls and text that are scrolled out of view, as far as they can be listed safely."""
+
+    def tables(self, window: Window) -> list[TableRef]:
+        """The window's tables in reading order, with those that are scrolled out of view."""
+
+    def table_rows(self, table: TableRef, offset: int, limit: int, columns: range | None = None) -> TableRows | None:
+        """Up to `limit` rows after the first `offset`, in view or not. None if the app does not tell.
+
+        A sheet gives its used range; with `columns`, exactly the cells asked for.
+        """
+
+    def document(self, window: Window) -> DocumentText | None:
+        """The web page or text document in the window. None if there is none, or its app tells only what shows."""
 
     def menus(self, window: Window) -> list[MenuEntry]:
         """Every command of the window's menu bar, without opening a menu."""

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote
 
 # Running or waiting for a core, and waiting for a disk.
 _WORKING = (b"R", b"D")
@@ -41,6 +43,21 @@ def process_name(pid: int) -> str:
         return psutil.Process(pid).name() if pid > 0 else ""
     except psutil.Error:
         return ""
+
+
+def files_of(pid: int) -> list[str]:
+    """The files that the process has open or was started with, as it names them."""
+    import psutil
+
+    try:
+        process = psutil.Process(pid)
+        opened = [file.path for file in process.open_files()]
+        given = [unquote(word.removeprefix("file://")) if "://" in word else word for word in process.cmdline()[1:]]
+        paths = [os.path.normpath(Path(process.cwd(), word)) for word in given if not word.startswith("-")]
+    except (psutil.Error, ValueError):
+        return []
+    names = {Path(path).name for path in opened}
+    return list(dict.fromkeys([*opened, *(path for path in paths if Path(path).name not in names)]))
 
 
 def _descendants(pid: int) -> list[int]:

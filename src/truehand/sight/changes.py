@@ -23,6 +23,8 @@ class Changes:
     went: tuple[Node, ...] = ()
     altered: tuple[Node, ...] = ()
     """With another value or state."""
+    restated: frozenset[str] = frozenset()
+    """The ids of those among `altered` whose value is as it was."""
     moved: tuple[Node, ...] = ()
     """Within their window."""
     focused: Node | None = None
@@ -60,6 +62,8 @@ def between(old: Scene, new: Scene) -> Changes:
     same = [(before[n.id], n) for n in new.nodes if n.id in before and n.role not in _SELF_MOVING_ROLES]
 
     def is_news(node: Node) -> bool:
+        if node.table and node.table.is_sheet:  # Which blank cells are listed depends on where the others are.
+            return bool(node.value)
         return node.role not in ("scrollbar", "canvas") and not (is_clock(node) and _clock_face(node) in ticked)
 
     def slid(first: Node, second: Node) -> bool:
@@ -76,6 +80,7 @@ def between(old: Scene, new: Scene) -> Changes:
         appeared=tuple(filter(is_news, appeared)),
         went=tuple(filter(is_news, went)),
         altered=tuple(b for a, b in same if (a.value, a.states - {"focused"}) != (b.value, b.states - {"focused"})),
+        restated=frozenset(b.id for a, b in same if a.value == b.value and a.states != b.states),
         moved=tuple(b for a, b in same if slid(a, b)),
         focused=focused if focused and (not old.focused or old.focused.id != focused.id) else None,
     )

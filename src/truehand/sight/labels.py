@@ -33,7 +33,7 @@ def tie_labels(nodes: Sequence[Node]) -> list[Node]:
     for _, control, label in pairs:
         if taken.isdisjoint((control, label)) and _is_plausible(nodes[control], nodes[label], nodes):
             taken |= {control, label}
-            tied[control] = replace(nodes[control], name=_wording(nodes[label]))
+            tied[control] = replace(nodes[control], name=_wording(nodes[label]), name_guessed=True)
     return tied
 
 

@@ -7,12 +7,13 @@ from dataclasses import asdict, replace
 from typing import Annotated, Any, Literal
 
 from truehand import limits
-from truehand.desktop import describe, outcome, seeing, targets
+from truehand.desktop import compact, describe, outcome, reading, seeing, tables, targets
 from truehand.desktop.grid import overlay as grid_overlay
 from truehand.desktop.session import Session
 from truehand.desktop.values import Screenshot
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Viewport
+from truehand.names import quoted
 from truehand.nodes import Node
 from truehand.platforms.base import Window
 from truehand.sight import changes as scene_changes
@@ -24,6 +25,9 @@ from truehand.tools.parameters import ProcessId
 from truehand.tools.registry import tool
 from truehand.tools.results import Result
 from truehand.tools.schemas import doc
+
+_PART_CHARACTERS = limits.RESULT_CHARACTERS - 1000
+_LONGEST_CELL = 2000
 
 
 @tool("reads", "picture", core=True, monitor=True)
@@ -111,7 +115,7 @@ def read_screen(
         lines = outcome.change_lines(scene_changes.between(previous, scene), scene, viewport, most=len(nodes))
         text = "\n".join(lines) or "Nothing has changed."
     else:
-        text = seeing.listing(scene, nodes, viewport)
+        text = seeing.listing(scene, nodes, viewport, tables.sizes(session, nodes))
     return results.quoting(text, elements_data(nodes, scene, viewport))
 
 
@@ -144,11 +148,11 @@ def ocr_read_screen(session: Session) -> Result:
 def smart_read(
     session: Session,
     scope: Literal["focused", "window", "screen"] = "window",
-    target: Annotated[str, doc("Read only this element: an id or name.")] = "",
+    target: Annotated[str, doc("Read only this element.")] = "",
+    offset: Annotated[int, doc("Characters to skip. Negative: from the end.")] = 0,
     processId: ProcessId = None,
 ) -> Result:
-    """Plain text, without ids: of the active window, the focused field, the screen or one element. Gives long
-    texts whole."""
+    """Plain text. Of a window with a page, PDF or other document: all of it, in view or not, in parts."""
     within = targets.of_process(processId)
 
     def window_in_front(windows: Sequence[Window]) -> list[Window]:
@@ -156,14 +160,48 @@ def smart_read(
 
     if target:
         node, _, scene = targets.find(session, target, within, prefer=lambda node: node.value is not None)
-        return results.verbatim(_text_within(session, scene, node))
+        return _part(reading.of_element(session, scene, node), offset)
     scene = session.sight.look(within if scope == "screen" else window_in_front)
     session.note_shown(scene.active)
-    if scope != "focused":
-        return results.verbatim(seeing.text_of(session, scene, scene.nodes))
-    if scene.focused is None:
-        raise TruehandError("not_found", "No element is known to have the focus. Use scope window.")
-    return results.verbatim(_text_within(session, scene, scene.focused))
+    if scope == "focused":
+        if scene.focused is None:
+            raise TruehandError("not_found", "No element is known to have the focus. Use scope window.")
+        return _part(reading.of_element(session, scene, scene.focused), offset)
+    windows = [window for window in scene.windows if window.id in scene.read]
+    if scope == "window" and len(windows) == 1:
+        return _part(reading.of_window(session, scene, windows[0]), offset)
+    return _part(reading.Text(reading.of_nodes(session, scene, scene.nodes)), offset)
+
+
+@tool("reads", "look", core=True)
+def read_table(
+    session: Session,
+    target: Annotated[str, doc("Its name, or anything in it. Default: the main one.")] = "",
+    offset: Annotated[int, doc("Rows to skip.")] = 0,
+    limit: int = tables.DEFAULT_ROWS,
+) -> Result:
+    """The rows of a sheet, grid or web table in the active window, in view or not. data has columns, rows, total."""
+    table = tables.read(session, target, offset, limit)
+    lines = [compact.row_text(table.columns)] if any(table.columns) else []
+    room = _PART_CHARACTERS - sum(map(len, lines))
+    told = 0
+    for row in table.rows:
+        line = compact.row_text(row, _LONGEST_CELL)
+        if (room := room - len(line) - 1) < 0 and told:
+            break
+        lines.append(line)
+        told += 1
+    end = offset + told
+    extent = f"rows {offset + 1} to {end}" if told else "no rows" + f" after {offset}" * bool(offset)
+    extent += "" if table.total is None else f" of {table.total}"
+    has_more = told < len(table.rows) or (told == limit if table.total is None else end < table.total)
+    headline = [
+        f"Table {quoted(table.name)}, {extent}" if table.name else f"Table, {extent}",
+        ", below the column titles." if any(table.columns) and told else ".",
+        f" Next: offset={end}." * has_more,
+        f" {table.note}".rstrip(),
+    ]
+    return results.quoting("\n".join(["".join(headline), *lines]), asdict(table))
 
 
 def elements_data(nodes: Sequence[Node], scene: Scene, viewport: Viewport) -> dict[str, Any]:
@@ -174,13 +212,21 @@ def bounds(subject: Node | Window, viewport: Viewport) -> dict[str, float]:
     return dict(zip(("x", "y", "width", "height"), viewport.box_to_image(subject.box), strict=True))
 
 
-def _text_within(session: Session, scene: Scene, node: Node) -> str:
-    if "password" in node.states:
-        raise TruehandError("blocked", "A password field is never read.")
-    if node.value is not None and node.role != "document":
-        return seeing.whole_value(session, scene, node) or ""
-    inside = [other for other in scene.nodes if other.window == node.window and node.box.encloses(other.box)]
-    return seeing.text_of(session, scene, inside) or node.name
+def _part(whole: reading.Text, offset: int) -> Result:
+    """As much as fits from `offset` on, ending with a line where that loses little."""
+    text, total = whole.text, len(whole.text)
+    if offset > total:
+        raise TruehandError("bad_arguments", f"offset is {offset}, but the text has only {total} characters.")
+    start = max(0, total + offset) if offset < 0 else offset
+    end = min(total, start + _PART_CHARACTERS)
+    if end < total:
+        end = text.rfind("\n", end - _PART_CHARACTERS // 10, end) + 1 or end
+    result = results.verbatim(text[start:end], {"offset": start, "end": end, "total": total})
+    if end - start == total and not whole.source:
+        return result
+    extent = f"All {total} characters" if end - start == total else f"Characters {start} to {end} of {total}"
+    source = f", of {whole.source}" if whole.source else ""
+    return replace(result, text=f"{extent}{source}.{f' Next: offset={end}.' * (end < total)}\n{result.text}")
 
 
 def _picture(text: str, shot: Screenshot, area: Box) -> Result:

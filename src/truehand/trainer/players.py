@@ -9,8 +9,8 @@ from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.geometry import Point
 from truehand.models import Chat
-from truehand.nodes import Node
-from truehand.platforms.base import MenuEntry, NodeAction, Tree, Window
+from truehand.nodes import Node, TableRef
+from truehand.platforms.base import DocumentText, MenuEntry, NodeAction, TableRows, Tree, Window
 from truehand.sight import grid
 from truehand.tools import Result
 from truehand.trainer.stage import Stage
@@ -121,6 +121,15 @@ class NoAccessibility:
 
     def offscreen(self, window: Window) -> list[Node]:
         return []
+
+    def tables(self, window: Window) -> list[TableRef]:
+        return []
+
+    def table_rows(self, table: TableRef, offset: int, limit: int, columns: range | None = None) -> TableRows | None:
+        return None
+
+    def document(self, window: Window) -> DocumentText | None:
+        return None
 
     def menus(self, window: Window) -> list[MenuEntry]:
         return []

@@ -2,13 +2,14 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from truehand.errors import TruehandError
 from truehand.geometry import Point
-from truehand.nodes import Node
-from truehand.platforms.atspi import actions, overlays, remedies, toplevels
+from truehand.nodes import Node, TableRef
+from truehand.platforms.atspi import actions, documents, overlays, remedies, tables, toplevels
 from truehand.platforms.atspi.describe import Handle, Origin, describe
 from truehand.platforms.atspi.items import Item, fetch
 from truehand.platforms.atspi.menus import menu_entries
@@ -16,13 +17,16 @@ from truehand.platforms.atspi.remote import Application
 from truehand.platforms.atspi.revisit import Offscreen, Revisit
 from truehand.platforms.atspi.session import Session, responds
 from truehand.platforms.atspi.walk import Walk
-from truehand.platforms.base import MenuEntry, NodeAction, Tree, Window
+from truehand.platforms.base import DocumentText, MenuEntry, NodeAction, TableRows, Tree, Window
 from truehand.threads import LoopThread
 
 _WALK_SECONDS = 1.25
 _READ_SECONDS = 1.5
 _LISTING_SECONDS = 3.0
 _CALL_SECONDS = 5.0
+_CONTENT_SECONDS = 25.0
+
+_Result = TypeVar("_Result")
 
 
 class AtSpi:
@@ -70,6 +74,15 @@ class AtSpi:
     def offscreen(self, window: Window) -> list[Node]:
         return self._thread.run(self._offscreen(window), _CALL_SECONDS)
 
+    def tables(self, window: Window) -> list[TableRef]:
+        return self._thread.run(self._examine(window, tables.find_all), _CONTENT_SECONDS)
+
+    def table_rows(self, table: TableRef, offset: int, limit: int, columns: range | None = None) -> TableRows | None:
+        return self._thread.run(tables.read_rows(table, offset, limit, columns), _CONTENT_SECONDS)
+
+    def document(self, window: Window) -> DocumentText | None:
+        return self._thread.run(self._examine(window, documents.read), _CONTENT_SECONDS)
+
     def menus(self, window: Window) -> list[MenuEntry]:
         return self._thread.run(self._menus(window), _CALL_SECONDS * 2)
 
@@ -114,6 +127,13 @@ class AtSpi:
                 async with asyncio.timeout_at(deadline):
                     await _walk_app(app, Offscreen([window]), origins)
         return [node for origin in origins for node in describe(origin, hidden=True)]
+
+    async def _examine(self, window: Window, question: Callable[[list[Item]], Awaitable[_Result]]) -> _Result:
+        """Puts a question about everything that shows in the window."""
+        origins: list[Origin] = []
+        for app in await self._answering(window):
+            await _walk_app(app, Walk([window]), origins)
+        return await question([item for origin in origins for item in origin.top.descendants()])
 
     async def _menus(self, window: Window) -> list[MenuEntry]:
         for app in await self._answering(window):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from truehand.geometry import Box
 from truehand.nodes import CONTROL_ROLES, FIELD_ROLES, MENU_ROLES, Node, State
+from truehand.platforms.atspi import tables
 from truehand.platforms.atspi.details import EMBEDDED_OBJECT
 from truehand.platforms.atspi.items import Item
 from truehand.platforms.atspi.placement import Placement
@@ -162,6 +163,8 @@ def _own_role(item: Item) -> str | None:
             return "canvas"
     if role is None and item.text and item.text.strip():
         return "textbox" if item.states & Is.EDITABLE and item.states & Is.FOCUSED else "text"
+    if item.icon_name and role in (None, "text") and not item.child_count:
+        return "img"
     if role is None and item.role == Role.STATUS_BAR and item.name:
         return "text"
     if role is None and item.role in _PLAIN and not item.child_count and not item.web:
@@ -176,10 +179,12 @@ def _node(item: Item, role: str, origin: Origin) -> Node:
     remote = item.parent.remote if item.cell and item.parent else item.remote
     value = _value(item, role)
     name, description = _name(item, role, value), _plain(item.description)
+    guessed = "" if name or role in _VALUED else _icon_name(item, role)
     is_in_page = item.web and item.window == origin.window.id
     return Node(
         role=role,
-        name=name,
+        name=name or guessed,
+        name_guessed=bool(guessed),
         box=item.box,
         source="accessibility",
         value=value,
@@ -187,6 +192,7 @@ def _node(item: Item, role: str, origin: Origin) -> Node:
         description="" if description == name else description,
         automation_id=item.automation_id,
         window=item.window,
+        table=tables.around(item),
         handle=Handle(remote, item.cell, route, origin, item.leads_row, item.placement if is_in_page else None),
     )
 
@@ -223,6 +229,12 @@ def _name(item: Item, role: str, value: str | None) -> str:
     if name or role in ("text", "heading"):
         return name
     return _tidy(item.label) or _tidy(item.placeholder) or _plain(item.description) or _inherited_name(item, role)
+
+
+def _icon_name(item: Item, role: str) -> str:
+    """The picture in a control says more than the control's own class or link."""
+    inner = [*item.descendants()] if role in CONTROL_ROLES else []
+    return next(filter(None, (each.icon_name for each in (*inner, item))), "")
 
 
 def _inherited_name(item: Item, role: str) -> str:
@@ -281,8 +293,7 @@ def _join_text_runs(items: list[Item]) -> list[Item]:
     for item in items:
         last = joined[-1] if joined else None
         if last and item.web and item.role == last.role == Role.STATIC and last.box.grown(2).overlaps(item.box):
-            last.name += item.name
-            last.box = Box.around((last.box, item.box))
+            joined[-1] = replace(last, name=last.name + item.name, box=Box.around((last.box, item.box)))
         else:
             joined.append(item)
     return joined

@@ -3,6 +3,7 @@
 import asyncio
 import math
 
+from truehand.platforms.atspi import icon_names
 from truehand.platforms.atspi.items import Item
 from truehand.platforms.atspi.remote import Remote
 from truehand.platforms.atspi.vocabulary import Is, Role
@@ -23,6 +24,8 @@ _CONTROLS = _LABELLED | {
     Role.SWITCH,
     Role.LINK,
 }
+_ICONS = {Role.IMAGE, Role.PUSH_BUTTON, Role.TOGGLE_BUTTON, Role.LINK, Role.SECTION, Role.STATIC}
+_LARGEST_ICON = 128
 _PROSE = {Role.PARAGRAPH, Role.SECTION, Role.HEADING, Role.ICON, Role.TABLE_CELL, Role.LIST_ITEM, Role.LABEL}
 _BLOCKS = {Role.PARAGRAPH, Role.SECTION, Role.HEADING, Role.LIST, Role.LIST_ITEM}
 
@@ -37,6 +40,8 @@ async def add_details(item: Item, limit: int | None) -> None:
     remote, role = item.remote, item.role
     if role in _CONTROLS:
         await _add_names(item)
+    if item.web and role in _ICONS and not item.name.strip() and max(item.extents[2:]) <= _LARGEST_ICON:
+        item.icon_name = await _icon_name(item)
     if role == Role.PASSWORD_TEXT:
         item.masked = True
     elif role in _TYPED_IN or item.is_rich_editor:
@@ -47,7 +52,7 @@ async def add_details(item: Item, limit: int | None) -> None:
         number = await remote.get("Value.CurrentValue", math.nan)
         item.text = None if math.isnan(number) else f"{number:.10g}"
     elif role == Role.COMBO_BOX:
-        item.text = await _choice(item, limit)
+        item.text = await choice_of(item, limit)
     elif role == Role.DOCUMENT_WEB:
         attributes: dict[str, str] = await remote.ask("Document.GetAttributes", {})
         item.text = attributes.get("URI") or attributes.get("DocURL")
@@ -91,7 +96,15 @@ async def _add_names(item: Item) -> None:
         item.label = " ".join([await label.get("Accessible.Name", "") for label in await labels])
 
 
-async def _choice(item: Item, limit: int | None) -> str | None:
+async def _icon_name(item: Item) -> str:
+    name = icon_names.from_attributes(await item.remote.attributes())
+    if not name and item.role == Role.LINK:
+        name = icon_names.from_address(await item.remote.ask("Hyperlink.GetURI", "", "i", 0))
+    return name
+
+
+async def choice_of(item: Item, limit: int | None) -> str | None:
+    """What a combo box shows."""
     remote = item.remote
     if item.toolkit in ("gtk3", "gtk4"):
         chosen = await remote.find("Selection.GetSelectedChild", "i", 0)

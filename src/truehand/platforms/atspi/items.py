@@ -48,6 +48,8 @@ class Item:
     label: str = ""
     placeholder: str = ""
     masked: bool = False
+    icon_name: str = ""
+    """What its picture's file or class is called, if it has no name."""
 
     @property
     def toolkit(self) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import struct
 from collections.abc import Awaitable, Callable, Generator
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -160,8 +161,16 @@ class Remote(NamedTuple):
 
     def matching(self, states: int, *, deep: bool = False) -> Answer[list[Remote]]:
         """The children, or all descendants, that have `states`. ATK only. The program visits every one of them."""
-        every, canonical_order, no_limit = 1, 1, 0
-        rule = [[states, 0], every, {}, every, [], every, [], every, False]
+        return self._matches([states, 0], [], deep)
+
+    def with_roles(self, *roles: int) -> Answer[list[Remote]]:
+        """All descendants that have one of `roles`. ATK only. The program visits every descendant."""
+        words = struct.unpack("<5i", sum(1 << role for role in roles).to_bytes(20, "little"))
+        return self._matches([], list(words), True)
+
+    def _matches(self, states: list[int], roles: list[int], deep: bool) -> Answer[list[Remote]]:
+        every, some, canonical_order, no_limit = 1, 2, 1, 0
+        rule = [states, every, {}, every, roles, some if roles else every, [], every, False]
         reply = self.send("Collection.GetMatches", "(aiia{ss}iaiiasib)uib", rule, canonical_order, no_limit, deep)
         return Answer(reply, self._others, [])
 

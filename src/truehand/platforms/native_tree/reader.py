@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, TypeVar
 from truehand import threads
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point
-from truehand.nodes import Node
-from truehand.platforms.base import MenuEntry, NodeAction, Tree, Window
+from truehand.nodes import Node, TableRef
+from truehand.platforms.base import DocumentText, MenuEntry, NodeAction, TableRows, Tree, Window
 from truehand.platforms.native_tree.describe import describe
 from truehand.platforms.native_tree.dialect import Dialect
 from truehand.platforms.native_tree.walk import Handle, Path, Walk
@@ -88,6 +88,15 @@ class NativeTree:
             return []
         walks = self._ask(lambda: self._read_app(window.pid, [window], self._list_windows(), with_hidden=True))
         return [node for walk in walks for node in walk.hidden if node.box.area]
+
+    def tables(self, window: Window) -> list[TableRef]:
+        return []
+
+    def table_rows(self, table: TableRef, offset: int, limit: int, columns: range | None = None) -> TableRows | None:
+        return None
+
+    def document(self, window: Window) -> DocumentText | None:
+        return None
 
     def menus(self, window: Window) -> list[MenuEntry]:
         self._dialect.prepare()
