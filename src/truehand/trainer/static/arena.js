@@ -31,13 +31,14 @@ function start(choice, seed) {
   show();
 }
 
-function show() {
+// Laying the same round out again, as after a resize, must not restart its clock.
+function show(began = performance.now()) {
   const number = game.clicks.length;
   showScores();
   if (number < rounds) {
     const modes = Object.keys(MODES);
     const mode = game.choice === TOUR ? modes[number % modes.length] : game.choice;
-    round = { mode, ...deal(byId("field"), mode, game.seed, number), began: performance.now() };
+    round = { mode, ...deal(byId("field"), mode, game.seed, number), began };
     const { kind, label } = round.wanted;
     byId("instruction").replaceChildren("Click the ", make("strong", "", label), kind === "shape" ? "" : ` ${kind}`);
   } else {
@@ -130,21 +131,24 @@ function tell() {
   telling = telling.then(send).catch(console.warn);
 }
 
-byId("play").addEventListener("pointerdown", (event) => {
-  if (!round || !event.isTrusted || event.button !== 0) return;
+// Only a pointer event has fractions of a pixel, and only the mouse event after it says that it is a double click's second.
+let press;
+byId("field").addEventListener("pointerdown", (event) => (press = event));
+byId("field").addEventListener("mousedown", (event) => {
+  if (!round || !event.isTrusted || event.button !== 0 || event.detail > 1) return;
   const { element } = round.wanted;
   const centre = placeOf(element);
-  const offset = { dx: event.clientX * devicePixelRatio - centre.x, dy: event.clientY * devicePixelRatio - centre.y };
-  finish(event.target === element ? "hit" : "miss", offset);
+  const offset = { dx: press.clientX * devicePixelRatio - centre.x, dy: press.clientY * devicePixelRatio - centre.y };
+  finish(press.target === element ? "hit" : "miss", offset);
 });
 addEventListener("keydown", (event) => {
   if (round && event.key === "Escape" && !event.repeat) finish("skipped");
 });
-addEventListener("resize", show);
+addEventListener("resize", () => show(round?.began));
 byId("again").addEventListener("click", () => start(game.choice, freshSeed()));
 for (const choice of choices) {
   const button = make("button", "", choice);
-  button.addEventListener("click", () => start(choice, game.seed));
+  button.addEventListener("click", () => choice !== game.choice && start(choice, game.seed));
   byId("modes").append(button);
 }
 

@@ -115,6 +115,8 @@ export function deal(field, mode, seed, round) {
   field.replaceChildren(...dice.some(pieces).map((piece) => piece.block));
   scatter(dice, field, pieces.map((piece) => piece.block), MODES[mode]);
   const targets = pieces.filter((piece) => piece.element?.isConnected);
+  // The game is about pointing, so the keyboard passes the targets by.
+  for (const { element } of targets) if (element.tabIndex === 0) element.tabIndex = -1;
   return { targets, wanted: dice.pick(targets) };
 }
 
