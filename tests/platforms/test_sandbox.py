@@ -17,7 +17,7 @@ from truehand import Desktop, TruehandError
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="sandboxes need Linux")
 
-FETCH = "import sys, http.client as h; h.HTTPConnection('127.0.0.1', int(sys.argv[1])).request('GET', '/')"
+FETCH = "import sys, http.client as h; h.HTTPConnection('127.0.0.1', int(sys.argv[1])).connect()"
 
 
 @pytest.fixture(scope="module")

@@ -17,15 +17,24 @@ import socket
 import struct
 import subprocess
 import sys
-from typing import Any
+from typing import Any, NamedTuple
 
 LARGEST_MESSAGE = 1 << 18
 OLD_KERNEL = 3
 """The exit status when Landlock cannot scope sockets."""
 
 _LANDLOCK_CREATE_RULESET, _LANDLOCK_RESTRICT_SELF, _LANDLOCK_SCOPE_ABSTRACT_UNIX_SOCKET = 444, 446, 1
-_KEYCTL = {"x86_64": 250, "aarch64": 219, "riscv64": 219}
 _KEYCTL_JOIN_SESSION_KEYRING = 1
+_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER = 22, 2
+
+
+class _Architecture(NamedTuple):
+    audit_id: int
+    keyctl: int
+    setgroups: int
+
+
+_ARCHITECTURES = {"x86_64": _Architecture(0xC000003E, 250, 116), "aarch64": _Architecture(0xC00000B7, 219, 159)}
 
 
 def main(control: socket.socket, has_network: bool) -> None:
@@ -36,9 +45,11 @@ def main(control: socket.socket, has_network: bool) -> None:
         descriptor = syscall(_LANDLOCK_CREATE_RULESET, ruleset, ctypes.c_size_t(len(ruleset)), 0)
         if descriptor < 0 or syscall(_LANDLOCK_RESTRICT_SELF, descriptor, 0):
             sys.exit(OLD_KERNEL)
-    if keyctl := _KEYCTL.get(os.uname().machine):
+    if architecture := _ARCHITECTURES.get(os.uname().machine):
         # The user's kernel keyring is inherited, whatever the namespaces.
-        syscall(keyctl, _KEYCTL_JOIN_SESSION_KEYRING, None)
+        syscall(architecture.keyctl, _KEYCTL_JOIN_SESSION_KEYRING, None)
+        if os.getuid() == 0:
+            _skip_setgroups(architecture)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # Orphans come to this process. The kernel then collects them.
     control.send(b"{}")
     while True:
@@ -53,6 +64,19 @@ def main(control: socket.socket, has_network: bool) -> None:
                 os._exit(0)
         for descriptor in descriptors:
             os.close(descriptor)
+
+
+def _skip_setgroups(architecture: _Architecture) -> None:
+    """Make the call succeed and do nothing. As root, xterm sets its shell's groups, and quits if that is refused."""
+    load, skip_unless, give, succeed, allow = 0x20, 0x15, 0x06, 0x0005_0000, 0x7FFF_0000
+    instructions = [
+        (load, 0, 0, 4), (skip_unless, 0, 3, architecture.audit_id),
+        (load, 0, 0, 0), (skip_unless, 0, 1, architecture.setgroups),
+        (give, 0, 0, succeed), (give, 0, 0, allow),
+    ]  # fmt: skip
+    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *each) for each in instructions))
+    program = struct.pack("HP", len(instructions), ctypes.addressof(code))
+    ctypes.CDLL(None).prctl(_PR_SET_SECCOMP, ctypes.c_ulong(_SECCOMP_MODE_FILTER), program)
 
 
 def _answer(request: dict[str, Any], reply: socket.socket, streams: list[int]) -> None:
