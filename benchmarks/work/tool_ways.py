@@ -4,6 +4,7 @@ import asyncio
 import base64
 import io
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -28,6 +29,8 @@ _RULES = (
     "done, which may follow other calls in a turn."
 )
 _CALL_SECONDS = 900
+# A line break between quotes does not end a line.
+_LINE = re.compile(r"""(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|.)+""")
 _CUA_OFFLINE = {"DO_NOT_TRACK": "1", "CUA_DRIVER_RS_TELEMETRY_ENABLED": "0", "CUA_DRIVER_RS_UPDATE_CHECK": "0"}
 _CUA_FLAGS = ("--direct", "--no-overlay", "--grant", "existing-profile")
 # Tools for upkeep do no work, and their schemas would only cost it tokens.
@@ -157,12 +160,13 @@ async def _bare(environ: dict[str, str]) -> AsyncIterator[Toolbox]:
 
 
 def _xdotool(commands: str, environ: dict[str, str]) -> Told:
-    chains = [words for words in map(shlex.split, commands.split("\n")) if words]
+    chains = [words for words in map(shlex.split, _LINE.findall(commands)) if words]
     printed = ""
     for number, words in enumerate(chains, 1):
         if "exec" in words or "--file" in words:
             return Told(f"{printed}Line {number}: only input is allowed, not programs or files.", failed=True)
-        command = ["xdotool", *(word.replace("\\n", "\n").replace("\\t", "\t") for word in words)]
+        # xdotool types a line feed as the key Linefeed, which many apps ignore.
+        command = ["xdotool", *(re.sub(r"\\n|\n", "\r", word).replace("\\t", "\t") for word in words)]
         ran = subprocess.run(command, env=environ, input="", capture_output=True, text=True, timeout=_CALL_SECONDS)
         printed += ran.stdout + ran.stderr
         if ran.returncode:

@@ -89,7 +89,7 @@ class Drawing(Document):
             place = {
                 "rect": f'x="{x}" y="{y}" width="{width}" height="{height}"',
                 "circle": f'cx="{x + width / 2}" cy="{y + width / 2}" r="{width / 2}"',
-                "text": f'x="{x}" y="{y}" font-size="{height}" font-family="sans-serif"',
+                "text": f'x="{x}" y="{y}" font-size="{height}" font-family="sans-serif" xml:space="preserve"',
             }
             return f'<{shape.kind} {place[shape.kind]} style="fill:{shape.fill}">{shape.text}</{shape.kind}>'
 

@@ -128,7 +128,9 @@ class Slides(Document):
     def facts(self, path: Path) -> Facts:
         def lines(page) -> list[str]:
             shapes = sorted((shape for shape in page.shapes if shape.has_text_frame), key=lambda shape: shape.top or 0)
-            return [plain(line) for shape in shapes for line in shape.text_frame.text.splitlines() if plain(line)]
+            found = (plain(line) for shape in shapes for line in shape.text_frame.text.splitlines())
+            # Impress writes out the fields of a page's margin.
+            return [line for line in found if line not in ("", "<number>", "<footer>", "<header>", "<date/time>")]
 
         return {
             f"slide {number}": {
