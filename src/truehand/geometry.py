@@ -153,6 +153,17 @@ class Viewport:
         right, bottom = self._unscaled(min(x + width, self.width), min(y + height, self.height))
         return Box.from_edges(left, top, max(right, left + 1), max(bottom, top + 1))
 
+    def changed(self, box: Box, x: float | None, y: float | None, width: float | None, height: float | None) -> Box:
+        """`box`, with those of its corner and size that are given in image space."""
+        left, top = self._unscaled(x or 0, y or 0)
+        right, bottom = self._unscaled(min(width or 0, self.width), min(height or 0, self.height))
+        return Box(
+            box.x if x is None else left,
+            box.y if y is None else top,
+            box.width if width is None else max(1, right - self.area.x),
+            box.height if height is None else max(1, bottom - self.area.y),
+        )
+
     def to_image(self, point: Point) -> tuple[float, float]:
         return (
             round((point.x - self.area.x) * self.width / self.area.width, 2),

@@ -10,6 +10,7 @@ JSON_DEPTH = 32
 RESULT_CHARACTERS = 20_000
 TABLE_ROWS = 5000
 BATCH_STEPS = 50
+PATH_POINTS = 500
 
 
 def check_text(what: str, text: str, limit: int) -> None:

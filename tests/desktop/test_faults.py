@@ -14,6 +14,7 @@ from tests.support.pages import Pages
 from tests.support.waiting import until
 from truehand import Desktop
 from truehand.desktop import pointer
+from truehand.desktop.dragging import drag
 from truehand.geometry import Point
 
 LONG_TEXT = "the quick brown fox " * 5000
@@ -43,7 +44,7 @@ def start_typing(bench, form, pool):
 def start_dragging(bench, form, pool):
     start = Point(form.window.box.x + 200, form.window.box.bottom - 20)
     places = [pointer.at_point(bench.session, point) for point in (start, Point(start.x + 100, start.y))]
-    dragging = pool.submit(pointer.drag, bench.session, *places, pointer.Press(), 40)
+    dragging = pool.submit(drag, bench.session, *places, pointer.Press(), 40)
     until(lambda: "ButtonPress" in form.log.read_text())
     return dragging
 

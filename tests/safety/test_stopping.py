@@ -16,6 +16,7 @@ from tests.support.waiting import until
 from truehand import Desktop
 from truehand.agent.loop import Options, Run
 from truehand.desktop import pointer
+from truehand.desktop.dragging import drag
 from truehand.geometry import Point
 
 LONG_TEXT = "THE QUICK BROWN FOX " * 5000
@@ -50,7 +51,7 @@ def test_a_stop_ends_a_drag_and_lets_go(bench, tk_form):
     start = Point(tk_form.window.box.x + 200, tk_form.window.box.bottom - 20)
     places = [pointer.at_point(bench.session, point) for point in (start, Point(start.x + 100, start.y))]
     with ThreadPoolExecutor() as pool:
-        dragging = pool.submit(pointer.drag, bench.session, *places, pointer.Press(modifiers=("ctrl", "shift")), 60)
+        dragging = pool.submit(drag, bench.session, *places, pointer.Press(modifiers=("ctrl", "shift")), 60)
         until(lambda: tk_form.events("pointer"))
         bench.session.stop.set()
         assert dragging.exception().code == "stopped"

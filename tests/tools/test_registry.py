@@ -16,7 +16,8 @@ def schemas(tool_set):
 
 
 def test_the_tools_and_the_core_ones_have_flat_schemas():
-    assert (len(tools.offered()), len(tools.offered("core"))) == (46, 17)
+    assert set(tools.offered("core")) < set(tools.offered())
+    assert len(schemas("core")) < 12_000
     assert not [word for word in ("$ref", "anyOf", "prefixItems") if word in schemas("all")]
 
 

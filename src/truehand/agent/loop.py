@@ -59,7 +59,7 @@ class Run:
         client = replace(
             session.client,
             settings=session.settings.model_copy(update={"tools": "all"}),
-            view=View(),
+            view=View(takes_pictures=False),
             guards=list(session.client.guards),
             listeners=list(session.client.listeners),
             on_pause=session.client.on_pause or (lambda is_paused: None),

@@ -4,9 +4,9 @@ Every route to the mouse, the keyboard, accessibility actions and the DOM comes 
 """
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from truehand.desktop.events import Acted, Sending
 from truehand.desktop.gate import Gate
@@ -74,14 +74,19 @@ class Action:
 
     def do(self, resolve: Callable[[], Step]) -> Step:
         """`resolve` reads the screen and raises if the target is absent. It may be called again, and sends nothing."""
-        step = self._authorized(resolve)
         session = self.session
+        step = self._authorized(lambda: _with_held(session, resolve()))
         try:
             self._approach(step)
             session.input_checkpoint()
             self._send(step)
+        except BaseException:
+            if session.held:
+                session.held.clear()
+            raise
         finally:
-            session.platform.input.release_all()
+            if not session.held:
+                session.platform.input.release_all()
         self.steps.append(step)
         self.gate.spend(step.intent)
         self._watch.settle()
@@ -96,10 +101,17 @@ class Action:
             evidence = self._evidence(before, last)
         self._expect_focus(last, evidence.scene.active)
         outcome = outcome_of(self.session.viewport(), did or last.did, last.node, last.point, evidence)
-        inputs, after = tuple(self._inputs), evidence.scene
-        self.session.emit(
-            Acted(inputs=inputs, scene=after, changes=evidence.changes, proof=evidence.proof, outcome=outcome)
+        acted = Acted(
+            inputs=tuple(self._inputs),
+            scene=evidence.scene,
+            changes=evidence.changes,
+            proof=evidence.proof,
+            outcome=outcome,
+            unexplained=tuple(evidence.unexplained),
         )
+        self._remember(before, evidence.scene)
+        self.session.acted.append(acted)
+        self.session.emit(acted)
         return outcome
 
     def refocus(self, window: Window | None) -> None:
@@ -192,8 +204,11 @@ class Action:
     def _evidence(self, before: Scene, last: Step) -> Evidence:
         effects = self._watch.effects()
         after = self.session.sight.look_again(before)
+        before = _with_uncovered(before, after, self.session.view.last_seen)
         return Evidence(
             is_submitting=last.intent.verb == "type" and last.read_back is None and _is_enter(last),
+            is_command=_is_command(last),
+            before=before,
             scene=after,
             changes=without_noise(changes.between(before, after), before, effects),
             effects=effects,
@@ -217,6 +232,12 @@ class Action:
 
         return is_answered
 
+    def _remember(self, before: Scene, after: Scene) -> None:
+        view = self.session.view
+        for scene in (before, after):
+            view.last_seen |= {key: [node for node in scene.nodes if node.window == key] for key in scene.read}
+        view.last_seen = {key: nodes for key, nodes in view.last_seen.items() if after.window(key)}
+
     def _expect_focus(self, last: Step, active: Window | None) -> None:
         """If another app took the focus from a field that was just clicked, keys must not follow it there."""
         window = last.window
@@ -233,6 +254,10 @@ def pause(session: Session, seconds: float) -> None:
         session.checkpoint()
 
 
+def _with_held(session: Session, step: Step) -> Step:
+    return replace(step, intent=session.held.applied(step.intent)) if session.held else step
+
+
 def _keep_secret(session: Session, intent: Intent) -> bool:
     """Whether characters go into a secret field, by whatever route. They are then masked from here on."""
     field, chord = next(filter(is_secret_field, intent.controls), None), intent.chord
@@ -245,15 +270,29 @@ def _keep_secret(session: Session, intent: Intent) -> bool:
     return False
 
 
+def _with_uncovered(before: Scene, after: Scene, last_seen: Mapping[int, list[Node]]) -> Scene:
+    """A window that a closing dialog hands the focus back to is compared with how it was, and not listed as new."""
+    showed = {window.id for window in stack.showing(before.windows)}
+    if not showed - {window.id for window in stack.showing(after.windows)}:
+        return before
+    uncovered = (after.read - before.read) & showed
+    now = [node for node in after.nodes if node.window in uncovered - last_seen.keys()]
+    then = [node for window_id in uncovered for node in last_seen.get(window_id, ())]
+    return replace(before, read=before.read | uncovered, nodes=(*before.nodes, *then, *now))
+
+
 def _is_enter(step: Step) -> bool:
     chord = step.intent.chord
     return chord.key in ("enter", "space") if chord else step.intent.text.endswith("\n")
 
 
-def _reaction(step: Step) -> float:
+def _is_command(step: Step) -> bool:
     intent = step.intent
-    is_command = intent.verb == "click" and any(node.role in _GLOWING_ROLES for node in intent.controls)
-    return COMMAND_REACTION if _is_enter(step) or is_command or step.read_back else REACTION
+    return _is_enter(step) or (intent.verb == "click" and any(node.role in _GLOWING_ROLES for node in intent.controls))
+
+
+def _reaction(step: Step) -> float:
+    return COMMAND_REACTION if _is_command(step) or step.read_back else REACTION
 
 
 def _glow(step: Step) -> Box | None:

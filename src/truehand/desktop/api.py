@@ -9,8 +9,10 @@ from truehand.desktop import (
     clipboard,
     conditions,
     describe,
+    dragging,
     keyboard,
     menus,
+    opening,
     pointer,
     reading,
     seeing,
@@ -182,12 +184,12 @@ class Desktop:
         *,
         button: Button = "left",
         modifiers: Names = (),
-        seconds: float = pointer.DRAG_SECONDS,
+        seconds: float = dragging.SECONDS,
     ) -> Outcome:
         """Press `button` on `start`, move to `end` in `seconds`, and let go."""
         session = self._call()
         press = _press(session, button, 1, modifiers)
-        return pointer.drag(session, _place(session, start), _place(session, end), press, seconds)
+        return dragging.drag(session, _place(session, start), _place(session, end), press, seconds)
 
     @public
     def type(self, text: str, *, into: str | Element | None = None, replace: bool = False) -> Outcome:
@@ -206,7 +208,7 @@ class Desktop:
     @public
     def open_app(self, name: str) -> Outcome:
         """Start an app by its name, command or kind (`text editor`), and wait for its window."""
-        return windows.open_app(self._call(), name)
+        return opening.open_app(self._call(), name)
 
     @public
     def focus(self, window: str) -> Outcome:

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from truehand.desktop.events import Listener
 from truehand.desktop.machine import Machine
 from truehand.geometry import Box
+from truehand.nodes import Node
 from truehand.platforms.base import Window
 from truehand.safety.approval import Approver
 from truehand.safety.intent import Intent
@@ -39,6 +40,10 @@ class View:
     """The window that it expects its keys to reach."""
     layout: tuple[Box, ...] | None = None
     """The monitors as they were when it was last given positions."""
+    takes_pictures: bool = True
+    """False for a caller that cannot look at one, which then gets none unasked."""
+    last_seen: dict[int, list[Node]] = field(default_factory=dict)
+    """Each open window's elements when an action last read it, so that it is no news when it is uncovered."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from truehand.desktop.values import Outcome
-from truehand.geometry import Point
+from truehand.geometry import Box, Point
 from truehand.nodes import Node
 from truehand.platforms.base import Window
 from truehand.safety.intent import Intent
@@ -49,6 +49,8 @@ class Acted(Event):
     proof: "Proof | None"
     """What was read back, where the action has something to read back."""
     outcome: Outcome
+    unexplained: tuple[Box, ...]
+    """Where the screen changed in a way that the outcome does not tell."""
 
 
 Listener = Callable[[Event], None]

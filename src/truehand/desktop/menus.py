@@ -17,7 +17,7 @@ from truehand.names import plain, quoted
 from truehand.nodes import MENU_ROLES, Node
 from truehand.platforms.base import MenuEntry, Window
 from truehand.safety.intent import Intent
-from truehand.sight import matching, stack
+from truehand.sight import matching, scopes, stack
 from truehand.sight.reader import Chooser
 
 
@@ -29,7 +29,7 @@ def click_target(
     timeout: float = targets.PATIENCE,
 ) -> Outcome:
     path = matching.menu_path(target)
-    if len(path) > 1 and not _names_one_element(session, target, within):
+    if len(path) > 1 and not _names_an_element(session, target, within):
         return _walk(session, path, within, timeout)
     return pointer.click(session, pointer.at_target(session, target, within, timeout=timeout), press)
 
@@ -50,10 +50,20 @@ def entry_at(session: Session, window: Window, path: Sequence[str]) -> MenuEntry
     raise TruehandError("not_found", f"There is no menu command {quoted(' > '.join(path))}. Nearest:\n{names}")
 
 
-def _names_one_element(session: Session, target: str, within: Chooser) -> bool:
-    """A link may be named `Home > Shoes`."""
+def _names_an_element(session: Session, target: str, within: Chooser) -> bool:
+    """Rather than a path to walk. A link may be named `Home > Shoes`, and `Bob > Edit` is a button in a row."""
     scene = session.sight.look(lambda windows: [w for w in within(windows) if w.active])
-    return any(plain(node.name) == plain(target) for node in scene.nodes)
+    if targets.Query(target).best_in(scene, scene.nodes):
+        return True
+    first, *_, last = matching.menu_path(target)
+    firsts = matching.best(first, scene.nodes)
+    if any(scopes.opens_a_menu(node, scene) or node.handle is None or node.role == "link" for node in firsts):
+        return False
+    try:
+        return bool(targets.find_all(session, targets.Query(target), within))
+    except TruehandError as error:
+        # Walking `Bob > Edit` in a row that has no Edit would click Bob, and then another row's.
+        return isinstance(error, targets.OutOfView) or bool(firsts and matching.best(last, scene.nodes))
 
 
 def _walk(session: Session, path: list[str], within: Chooser, timeout: float) -> Outcome:
@@ -61,9 +71,8 @@ def _walk(session: Session, path: list[str], within: Chooser, timeout: float) ->
         title = pointer.at_target(session, path[0], _without_popups(within), prefer=_is_menu_item, timeout=timeout)
         aim = title()
         entry = entry_at(session, aim.window, path) if aim.window else None
-        if entry and not entry.enabled:
-            raise TruehandError("failed", f"{quoted(' > '.join(entry.path))} is disabled. Nothing was sent.")
-        # Asked first, because a person who turns to answer closes the menu.
+        # Whether it is enabled is not asked yet: some apps update a menu's states only when it opens.
+        # Approval is asked first, because a person who turns to answer closes the menu.
         assert aim.node
         command = replace(aim.node, role="menuitem", name=path[-1])
         if action.gate.authorize(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from truehand.desktop import compact, describe
+from truehand.desktop import compact, describe, unexplained
 from truehand.desktop.settle import SMALL
 from truehand.desktop.values import Element, Outcome
 from truehand.geometry import Box, Point, Viewport
@@ -15,6 +15,7 @@ from truehand.sight.scene import Scene
 _MOST_LISTED = 50
 _LEAST_LISTED = 15
 _MOST_GONE = 6
+_MOST_MOVES = 3
 
 
 class Proof(NamedTuple):
@@ -24,12 +25,15 @@ class Proof(NamedTuple):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Evidence:
+    before: Scene
     scene: Scene
     changes: Changes
     effects: list[Box]
     proof: Proof | None
     is_submitting: bool
     """Text was typed and Enter pressed: the text showing is not yet the effect of Enter."""
+    is_command: bool
+    """A button or Enter, which may have done its work without showing it."""
     is_busy: bool
     is_moving: bool
 
@@ -43,6 +47,16 @@ class Evidence:
         if changes.of_windows or any(node.source == "accessibility" for node in nodes):
             return True
         return bool(nodes) and any(max(box.width, box.height) > SMALL for box in self.effects)
+
+    @property
+    def unexplained(self) -> list[Box]:
+        changes = self.changes
+        news = [node.box for node in (*changes.appeared, *changes.altered) if not node.table]
+        if len(news) > _MOST_LISTED:
+            return [Box.around(news)]
+        if self.proof and self.proof.holds and not changes.opened:
+            return []
+        return unexplained.regions(changes, self.scene, self.effects)
 
 
 def without_noise(changes: Changes, before: Scene, effects: Sequence[Box]) -> Changes:
@@ -87,7 +101,8 @@ def outcome_of(viewport: Viewport, did: str, target: Node | None, point: Point |
     headline = f"{result.status}: {did}" + (f"; {proof.detail}." if proof and proof.detail else ".")
     if result.status == "unchanged":
         seen = "It took the focus, but nothing else happened" if only_focused else "Nothing happened on screen"
-        headline += f" {seen}. If the app may be slow, use wait_for before trying again."
+        unseen = "It may still have worked, or be slow: check before you repeat it."
+        headline += f" {seen}. {unseen if evidence.is_command else 'If the app may be slow, use wait_for.'}"
     notes = [
         *(["The app is still busy or not responding."] if evidence.is_busy else []),
         *(["The screen is still changing."] if evidence.is_moving else []),
@@ -119,7 +134,24 @@ def change_lines(changes: Changes, scene: Scene, viewport: Viewport, most: int =
         more = len(changes.went) - _MOST_GONE
         names = ", ".join(describe.name(node) for node in changes.went[:_MOST_GONE])
         yield f"- {names}" + (f" and {more} more" if more > 0 else "")
-    if changes.moved:
-        yield f"{len(changes.moved)} elements moved; their ids still hold"
+    yield from _move_lines(changes, viewport)
     if changes.focused and changes.focused not in (*altered, *changes.appeared):
         yield f"focus: {describe.line(changes.focused, viewport)}"
+
+
+def _move_lines(changes: Changes, viewport: Viewport) -> Iterator[str]:
+    """Elements that moved alike are told together: that is a scroll."""
+    by_shift: dict[Point, list[Node]] = {}
+    for node in changes.moved:
+        by_shift.setdefault(changes.shifts[node.id], []).append(node)
+    groups = sorted(by_shift.items(), key=lambda group: -len(group[1]))
+    for shift, (first, *others) in groups[:_MOST_MOVES]:
+        far = " and ".join(
+            f"{abs(part) / viewport.scale:.0f} px {ahead if part > 0 else back}"
+            for part, back, ahead in ((shift.x, "left", "right"), (shift.y, "up", "down"))
+            if abs(part) > 1
+        )
+        more = f"; so did {len(others)} more, whose ids still hold" if others else ""
+        yield f"moved {far}: {describe.line(first, viewport)}{more}"
+    if rest := sum(len(nodes) for _, nodes in groups[_MOST_MOVES:]):
+        yield f"{rest} other elements moved; their ids still hold"

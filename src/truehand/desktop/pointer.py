@@ -1,4 +1,4 @@
-"""Clicking, hovering, scrolling and dragging."""
+"""Clicking, hovering and scrolling."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -24,8 +24,6 @@ from truehand.sight import stack
 from truehand.sight.reader import Chooser
 from truehand.sight.scene import CONTAINER_ROLES, Scene
 
-DRAG_SECONDS = 0.25
-_DRAG_TICK = 0.012
 _DOUBLE_CLICK_TIME = 0.5
 _CLICK_NAMES = {1: "clicked", 2: "double-clicked", 3: "triple-clicked"}
 
@@ -117,7 +115,7 @@ def click_step(session: Session, aim: Aim, press: Press) -> Step:
         traces = session.connection.traces
         traces.clicked, traces.tabbed, traces.last_click = aim.node, False, (aim.point, time.monotonic())
 
-    step = _step("click", aim, send)
+    step = step_at("click", aim, send)
     intent = step.intent
     if press.button == "middle" and aim.window and terminals.is_terminal(aim.window, aim.node):
         # It pastes the selection, which may hold whole commands.
@@ -126,7 +124,7 @@ def click_step(session: Session, aim: Aim, press: Press) -> Step:
         intent = replace(intent, controls=())
     how = _CLICK_NAMES[press.count] if press.button == "left" else f"{press.button}-{_CLICK_NAMES[press.count]}"
     read_back = _read_back(session, aim) if press == Press() else None
-    return replace(step, intent=intent, did=f"{how} {_where(session, aim)}", read_back=read_back)
+    return replace(step, intent=intent, did=f"{how} {where(session, aim)}", read_back=read_back)
 
 
 def hover(session: Session, place: Place) -> Outcome:
@@ -137,10 +135,12 @@ def hover(session: Session, place: Place) -> Outcome:
         def read_back() -> Proof:
             return Proof(session.platform.input.pointer() == aim.point)
 
-        step = _step("move", aim, lambda: None)
-        return replace(step, did=f"moved the pointer to {_where(session, aim)}{tip}", read_back=read_back)
+        step = step_at("move", aim, lambda: None)
+        return replace(step, did=f"moved the pointer to {where(session, aim)}{tip}", read_back=read_back)
 
-    return perform(session, resolve)
+    with acting(session) as action:
+        do_in_view(action, resolve)
+        return action.outcome()
 
 
 def scroll(session: Session, place: Place, direction: Direction, notches: int) -> Outcome:
@@ -150,22 +150,7 @@ def scroll(session: Session, place: Place, direction: Direction, notches: int) -
             session.platform.input.scroll(direction, 1)
 
     def resolve() -> Step:
-        return replace(_step("scroll", place(), send), did=f"scrolled {direction} {notches} notches")
-
-    return perform(session, resolve)
-
-
-def drag(session: Session, start: Place, end: Place, press: Press, seconds: float = DRAG_SECONDS) -> Outcome:
-    def resolve() -> Step:
-        origin, goal = start(), end()
-        step = _step("drag", origin, lambda: _send_drag(session, origin, goal, press, seconds))
-        arrival = _step("drag", goal, step.send).intent
-        intent = replace(
-            step.intent,
-            windows=step.intent.windows + arrival.windows,
-            controls=step.intent.controls + arrival.controls,
-        )
-        return replace(step, intent=intent, did=f"dragged from {_where(session, origin)} to {_where(session, goal)}")
+        return replace(step_at("scroll", place(), send), did=f"scrolled {direction} {notches} notches")
 
     return perform(session, resolve)
 
@@ -181,41 +166,7 @@ def _send_clicks(session: Session, aim: Aim, press: Press) -> None:
             session.platform.input.button(press.button, False)
 
 
-def _send_drag(session: Session, origin: Aim, goal: Aim, press: Press, seconds: float) -> None:
-    def let_apps_follow() -> None:
-        for window in filter(None, {origin.window, goal.window}):
-            session.platform.windows.wait_idle(window, 0.05)
-            session.input_checkpoint()
-
-    (x, y), (end_x, end_y) = origin.point, goal.point
-    ticks = max(8, round(seconds / _DRAG_TICK))
-    with held(session, press.modifiers):
-        session.platform.input.button(press.button, True)
-        let_apps_follow()
-        for tick in range(1, ticks + 1):
-            # Slow at both ends: apps start a drag, and find its target, from the small moves there.
-            part = (tick / ticks) ** 2 * (3 - 2 * tick / ticks)
-            session.connection.pointer.check_corner()
-            _require_same_ground(session, origin)
-            session.connection.pointer.move(Point(round(x + (end_x - x) * part), round(y + (end_y - y) * part)))
-            pause(session, seconds / ticks)
-        # A drop is accepted only after the target has answered a move over it.
-        for point in (Point(end_x + (1 if end_x < x else -1), end_y), goal.point):
-            let_apps_follow()
-            session.connection.pointer.move(point)
-        let_apps_follow()
-        session.platform.input.button(press.button, False)
-
-
-def _require_same_ground(session: Session, origin: Aim) -> None:
-    """Otherwise the drag would end on something that nobody chose. A window alone may go: a dragged tab's does."""
-    if session.layout() != origin.scene.monitors:
-        raise TruehandError("stale", "The screen's resolution changed, so the drag was let go part of the way.")
-    if origin.window and all(window.pid != origin.window.pid for window in session.sight.windows()):
-        raise TruehandError("stale", f"{describe.title(origin.window)} closed, so the drag was let go part of the way.")
-
-
-def _step(verb: Verb, aim: Aim, send: Callable[[], None]) -> Step:
+def step_at(verb: Verb, aim: Aim, send: Callable[[], None]) -> Step:
     scene, window = aim.scene, aim.window
     # A label's click goes to the control around it, so everything under the point counts.
     controls = [node for node in scene.nodes_at(aim.point) if node.role not in CONTAINER_ROLES]
@@ -257,7 +208,7 @@ def _read_back(session: Session, aim: Aim) -> Callable[[], Proof] | None:
     return read_back
 
 
-def _where(session: Session, aim: Aim) -> str:
+def where(session: Session, aim: Aim) -> str:
     if aim.node and aim.is_named:
         return f"{aim.node.id} {describe.name(aim.node)}"
     x, y = session.viewport().to_image(aim.point)
@@ -272,6 +223,7 @@ def _under(windows: Sequence[Window], point: Point) -> list[Window]:
 @contextmanager
 def held(session: Session, modifiers: Sequence[Modifier]) -> Iterator[None]:
     """If the body raises, the action path lets go of them."""
+    modifiers = [modifier for modifier in modifiers if not (session.held and modifier in session.held.keys)]
     for modifier in modifiers:
         session.platform.input.key(modifier, True)
     yield

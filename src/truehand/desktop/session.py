@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 
 from truehand.desktop import trace
 from truehand.desktop.client import Client, Runs, View
-from truehand.desktop.events import Event, Sending
+from truehand.desktop.events import Acted, Event, Sending
+from truehand.desktop.held import Held
 from truehand.desktop.machine import Connection, Machine
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point, Viewport
@@ -34,6 +35,10 @@ class Session:
     """The monitor that this call names."""
     sent: list[Sending] = field(default_factory=list)
     """The input of this call so far, also any that was cut short."""
+    acted: list[Acted] = field(default_factory=list)
+    """Its own actions that have ended, without those of nested calls."""
+    held: Held | None = None
+    """Set inside a batch or a script."""
 
     def with_client(self, **changes: Any) -> "Session":
         return replace(self, client=replace(self.client, **changes))

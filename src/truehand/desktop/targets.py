@@ -1,7 +1,7 @@
 """Finds the one element that a target means, or says exactly why there is none."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple
 
 from truehand import limits
@@ -12,7 +12,7 @@ from truehand.geometry import Point
 from truehand.names import plain, quoted
 from truehand.nodes import Node
 from truehand.platforms.base import Window
-from truehand.sight import matching, stack
+from truehand.sight import matching, scopes, stack
 from truehand.sight.reader import Chooser
 from truehand.sight.scene import Scene
 
@@ -42,6 +42,16 @@ class Query:
             return nodes
         return (matching.best(self.name, list(filter(prefer, nodes))) if prefer else []) or matching.best(
             self.name, nodes
+        )
+
+    def best_in(self, scene: Scene, nodes: Sequence[Node], prefer: Filter | None = None) -> list[Node]:
+        """`best`, or for `Bob > Edit` the best within that row, group or window."""
+        path = matching.menu_path(self.name)
+        found = self.best(nodes, prefer)
+        if found or len(path) == 1:
+            return found
+        return scopes.within(
+            path, scene, nodes, matching.best, lambda name, scope: replace(self, name=name).best(scope, prefer)
         )
 
     def __str__(self) -> str:
@@ -87,16 +97,37 @@ def find_all(
     if matching.is_id(query.name.strip()):
         node, _, scene = _by_id(session, query.name.strip())
         return [node], scene
-    if found := _search(session, query, within, prefer):
+    found = _search(session, query, within, prefer)
+    if found and not _is_only_mentioned(query, found[0]):
         return found
-    scene = session.sight.look(within)
-    if scene.active and scene.active.id in scene.read:
-        hidden = query.best(session.platform.accessibility.offscreen(scene.active), prefer)
-        if len(hidden) == 1:
-            raise OutOfView(hidden[0], scene)
+    scene = found[1] if found else session.sight.look(within)
+    if hidden := _out_of_view(session, query, scene, prefer, exactly=found is not None):
+        raise OutOfView(hidden, scene)
+    if found:
+        return found
     if timeout and (found := session.poll(lambda: _search(session, query, within, prefer), timeout, interval=0.05)):
         return found
     raise _absent(session, query, scene)
+
+
+def _is_only_mentioned(query: Query, matches: Sequence[Node]) -> bool:
+    """The name is part of a longer text. An item of just that name, though out of view, is meant before it."""
+    name = plain(query.name)
+    return bool(name) and all(name != plain(node.name) and name in plain(node.name) for node in matches)
+
+
+def _out_of_view(session: Session, query: Query, scene: Scene, prefer: Filter | None, *, exactly: bool) -> Node | None:
+    """The one element to scroll to. For `Bob > Edit` that is Bob: what is out of view has no position to compare."""
+    if scene.active is None or scene.active.id not in scene.read:
+        return None
+    hidden = session.platform.accessibility.offscreen(scene.active)
+    if exactly:
+        hidden = [node for node in hidden if plain(node.name) == plain(query.name)]
+    first, *scoped = matching.menu_path(query.name)
+    found = query.best(hidden, prefer)
+    if scoped and not found:
+        found = [node for node in matching.best(first, hidden) if not scopes.opens_a_menu(node, scene)]
+    return found[0] if len(found) == 1 else None
 
 
 def _search(session: Session, query: Query, within: Chooser, prefer: Filter | None) -> tuple[list[Node], Scene] | None:
@@ -110,7 +141,7 @@ def _search(session: Session, query: Query, within: Chooser, prefer: Filter | No
         scene = session.sight.look(choose, thorough=thorough)
         popups = [window for window in scene.windows if window.kind == "popup"]
         for nodes in (scene.nodes_in(*popups), scene.nodes):
-            if matches := query.best(nodes, prefer):
+            if matches := query.best_in(scene, nodes, prefer):
                 _trace_choice(session, query, matches, nodes)
                 return matches, scene
     return None
@@ -138,7 +169,7 @@ def require_operable(session: Session, found: Found, timeout: float = PATIENCE) 
             "covered", f"{describe.name(found.node)} is behind {describe.title(dialog)}. Answer that first."
         )
     if "disabled" in found.node.states and not await_enabled(session, found.node, found.scene, timeout):
-        raise TruehandError("failed", f"{describe.name(found.node)} is disabled. Nothing was sent.")
+        raise TruehandError("failed", f"{describe.name(found.node)} is disabled, so it was not used.")
 
 
 def cover_at(session: Session, node: Node, point: Point) -> str | None:

@@ -1,25 +1,23 @@
-"""Opening apps, and choosing among their windows."""
+"""Choosing a window, and focusing, moving or closing it."""
 
-import contextlib
 from collections.abc import Callable, Sequence
 
-import psutil
-
-from truehand import limits
 from truehand.desktop import describe
 from truehand.desktop.action import Step, perform
 from truehand.desktop.outcome import Proof
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError
-from truehand.geometry import Pixels
-from truehand.names import plain, quoted
-from truehand.platforms.base import App, Process, Window
+from truehand.geometry import Box
+from truehand.keys import Chord
+from truehand.names import plain
+from truehand.platforms.base import Window
 from truehand.safety.intent import Intent
-from truehand.sight import regions, stack
+from truehand.sight import stack
 
-LAUNCH_SECONDS = 30.0
-_SMALLEST_WINDOW = 100
+_ANSWER_SECONDS = 2
+_SIZE_STEP = 32
+"""A terminal or an editor rounds its size to whole characters."""
 
 
 def matching(windows: Sequence[Window], *, title: str = "", app: str = "", pid: int | None = None) -> list[Window]:
@@ -33,8 +31,8 @@ def matching(windows: Sequence[Window], *, title: str = "", app: str = "", pid: 
 
 
 def is_of_app(window: Window, name: str) -> bool:
-    wanted = _squeezed(name)
-    return bool(wanted) and any(wanted in _squeezed(known) for known in (window.app, window.app_id))
+    wanted = squeezed(name)
+    return bool(wanted) and any(wanted in squeezed(known) for known in (window.app, window.app_id))
 
 
 def find(session: Session, *, title: str = "", app: str = "", pid: int | None = None) -> Window:
@@ -63,44 +61,95 @@ def focus(session: Session, choose: Callable[[], Window]) -> Outcome:
 
 
 def minimize(session: Session, choose: Callable[[], Window]) -> Outcome:
-    def is_away(window: Window, windows: Sequence[Window]) -> bool:
-        return any(other.id == window.id and other.minimized for other in windows)
-
+    is_away = _is_now(lambda window: window.minimized)
     return _arrange(session, choose, "minimized", session.platform.windows.minimize, is_away)
 
 
-def open_app(session: Session, name: str) -> Outcome:
-    limits.check_text("name", name, 200)
-    app = session.platform.apps.find(name)
+def close(session: Session, choose: Callable[[], Window]) -> Outcome:
+    """As its close button does. An app that asks about unsaved work keeps the window, and its question is told."""
 
     def resolve() -> Step:
-        scene = session.sight.look(lambda windows: ())
-        opened: list[Window] = []
+        window, scene = choose(), session.sight.look(lambda windows: ())
+
+        def is_gone() -> bool:
+            return all(other.id != window.id for other in session.sight.windows())
 
         def send() -> None:
-            # Where windows are not listed, only the screen can show that one has opened.
-            unlisted = None if session.sight.lists_windows() else session.sight.capture(session.viewport().area)
-            process = session.platform.apps.launch(app.command)
-            if unlisted is None:
-                opened.append(_await_window(session, app, process, scene.windows))
-            else:
-                _await_drawing(session, app, process, unlisted)
+            session.platform.windows.close(window)
+            known = {other.id for other in scene.windows}
+            session.poll(lambda: is_gone() or any(w.id not in known for w in session.sight.windows()), _ANSWER_SECONDS)
 
-        def read_back() -> Proof:
-            shown = [window for window in stack.showing(session.sight.windows()) if window.id in [w.id for w in opened]]
-            return Proof(bool(shown), f"it shows {describe.title(shown[0])}" if shown else "")
-
-        intent = Intent(verb="open", app=app)
-        return Step(intent=intent, scene=scene, did=f"opened {quoted(app.name)}", send=send, read_back=read_back)
+        return Step(
+            intent=Intent(verb="window", windows=(window,), chord=Chord(("alt",), "f4")),
+            scene=scene,
+            did=f"asked {describe.title(window)} to close",
+            send=send,
+            window=window,
+            read_back=lambda: Proof(is_gone(), "it has gone" if is_gone() else "but it is still open"),
+        )
 
     return perform(session, resolve)
+
+
+def maximize(session: Session, choose: Callable[[], Window]) -> Outcome:
+    def request(window: Window) -> None:
+        session.platform.windows.maximize(_shown(session, window))
+
+    return _arrange(session, choose, "maximized", request, _is_now(lambda window: window.maximized))
+
+
+def restore(session: Session, choose: Callable[[], Window]) -> Outcome:
+    """Neither minimized nor maximized."""
+    is_restored = _is_now(lambda window: not (window.maximized or window.minimized))
+    return _arrange(session, choose, "restored", lambda window: _restored(session, window), is_restored)
+
+
+def move(session: Session, choose: Callable[[], Window], place: Callable[[Box], Box]) -> Outcome:
+    """`place` gives the frame that is wanted, from the one that the window has."""
+    wanted: list[Box] = []
+
+    def request(window: Window) -> None:
+        window = _restored(session, window)
+        wanted[:] = [place(window.frame)]
+        session.platform.windows.move(window, wanted[0])
+
+    def is_there(window: Window) -> bool:
+        x, y, width, height = (abs(now - asked) for now, asked in zip(window.frame, wanted[0], strict=True))
+        return max(x, y) <= 2 and max(width, height) < _SIZE_STEP
+
+    return _arrange(session, choose, "moved", request, _is_now(is_there))
+
+
+def _is_now(test: Callable[[Window], bool]) -> Callable[[Window, Sequence[Window]], bool]:
+    return lambda window, windows: any(other.id == window.id and test(other) for other in windows)
+
+
+def _awaited(session: Session, window: Window, test: Callable[[Window], bool]) -> Window:
+    def listed() -> Window | None:
+        return next((other for other in session.sight.windows() if other.id == window.id and test(other)), None)
+
+    return session.poll(listed, _ANSWER_SECONDS) or window
+
+
+def _shown(session: Session, window: Window) -> Window:
+    if window.minimized:
+        session.platform.windows.focus(window)
+    return _awaited(session, window, lambda now: not now.minimized)
+
+
+def _restored(session: Session, window: Window) -> Window:
+    window = _shown(session, window)
+    if not window.maximized:
+        return window
+    session.platform.windows.restore(window)
+    return _awaited(session, window, lambda now: not now.maximized and now.frame != window.frame)
 
 
 def _arrange(
     session: Session,
     choose: Callable[[], Window],
     did: str,
-    request: Callable[[Window], None],
+    request: Callable[[Window], object],
     is_done: Callable[[Window, Sequence[Window]], bool],
 ) -> Outcome:
     def resolve() -> Step:
@@ -108,11 +157,11 @@ def _arrange(
 
         def read_back() -> Proof:
             holds = is_done(window, session.sight.windows())
-            return Proof(holds, "" if holds else "but the window manager did not agree")
+            return Proof(holds, "" if holds else "but the app or the window manager did not agree")
 
         def send() -> None:
             request(window)
-            session.poll(lambda: read_back().holds, 2, interval=0.005)
+            session.poll(lambda: read_back().holds, _ANSWER_SECONDS, interval=0.005)
 
         return Step(
             intent=Intent(verb="window", windows=(window,)),
@@ -126,49 +175,5 @@ def _arrange(
     return perform(session, resolve)
 
 
-def _await_window(session: Session, app: App, process: Process, before: Sequence[Window]) -> Window:
-    known = {window.id: window for window in before}
-    names = (app.name, app.command[0].replace("\\", "/").rpartition("/")[2], *app.aliases)
-
-    def its_window() -> Window | None:
-        family = {process.pid}
-        with contextlib.suppress(psutil.Error):
-            family |= {child.pid for child in psutil.Process(process.pid).children(recursive=True)}
-        status = process.poll()
-        for window in stack.applications(stack.showing(session.sight.windows())):
-            is_named = any(_squeezed(name) in (_squeezed(window.app), _squeezed(window.app_id)) for name in names)
-            if window.id not in known:
-                if window.pid in family or is_named or plain(app.name) in plain(window.title):
-                    return window
-            # An app that runs once hands the request to its first process, and leaves.
-            elif is_named and status == 0 and (window.active or window.title != known[window.id].title):
-                return window
-        _require_alive(app, process)
-        return None
-
-    window = session.poll(its_window, LAUNCH_SECONDS)
-    if window is None:
-        raise TruehandError("timeout", f"{quoted(app.name)} was started, but has shown no window.")
-    session.platform.windows.wait_idle(window, 1)
-    if not session.poll(lambda: any(w.active and w.pid == window.pid for w in session.sight.windows()), 0.3):
-        session.platform.windows.focus(window)
-    return window
-
-
-def _await_drawing(session: Session, app: App, process: Process, before: Pixels) -> None:
-    def is_drawn() -> bool:
-        _require_alive(app, process)
-        changed = regions.changed_regions(before, session.sight.capture(session.viewport().area))
-        return any(min(box.width, box.height) >= _SMALLEST_WINDOW for box in changed)
-
-    if not session.poll(is_drawn, LAUNCH_SECONDS, interval=0.05):
-        raise TruehandError("timeout", f"{quoted(app.name)} was started, but nothing has appeared.")
-
-
-def _require_alive(app: App, process: Process) -> None:
-    if status := process.poll():
-        raise TruehandError("failed", f"{quoted(app.name)} exited with status {status} before it showed a window.")
-
-
-def _squeezed(name: str) -> str:
+def squeezed(name: str) -> str:
     return "".join(filter(str.isalnum, name.casefold().removesuffix(".exe")))

@@ -69,12 +69,19 @@ class Pointer:
                 file.write(2 * _POSITION.pack(*_NOWHERE))
                 file.flush()
             self._ours = mmap.mmap(file.fileno(), 2 * _POSITION.size)
+        self._put: Point | None = None
         self._parked = self._seen = platform.input.pointer()
+
+    @property
+    def position(self) -> Point | None:
+        """Where the system does not tell, where it was last put."""
+        return self._platform.input.pointer() or self._put
 
     def move(self, point: Point) -> None:
         # The place it is leaving stays ours until it has arrived.
         self._ours[: _POSITION.size] = _POSITION.pack(*point)
         self._platform.input.move(point)
+        self._put = point
         self._seen = self._platform.input.pointer()
         self._ours[_POSITION.size :] = _POSITION.pack(*(self._seen or point))
 

@@ -1,14 +1,17 @@
 """What differs between two scenes."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
+from truehand.geometry import Point
 from truehand.nodes import Node
 from truehand.platforms.base import Window
 from truehand.sight import stack
 from truehand.sight.scene import Scene
 
 _CLOCK = re.compile(r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?")
+_JITTER = 3
 _SELF_MOVING_ROLES = frozenset({"progressbar", "timer", "scrollbar"})
 
 
@@ -27,6 +30,8 @@ class Changes:
     """The ids of those among `altered` whose value is as it was."""
     moved: tuple[Node, ...] = ()
     """Within their window."""
+    shifts: Mapping[str, Point] = field(default_factory=dict)
+    """How far each of those moved, by its id."""
     focused: Node | None = None
     """The control that took the focus."""
 
@@ -66,9 +71,16 @@ def between(old: Scene, new: Scene) -> Changes:
             return bool(node.value)
         return node.role not in ("scrollbar", "canvas") and not (is_clock(node) and _clock_face(node) in ticked)
 
-    def slid(first: Node, second: Node) -> bool:
+    def shift(first: Node, second: Node) -> Point:
         start, end = first.box.within(was[first.window].box), second.box.within(now[second.window].box)
-        return max(abs(start.x - end.x), abs(start.y - end.y)) > 3
+        # The edge of a view cuts what is half in it, and then only the far side has moved the whole way.
+        if start.width != end.width or start.height != end.height:
+            across, down = (end.x - start.x, end.right - start.right), (end.y - start.y, end.bottom - start.bottom)
+            if max(abs(across[0]), abs(down[0])) > _JITTER:
+                return Point(max(across, key=abs), max(down, key=abs))
+        return Point(end.x - start.x, end.y - start.y)
+
+    shifts = {b.id: by for a, b in same if max(map(abs, by := shift(a, b))) > _JITTER}
 
     old_active, new_active, focused = old.active, new.active, new.focused
     return Changes(
@@ -81,7 +93,8 @@ def between(old: Scene, new: Scene) -> Changes:
         went=tuple(filter(is_news, went)),
         altered=tuple(b for a, b in same if (a.value, a.states - {"focused"}) != (b.value, b.states - {"focused"})),
         restated=frozenset(b.id for a, b in same if a.value == b.value and a.states != b.states),
-        moved=tuple(b for a, b in same if slid(a, b)),
+        moved=tuple(b for _, b in same if b.id in shifts),
+        shifts=shifts,
         focused=focused if focused and (not old.focused or old.focused.id != focused.id) else None,
     )
 

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Annotated
 
-from truehand.desktop import grid, pointer
+from truehand import limits
+from truehand.desktop import dragging, grid, holding, pointer
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.keys import parse_modifiers
@@ -12,7 +13,12 @@ from truehand.tools import results
 from truehand.tools.parameters import Count
 from truehand.tools.registry import tool
 from truehand.tools.results import Result
-from truehand.tools.schemas import doc
+from truehand.tools.schemas import Arguments, doc
+
+
+class Position(Arguments):
+    x: float
+    y: float
 
 
 @tool("operates", "click", core=True, monitor=True)
@@ -54,7 +60,8 @@ def mouse_right_click(session: Session, x: float, y: float) -> Result:
 @tool("arranges", "hover", core=True, monitor=True)
 def mouse_hover(session: Session, x: float, y: float) -> Result:
     """Move the pointer to a position without clicking, to open a hover menu."""
-    return results.of_outcome(pointer.hover(session, _at(session, x, y)))
+    move = dragging.move_held if session.held and session.held.buttons else pointer.hover
+    return results.of_outcome(move(session, _at(session, x, y)))
 
 
 @tool("arranges", "scroll", core=True, monitor=True)
@@ -70,10 +77,49 @@ def mouse_scroll(
 
 
 @tool("operates", "drag", core=True, monitor=True)
-def mouse_drag(session: Session, startX: float, startY: float, endX: float, endY: float) -> Result:
-    """Drag with the left button: to move a thing or a slider, draw, or select text."""
-    start, end = _at(session, startX, startY), _at(session, endX, endY)
-    return results.of_outcome(pointer.drag(session, start, end, pointer.Press()))
+def mouse_drag(
+    session: Session,
+    startX: float | None = None,
+    startY: float | None = None,
+    endX: float | None = None,
+    endY: float | None = None,
+    start: Annotated[str, doc("A target, instead of startX and startY.")] = "",
+    end: str = "",
+    path: Annotated[
+        list[Position] | None, doc("Instead: one stroke.", min_length=2, max_length=limits.PATH_POINTS)
+    ] = None,
+    button: Button = "left",
+    modifiers: list[str] | None = None,
+) -> Result:
+    """Drag: to move a thing, draw, or select."""
+    press = pointer.Press(button, 1, parse_modifiers(modifiers or [], session.platform.mod))
+    if path is None:
+        origin, goal = _end(session, "start", start, startX, startY), _end(session, "end", end, endX, endY)
+        return results.of_outcome(dragging.drag(session, origin, goal, press))
+    if start or end or (startX, startY, endX, endY) != (None,) * 4:
+        raise TruehandError("bad_arguments", "Give either path, or a start and an end.")
+    first, *via, last = (session.to_desktop(point.x, point.y) for point in path)
+    origin, goal = pointer.at_point(session, first), pointer.at_point(session, last)
+    return results.of_outcome(dragging.drag(session, origin, goal, press, via=via))
+
+
+@tool("operates")
+def hold(
+    session: Session,
+    input: Annotated[str, doc("A mouse button (left, middle, right) or a key (shift, space, arrowleft).")],
+    down: Annotated[bool, doc("False lets it go.")],
+) -> Result:
+    """Put a button down where the pointer is, or a key, and keep it so during later steps. Only inside batch or
+    run_script, whose end lets go of everything."""
+    return results.of_outcome(holding.hold(session, input, down=down))
+
+
+def _end(session: Session, which: str, target: str, x: float | None, y: float | None) -> pointer.Place:
+    if target and x is None and y is None:
+        return pointer.at_target(session, target)
+    if target or x is None or y is None:
+        raise TruehandError("bad_arguments", f"Give either {which}X and {which}Y, or {which}.")
+    return _at(session, x, y)
 
 
 def _at(session: Session, x: float, y: float) -> pointer.Place:

@@ -4,12 +4,12 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 from truehand import limits
-from truehand.desktop import conditions, menus, pointer, targets, web, windows
+from truehand.desktop import conditions, menus, opening, pointer, targets, web
 from truehand.desktop.action import pause
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.platforms.base import Button
-from truehand.tools import registry, results
+from truehand.tools import results, sequence
 from truehand.tools.parameters import Count, ProcessId
 from truehand.tools.registry import tool
 from truehand.tools.results import Result
@@ -21,6 +21,7 @@ _ANSWERS = {True: "true", False: "false", None: "unknown"}
 class BatchStep(Arguments):
     tool: str
     args: dict[str, Any] | None = None
+    optional: bool = False
 
 
 class WrittenCheck(Arguments):
@@ -32,7 +33,9 @@ class WrittenCheck(Arguments):
 @tool("operates", "click", core=True)
 def smart_click(
     session: Session,
-    target: Annotated[str, doc("An id (e12), name (Save), menu path (File > Save As) or description (red circle).")],
+    target: Annotated[
+        str, doc("An id (e12), name (Save), menu path (File > Save As), row and name (Bob > Edit) or description.")
+    ],
     processId: ProcessId = None,
     timeout: Annotated[int, doc("Milliseconds to wait for it to appear.", ge=0, le=50_000)] = 1000,
     button: Button = "left",
@@ -47,7 +50,7 @@ def smart_click(
 @tool("arranges", "open", core=True)
 def open_app(session: Session, name: Annotated[str, doc("Its name, command or kind (text editor).")]) -> Result:
     """Start an app, wait for its window, and list what it shows. For one that is open, use focus_window."""
-    return results.of_outcome(windows.open_app(session, name))
+    return results.of_outcome(opening.open_app(session, name))
 
 
 @tool("arranges", "open", core=True)
@@ -92,24 +95,23 @@ def delegate_to_agent(
 def batch(
     session: Session, steps: Annotated[list[BatchStep], doc("", min_length=1, max_length=limits.BATCH_STEPS)]
 ) -> Result:
-    """Run several tools in order, with nobody else's input between them. Stops at the first error. Use it when
-    you already know the steps, such as filling a form."""
+    """Run several tools in one turn. Each finds its target when its time comes. The first error stops the rest, and
+    shows the screen. An optional step is skipped if its target does not appear."""
     # All are checked first, so that a slip in step 9 does not leave eight done.
-    for number, step in enumerate(steps, 1):
+    for number, step in enumerate(steps):
         try:
-            chosen = registry.find(step.tool, session.settings.tools)
-            if chosen.kind in ("sequence", "task"):
-                raise TruehandError("bad_arguments", f"{step.tool} cannot be part of a batch.")
-            chosen.validate(step.args or {})
+            sequence.step_tool(session, step.tool).validate(step.args or {})
         except TruehandError as error:
-            raise TruehandError("bad_arguments", f"steps.{number - 1}: {error} Nothing was done.") from None
-    done: list[Result] = []
-    with session.holding_input():
+            raise TruehandError("bad_arguments", f"steps.{number}: {error} Nothing was done.") from None
+    code = None
+    with sequence.steps_of(session) as done:
         for step in steps:
-            done.append(registry.call(session, step.tool, step.args or {}))
-            if done[-1].code:
+            taken = done.call(step.tool, step.args or {}, optional=step.optional)
+            if code := None if taken.is_skipped else taken.result.code:
                 break
-    return _batch_result(steps, done)
+    heading = [f"{code}: stopped at step {len(done.taken)} of {len(steps)}."] if code else []
+    data = {"completed": len(done.taken) - bool(code), "steps": [_step_data(taken) for taken in done.taken]}
+    return replace(done.result("\n".join([*heading, *done.lines()]), data), code=code)
 
 
 @tool("reads", "wait", core=True)
@@ -142,20 +144,7 @@ def verify(session: Session, checks: Annotated[list[WrittenCheck], doc("", min_l
     return results.quoting("\n".join(lines), data)
 
 
-def _batch_result(steps: list[BatchStep], done: list[Result]) -> Result:
-    last = done[-1]
-    lines = []
-    for number, (step, result) in enumerate(zip(steps, done, strict=False), 1):
-        # What an earlier action changed has been overtaken; what a read found has not.
-        text = result.text.partition("\n")[0] if result.outcome and result is not last else result.text
-        lines.append(f"{number}. {step.tool}: {text.removesuffix(results.QUOTED_NOTICE).rstrip()}")
-    if last.code:
-        lines.insert(0, f"{last.code}: stopped at step {len(done)} of {len(steps)}.")
-    data: dict[str, Any] = {
-        "completed": len(done) - bool(last.code),
-        "steps": [replace(result, image=None).to_json(step.tool) for step, result in zip(steps, done, strict=False)],
-    }
-    if statuses := {result.outcome.status for result in done if result.outcome}:
-        data["outcome"] = statuses.pop() if len(statuses) == 1 else "changed"
-    image = next((result.image for result in reversed(done) if result.image), None)
-    return replace(results.quoting("\n".join(lines), data), image=image, code=last.code)
+def _step_data(taken: sequence.Taken) -> dict[str, Any]:
+    if taken.is_skipped:
+        return {"tool": taken.tool, "text": taken.result.text, "data": {}, "skipped": True}
+    return replace(taken.result, image=None).to_json(taken.tool)

@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from truehand.desktop.events import Event
 from truehand.desktop.session import Session
@@ -16,7 +16,7 @@ from truehand.errors import TruehandError
 from truehand.jsontext import check_depth
 from truehand.safety import audit, consent
 from truehand.settings import ToolSet
-from truehand.tools import results, schemas
+from truehand.tools import pictures, results, schemas
 from truehand.tools.results import Result
 
 Effect = Literal["reads", "arranges", "operates"]
@@ -68,9 +68,20 @@ class Tool:
         check_depth(args, "arguments")
         return schemas.validate(self._model, self.parameters, args)
 
+    @property
+    def takes_picture(self) -> bool:
+        return self.effect != "reads" and self.kind != "task"
+
+    @property
+    def _shared(self) -> dict[str, Any]:
+        """The parameters that the registry handles, each with its type and default."""
+        monitor = Annotated[int | None, schemas.doc("0 is the primary.")]
+        shared = {"monitor": (monitor, None)} if self.takes_monitor else {}
+        return shared | ({"picture": (pictures.When | None, None)} if self.takes_picture else {})
+
     @cached_property
     def _model(self) -> type[schemas.Arguments]:
-        return schemas.model_of(self.function, takes_monitor=self.takes_monitor)
+        return schemas.model_of(self.function, shared=self._shared)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,17 +124,18 @@ def find(name: str, tool_set: ToolSet = "all") -> Tool:
 
 def call(caller: Session, name: str, args: object) -> Result:
     """Run a tool. Every fault comes back as a result with a code, and no result holds a secret."""
-    start, session, secrets = time.monotonic(), replace(caller, sent=[]), caller.secrets
+    start, session, secrets = time.monotonic(), replace(caller, sent=[], acted=[]), caller.secrets
     session.trace(lambda: f"call: {name[:60]}")
     try:
         result = _run(session, name, args)
     except TruehandError as error:
-        result = results.of_error(secrets.redact_error(error))
+        result = results.with_facts(results.of_error(secrets.redact_error(error)), session)
     except Exception as error:
         _log.error("%s failed\n%s", name, secrets.redact(traceback.format_exc()))
-        result = results.of_error(TruehandError("failed", f"{name} met an unexpected {type(error).__name__}: {error}"))
+        fault = TruehandError("failed", f"{name} met an unexpected {type(error).__name__}: {error}")
+        result = results.with_facts(results.of_error(fault), session)
     caller.sent.extend(session.sent)
-    result = secrets.redact(results.with_sent(result, session.sent))
+    result = secrets.redact(result)
     verdict = result.code or (result.outcome.status if result.outcome else "ok")
     session.trace(lambda: f"result: {name[:60]}: {verdict}")
     try:
@@ -146,4 +158,14 @@ def _run(session: Session, name: str, args: object) -> Result:
     session.checkpoint()
     if (monitor := values.pop("monitor", None)) is not None:
         session = replace(session, monitor=monitor)
-    return chosen.function(session, **values)
+    picture: pictures.When = values.pop("picture", None) or "auto"
+    try:
+        result = chosen.function(session, **values)
+    except TruehandError as error:
+        result = results.of_error(session.secrets.redact_error(error))
+    result = results.with_facts(result, session)
+    return (
+        pictures.attach(session, result, picture, is_sequence=chosen.kind == "sequence")
+        if chosen.takes_picture
+        else result
+    )

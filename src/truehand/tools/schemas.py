@@ -4,7 +4,7 @@ import contextlib
 import inspect
 import json
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
@@ -21,13 +21,11 @@ def doc(text: str, **bounds: Any) -> Any:
     return Field(description=text or None, **bounds)
 
 
-def model_of(function: Callable[..., Any], *, takes_monitor: bool) -> type[Arguments]:
-    """The function's parameters after the session."""
+def model_of(function: Callable[..., Any], *, shared: dict[str, Any]) -> type[Arguments]:
+    """The function's parameters after the session, and the shared ones."""
     _, *parameters = inspect.signature(function, eval_str=True).parameters.values()
     fields: dict[str, Any] = {p.name: (p.annotation, ... if p.default is p.empty else p.default) for p in parameters}
-    if takes_monitor:
-        fields["monitor"] = (Annotated[int | None, doc("0 is the primary. Default: the one last shown.")], None)
-    return create_model(function.__name__, __base__=Arguments, **fields)
+    return create_model(function.__name__, __base__=Arguments, **fields, **shared)
 
 
 def flat_schema(model: type[Arguments]) -> dict[str, Any]:
@@ -42,7 +40,7 @@ def flat_schema(model: type[Arguments]) -> dict[str, Any]:
             (chosen,) = (option for option in schema.pop("anyOf") if option.get("type") != "null")
             return flatten(chosen | schema)
         flat = {key: value for key, value in schema.items() if key not in ("title", "additionalProperties")}
-        if flat.get("default", "") in (None, "", []):
+        if flat.get("default", "") in (None, "", []) or flat.get("default") is False:
             flat.pop("default", None)
         if "properties" in flat:
             flat["properties"] = {name: flatten(part) for name, part in flat["properties"].items()}

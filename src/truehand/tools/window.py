@@ -76,6 +76,34 @@ def minimize_window(session: Session, processName: str = "", processId: int | No
     )
 
 
+@tool("operates", "window", monitor=True)
+def manage_window(
+    session: Session,
+    action: Literal["close", "maximize", "restore", "move"],
+    title: Title = "",
+    processId: int | None = None,
+    x: Annotated[float | None, doc("For move: the left edge, with y the top. What is left out stays.")] = None,
+    y: float | None = None,
+    width: Annotated[float | None, doc("", gt=0)] = None,
+    height: Annotated[float | None, doc("", gt=0)] = None,
+) -> Result:
+    """Close, maximize, restore, move or resize a window. Default: the active one. Closing needs approval."""
+    given = (x, y, width, height)
+    if (action == "move") == (given == (None,) * 4):
+        raise TruehandError("bad_arguments", "x, y, width and height go with the action move, which needs one of them.")
+
+    def choose() -> Window:
+        return windows.find(session, title=title, pid=processId)
+
+    if action == "move":
+        viewport = session.viewport()
+        # A corner off the screen is refused before the window is touched.
+        viewport.to_desktop(x or 0, y or 0)
+        return results.of_outcome(windows.move(session, choose, lambda frame: viewport.changed(frame, *given)))
+    arrange = {"close": windows.close, "maximize": windows.maximize, "restore": windows.restore}[action]
+    return results.of_outcome(arrange(session, choose))
+
+
 @tool("reads", "look", monitor=True)
 def find_element(
     session: Session, name: str = "", controlType: ControlType = "", automationId: str = "", processId: ProcessId = None

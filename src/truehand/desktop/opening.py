@@ -1,0 +1,94 @@
+"""Starting an app, perhaps with a document, and waiting for its window."""
+
+import contextlib
+from collections.abc import Sequence
+
+import psutil
+
+from truehand import limits
+from truehand.desktop import describe
+from truehand.desktop.action import Step, perform
+from truehand.desktop.outcome import Proof
+from truehand.desktop.session import Session
+from truehand.desktop.values import Outcome
+from truehand.desktop.windows import squeezed
+from truehand.errors import TruehandError
+from truehand.geometry import Pixels
+from truehand.names import plain, quoted
+from truehand.platforms.base import App, Process, Window
+from truehand.safety.intent import Intent
+from truehand.sight import regions, stack
+
+LAUNCH_SECONDS = 30.0
+_SMALLEST_WINDOW = 100
+
+
+def open_app(session: Session, name: str) -> Outcome:
+    limits.check_text("name", name, 200)
+    app = session.platform.apps.find(name)
+
+    def resolve() -> Step:
+        scene = session.sight.look(lambda windows: ())
+        opened: list[Window] = []
+
+        def send() -> None:
+            # Where windows are not listed, only the screen can show that one has opened.
+            unlisted = None if session.sight.lists_windows() else session.sight.capture(session.viewport().area)
+            process = session.platform.apps.launch(app.command)
+            if unlisted is None:
+                opened.append(_await_window(session, app, process, scene.windows))
+            else:
+                _await_drawing(session, app, process, unlisted)
+
+        def read_back() -> Proof:
+            shown = [window for window in stack.showing(session.sight.windows()) if window.id in [w.id for w in opened]]
+            return Proof(bool(shown), f"it shows {describe.title(shown[0])}" if shown else "")
+
+        intent = Intent(verb="open", app=app)
+        return Step(intent=intent, scene=scene, did=f"opened {quoted(app.name)}", send=send, read_back=read_back)
+
+    return perform(session, resolve)
+
+
+def _await_window(session: Session, app: App, process: Process, before: Sequence[Window]) -> Window:
+    known = {window.id: window for window in before}
+    names = (app.name, app.command[0].replace("\\", "/").rpartition("/")[2], *app.aliases)
+
+    def its_window() -> Window | None:
+        family = {process.pid}
+        with contextlib.suppress(psutil.Error):
+            family |= {child.pid for child in psutil.Process(process.pid).children(recursive=True)}
+        status = process.poll()
+        for window in stack.applications(stack.showing(session.sight.windows())):
+            is_named = any(squeezed(name) in (squeezed(window.app), squeezed(window.app_id)) for name in names)
+            if window.id not in known:
+                if window.pid in family or is_named or plain(app.name) in plain(window.title):
+                    return window
+            # An app that runs once hands the request to its first process, and leaves.
+            elif is_named and status == 0 and (window.active or window.title != known[window.id].title):
+                return window
+        _require_alive(app, process)
+        return None
+
+    window = session.poll(its_window, LAUNCH_SECONDS)
+    if window is None:
+        raise TruehandError("timeout", f"{quoted(app.name)} was started, but has shown no window.")
+    session.platform.windows.wait_idle(window, 1)
+    if not session.poll(lambda: any(w.active and w.pid == window.pid for w in session.sight.windows()), 0.3):
+        session.platform.windows.focus(window)
+    return window
+
+
+def _await_drawing(session: Session, app: App, process: Process, before: Pixels) -> None:
+    def is_drawn() -> bool:
+        _require_alive(app, process)
+        changed = regions.changed_regions(before, session.sight.capture(session.viewport().area))
+        return any(min(box.width, box.height) >= _SMALLEST_WINDOW for box in changed)
+
+    if not session.poll(is_drawn, LAUNCH_SECONDS, interval=0.05):
+        raise TruehandError("timeout", f"{quoted(app.name)} was started, but nothing has appeared.")
+
+
+def _require_alive(app: App, process: Process) -> None:
+    if status := process.poll():
+        raise TruehandError("failed", f"{quoted(app.name)} exited with status {status} before it showed a window.")

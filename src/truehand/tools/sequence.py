@@ -1,0 +1,94 @@
+"""What `batch` and `run_script` share: many steps in one turn, with nobody else's input between them, told briefly."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from truehand.desktop import holding
+from truehand.desktop.session import Session
+from truehand.errors import TruehandError
+from truehand.tools import registry, results
+from truehand.tools.registry import Tool
+from truehand.tools.results import Result
+
+_NOT_THERE = ("not_found", "timeout")
+_WINDOW_NEWS = ("opened:", "closed:")
+_EVERY_STEP = 50
+"""Up to this many steps are all told. Of more, only those with news."""
+_MOST_WITH_NEWS = 20
+
+
+class Taken(NamedTuple):
+    tool: str
+    result: Result
+    is_skipped: bool = False
+
+
+def step_tool(session: Session, name: str) -> Tool:
+    chosen = registry.find(name, session.settings.tools)
+    if chosen.kind in ("sequence", "task"):
+        raise TruehandError("bad_arguments", f"{name} cannot be a step of a batch or a script.")
+    return chosen
+
+
+@contextmanager
+def steps_of(session: Session) -> Iterator["Steps"]:
+    """Holds the input throughout, and at the end lets go of whatever `hold` left down."""
+    with session.holding_input(), holding.allowed(session) as inside:
+        yield Steps(inside)
+
+
+class Steps:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.taken: list[Taken] = []
+
+    def call(self, name: str, args: object, *, optional: bool = False) -> Taken:
+        """An `optional` step whose target does not appear is skipped. Any other fault is in the result's code."""
+        step_tool(self._session, name)
+        result = registry.call(self._session, name, args)
+        self.taken.append(Taken(name, result, optional and result.code in _NOT_THERE and not result.sent))
+        return self.taken[-1]
+
+    def lines(self, *, with_reads: bool = True) -> list[str]:
+        """What an earlier action changed has been overtaken, but not its windows or a value that did not hold.
+
+        Without `with_reads`, what a step only read is left out: a script prints what it wants told.
+        """
+        taken = self.taken
+        last_action = max((index for index, step in enumerate(taken) if step.result.outcome), default=-1)
+        told: list[tuple[bool, str]] = []
+        for index, (tool, result, is_skipped) in enumerate(taken):
+            headline, *rest = result.bare_text.split("\n")
+            is_read = not (result.outcome or result.code)
+            if is_skipped:
+                headline, rest = "skipped: its target did not appear.", []
+            elif is_read and not with_reads:
+                continue
+            elif index != last_action and index != len(taken) - 1 and not is_read:
+                rest = [line for line in rest if line.startswith(_WINDOW_NEWS)]
+            has_news = bool(rest or result.code or result.is_doubtful) or is_read or index == last_action
+            # Indented, so that a line of screen text cannot pass for a step.
+            told.append((has_news, "\n ".join([f"{index + 1}. {tool}: {headline}", *rest])))
+        if with_reads and len(told) <= _EVERY_STEP:
+            return [text for _, text in told]
+        news = [text for has_news, text in told if has_news]
+        half = _MOST_WITH_NEWS // 2
+        if len(news) > _MOST_WITH_NEWS:
+            news[half:-half] = [f"... and {len(news) - _MOST_WITH_NEWS} more steps with news"]
+        quiet = sum(not has_news for has_news, _ in told)
+        return [*news, *([f"The other {quiet} actions each had an effect."] if quiet else [])]
+
+    def result(self, text: str, data: dict[str, Any]) -> Result:
+        """`text`, with the steps' outcome, their last picture, and what they left unexplained on the screen."""
+        done = [step.result for step in self.taken]
+        if statuses := {result.outcome.status for result in done if result.outcome}:
+            data = data | {"outcome": statuses.pop() if len(statuses) == 1 else "changed"}
+        since_picture = max((index for index, result in enumerate(done) if result.image), default=-1)
+        return replace(
+            results.quoting(text, data, has_screen_text=any(result.has_screen_text for result in done)),
+            image=done[since_picture].image if since_picture >= 0 else None,
+            unexplained=tuple(box for result in done[since_picture + 1 :] for box in result.unexplained),
+            is_doubtful=any(result.is_doubtful for result in done),
+        )

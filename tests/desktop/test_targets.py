@@ -1,0 +1,25 @@
+"""Targets that are scoped, or out of view."""
+
+import pytest
+
+from tests.support.forms import Form
+
+
+@pytest.fixture
+def workshop(bench, tmp_path):
+    return Form(bench, tmp_path, "workshop", title="Workshop")
+
+
+def test_a_target_is_scoped_by_its_row_group_or_window(bench, workshop):
+    assert bench.attempt("smart_click", target="Edit").code == "ambiguous"
+    for target in ("Carol > Edit", "Shipping > Change", "Workshop > Bob > Edit", "Owner 30 > Open"):
+        bench.call("smart_click", target=target)
+    refused = bench.attempt("smart_click", target="Dave > Edit", timeout=0)
+    assert (refused.code, refused.data["sent"]) == ("not_found", False)
+    assert workshop.events("pressed") == ["Edit Carol", "Change Shipping", "Edit Bob", "Open 30"]
+    assert bench.desktop.find("Part 3 > Bin").name == "Bin 3"
+
+
+def test_an_item_out_of_view_beats_a_sentence_that_mentions_it(bench, workshop):
+    bench.call("smart_click", target="Item 38")
+    assert workshop.events("pressed") == ["Item 38"]
