@@ -3,12 +3,17 @@
 import json
 import os
 import tempfile
+import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import platformdirs
 
 from truehand.errors import TruehandError
+
+_Result = TypeVar("_Result")
+_IN_USE_SECONDS, _RETRY_SECONDS = 0.5, 0.01
 
 
 def home() -> Path:
@@ -30,13 +35,21 @@ def folder(*parts: str) -> Path:
 
 
 def write_bytes(path: Path, content: bytes) -> None:
-    """Replace the file in one step. Only the user can read it."""
+    """Replace the file in one step. Only the user can read it.
+
+    Windows replaces no file that another program has open. One that stays open is written in place instead.
+    """
     try:
         descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
         try:
             with os.fdopen(descriptor, "wb") as file:
                 file.write(content)
-            Path(draft).replace(path)
+            try:
+                _once_free(lambda: Path(draft).replace(path))
+            except OSError as error:
+                if not _is_in_use(error):
+                    raise
+                path.write_bytes(content)
         finally:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:
@@ -50,7 +63,7 @@ def write_json(path: Path, document: dict[str, Any]) -> None:
 def read_json(path: Path, newest_format: int) -> dict[str, Any]:
     """A stored document, refused by name if it is damaged or comes from a later release."""
     try:
-        document = json.loads(path.read_bytes())
+        document = json.loads(_once_free(path.read_bytes))
     except FileNotFoundError:
         raise TruehandError("not_found", f"{path} does not exist.") from None
     except (OSError, ValueError, RecursionError) as error:
@@ -63,3 +76,19 @@ def read_json(path: Path, newest_format: int) -> dict[str, Any]:
             f"{path} has format {document['format']}, and this Truehand reads up to {newest_format}. Upgrade it.",
         )
     return document
+
+
+def _once_free(use: Callable[[], _Result]) -> _Result:
+    """Tries again for a moment while Windows says that the file is in use, as by a reader or a virus scanner."""
+    deadline = time.monotonic() + _IN_USE_SECONDS
+    while True:
+        try:
+            return use()
+        except OSError as error:
+            if not _is_in_use(error) or time.monotonic() > deadline:
+                raise
+        time.sleep(_RETRY_SECONDS)
+
+
+def _is_in_use(error: OSError) -> bool:
+    return os.name == "nt" and isinstance(error, PermissionError)

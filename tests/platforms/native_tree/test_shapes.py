@@ -151,3 +151,18 @@ def test_without_xa11y_a_read_gives_a_note(tree_of, monkeypatch):
     monkeypatch.setitem(sys.modules, "xa11y", None)
     assert "xa11y did not load" in tree.read([MAIN]).notes[0]
     assert tree.offscreen(MAIN) == []
+
+
+@pytest.mark.parametrize(("state", "role"), [(True, "switch"), (False, "switch"), (None, "button")])
+def test_a_toggle_button_is_a_switch_only_when_its_state_is_known(tree_of, monkeypatch, state, role):
+    monkeypatch.setattr(PlainDialect, "checked", lambda self, element: state)
+    toggle = Element("button", "Bluetooth")
+    toggle.actions = ("press", "toggle")
+    read = tree_of(toggle).read([MAIN])
+    assert [(node.role, "checked" in node.states) for node in read.nodes] == [(role, state is True)]
+    assert ["'Bluetooth'" in note for note in read.notes] == ([True] if state is None else [])
+
+
+def test_a_window_without_a_tree_is_named_in_a_note(tree_of):
+    elsewhere = window(2, PAGE.moved(900, 0))
+    assert "gives no accessibility tree" in tree_of(windows=[elsewhere]).read([elsewhere]).notes[0]

@@ -1,6 +1,7 @@
 from types import SimpleNamespace
 
 import pytest
+import xa11y
 
 from truehand.errors import TruehandError
 from truehand.platforms.windows import uia
@@ -49,6 +50,18 @@ def test_editors_and_password_fields_are_told_apart(monkeypatch, role, name, win
     element = SimpleNamespace(role=role, name=name, raw={"class_name": window_class}, stable_id="hwnd:0x1a2")
     dialect = uia.UiaDialect()
     assert (dialect.role(element), dialect.is_password(element)) == expected
+
+
+def test_an_app_whose_top_element_is_a_pane_is_reached_once_it_has_been_in_front(monkeypatch):
+    def by_pid(pid, timeout):
+        raise xa11y.SelectorNotMatchedError(f"application[pid={pid}]")
+
+    editor, other = SimpleNamespace(pid=7, windows=lambda: ["pane"]), SimpleNamespace(pid=8)
+    in_front = iter([other, editor, other])
+    monkeypatch.setattr(xa11y, "App", SimpleNamespace(by_pid=by_pid, foreground=lambda timeout: next(in_front)))
+    monkeypatch.setattr(uia, "ole32", SimpleNamespace(CoIncrementMTAUsage=lambda _: 0))
+    dialect = uia.UiaDialect()
+    assert [dialect.roots(7) for _ in range(3)] == [[], ["pane"], ["pane"]]
 
 
 def test_a_chromium_browser_is_told_once_to_show_its_tree():

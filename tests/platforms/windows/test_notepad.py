@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import shutil
 import string
 import sys
 from ctypes import byref
@@ -11,12 +12,12 @@ import psutil
 import pytest
 
 from tests.support.waiting import until
-from truehand import threads
+from truehand import storage, threads
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point
 from truehand.platforms import connect
 from truehand.platforms.base import MenuEntry
-from truehand.platforms.windows import api, session, shell
+from truehand.platforms.windows import api, session, shell, toggles, uia
 
 pytestmark = [pytest.mark.opt_in, pytest.mark.skipif(sys.platform != "win32", reason="run it with scripts/test-wine")]
 
@@ -228,6 +229,44 @@ def test_focus_sends_the_typing_to_a_minimised_window(notepad, tmp_path):
         assert other.saved() == "first"
     finally:
         other.process.terminate()
+
+
+def test_a_window_is_moved_maximized_restored_and_closed(notepad):
+    windows, frame = notepad.platform.windows, Box(70, 90, 600, 400)
+    windows.move(notepad.window, frame)
+    until(lambda: notepad.window.frame == frame)
+    windows.maximize(notepad.window)
+    until(lambda: notepad.window.maximized and notepad.window.frame.width >= 1280)
+    windows.restore(notepad.window)
+    until(lambda: not notepad.window.maximized and notepad.window.frame == frame)
+    windows.close(notepad.window)
+    until(lambda: notepad.process.poll() == 0)
+
+
+def test_closing_lets_the_app_ask_about_unsaved_work(notepad):
+    notepad.type("unsaved")
+    until(lambda: notepad.platform.windows.wait_idle(notepad.window, 1))
+    main = notepad.window
+    notepad.platform.windows.close(main)
+    until(lambda: any(window.modal for window in notepad.windows()))
+    with pytest.raises(TruehandError, match="waits for a dialog"):
+        notepad.platform.windows.close(main)
+    assert notepad.process.poll() is None
+
+
+def test_a_stored_file_is_replaced_while_it_is_being_read(tmp_path):
+    report = tmp_path / "report.json"
+    storage.write_json(report, {"format": 1, "step": 1})
+    with report.open("rb"):
+        with pytest.raises(PermissionError):
+            shutil.copy(report, tmp_path / "draft").replace(report)
+        storage.write_json(report, {"format": 1, "step": 2})
+    assert storage.read_json(report, 1)["step"] == 2
+
+
+def test_a_toggle_that_cannot_be_read_has_no_state(notepad):
+    uia.UiaDialect()
+    assert toggles.state_at(notepad.window.box) is None
 
 
 def test_a_frozen_app_is_listed_but_not_idle_and_takes_no_typing(notepad, monkeypatch):

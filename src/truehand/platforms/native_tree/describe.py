@@ -26,13 +26,20 @@ _ARIA = {
     "spin_button": "spinbutton",
 }  # fmt: skip
 _VALUED = FIELD_ROLES | {"slider", "progressbar", "cell"}
+UNKNOWN_TOGGLE = "A toggle whose state is unknown."
 _MASKS = "•●∙*"
 
 
 def describe(element: Element, box: Box, dialect: Dialect) -> Node:
     native_role = dialect.role(element)
     role = _ARIA.get(native_role, native_role)
-    name = element.name or ""
+    name, checked, description = dialect.name(element), dialect.checked(element), element.description or ""
+    if role in ("button", "switch", "menuitem") and "toggle" in element.actions:
+        if checked is not None:
+            role = "menuitemcheckbox" if role == "menuitem" else "switch"
+        elif role != "menuitem":
+            # A switch without `checked` would be taken to be off, and "turn it on" might then turn it off.
+            role, description = "button", f"{UNKNOWN_TOGGLE} {description}".strip()
     value = _value(element, role)
     password = role in FIELD_ROLES and (dialect.is_password(element) or _is_masked(value))
     if role == "text":
@@ -40,7 +47,7 @@ def describe(element: Element, box: Box, dialect: Dialect) -> Node:
     states: dict[State, bool] = {
         "focused": element.focused,
         "disabled": not element.enabled,
-        "checked": element.checked == "on" or (role == "switch" and element.raw.get("AXValue") == 1),
+        "checked": bool(checked),
         "selected": element.selected,
         "expanded": element.expanded is True,
         "collapsed": element.expanded is False,
@@ -56,7 +63,7 @@ def describe(element: Element, box: Box, dialect: Dialect) -> Node:
         source="accessibility",
         value=None if password else value,
         states=frozenset(state for state, holds in states.items() if holds),
-        description=element.description or "",
+        description="" if description == name else description,
         automation_id=dialect.automation_id(element),
     )
 

@@ -18,6 +18,15 @@ class Dialect:
     def prepare(self) -> None:
         """Called before each use. Raises if the system forbids it."""
 
+    def roots(self, pid: int) -> list[Element]:
+        """The top elements of a process's windows; none if it offers none."""
+        import xa11y
+
+        try:
+            return xa11y.App.by_pid(pid, timeout=0).windows()
+        except xa11y.SelectorNotMatchedError:
+            return []
+
     def box(self, element: Element) -> Box:
         """In physical desktop pixels. Its area is 0 when the element has no place."""
         bounds = element.bounds
@@ -26,6 +35,13 @@ class Dialect:
     def role(self, element: Element) -> str:
         """xa11y's name for the role, or an ARIA name where the system knows better."""
         return element.role
+
+    def name(self, element: Element) -> str:
+        return element.name or ""
+
+    def checked(self, element: Element) -> bool | None:
+        """None if the element has no such state, or does not tell it."""
+        return None if element.checked is None else element.checked == "on"
 
     def automation_id(self, element: Element) -> str:
         return ""

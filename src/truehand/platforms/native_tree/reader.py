@@ -16,7 +16,7 @@ from truehand.errors import TruehandError
 from truehand.geometry import Box, Point
 from truehand.nodes import Node, TableRef
 from truehand.platforms.base import DocumentText, MenuEntry, NodeAction, TableRows, Tree, Window
-from truehand.platforms.native_tree.describe import describe
+from truehand.platforms.native_tree.describe import UNKNOWN_TOGGLE, describe
 from truehand.platforms.native_tree.dialect import Dialect
 from truehand.platforms.native_tree.walk import Handle, Path, Walk
 
@@ -62,14 +62,18 @@ class NativeTree:
                 continue
             try:
                 walks.update((walk.window.id, walk) for walk in job.result())
+                if any(w.pid == pid and w.kind == "normal" and not w.minimized and w.id not in walks for w in windows):
+                    notes.append(f"{app} gives no accessibility tree, so it is read from pixels. Focusing it may help.")
             except TruehandError as error:
                 if error.code == "unavailable":
                     raise
                 notes.append(f"{app}: {error}")
         late = dict.fromkeys(walk.window.app for walk in walks.values() if walk.cut_short)
         notes += [f"Only part of {app}'s accessibility tree was read in time." for app in late]
-        nodes = (node for window in windows if window.id in walks for node in walks[window.id].shown)
-        return Tree(tuple(nodes), tuple(notes))
+        nodes = tuple(node for window in windows if window.id in walks for node in walks[window.id].shown)
+        if unknown := [repr(node.name) for node in nodes if node.description.startswith(UNKNOWN_TOGGLE)]:
+            notes.append(f"These toggles do not tell if they are on, so look at a picture: {', '.join(unknown)}.")
+        return Tree(nodes, tuple(notes))
 
     def refresh(self, node: Node) -> Node | None:
         found = self._ask(partial(self._locate, node))
@@ -123,7 +127,7 @@ class NativeTree:
         own = [window for window in wanted if window.pid == pid and not window.minimized]
         walks = []
         with _coded_errors():
-            roots = _app_roots(pid)
+            roots = self._dialect.roots(pid)
             # Popups go last: their roots may turn up inside the other windows.
             for window in sorted(own, key=lambda window: window.kind in ("popup", "tooltip")):
                 if (root := self._root(window, roots)) is None:
@@ -164,7 +168,7 @@ class NativeTree:
             with suppress(xa11y.SelectorNotMatchedError):
                 return self._walk(window, handle.root).find(handle.path)
             # xa11y has forgotten the root: it keeps only the elements that it read last.
-            root = self._root(window, _app_roots(window.pid))
+            root = self._root(window, self._dialect.roots(window.pid))
             return self._walk(window, root).find(handle.path) if root else None
 
     def _act(self, element: Element, action: NodeAction, value: str) -> None:
@@ -189,15 +193,6 @@ def _load_fault() -> str:
     except ImportError as error:
         return f"Accessibility is off, because xa11y did not load ({error}). Reinstall xa11y to turn it on."
     return ""
-
-
-def _app_roots(pid: int) -> list[Element]:
-    import xa11y
-
-    try:
-        return xa11y.App.by_pid(pid, timeout=0).windows()
-    except xa11y.SelectorNotMatchedError:
-        return []
 
 
 def _number(text: str) -> float:

@@ -120,7 +120,7 @@ class Walk:
         self._descend(element, path, inner, spoken)
         # Inside a named control, a small blank is only its icon.
         if len(self.shown) == before and min(box.width, box.height) >= (_ICON_SIDE if spoken else _CANVAS_SIDE):
-            self.shown.append(self._canvas(box, path, element.name or ""))
+            self.shown.append(self._canvas(box, path, self.dialect.name(element)))
 
     def _keep(self, node: Node, path: Path, *, showing: bool) -> None:
         value = node.value and node.value[:VALUE_CHARACTERS]
@@ -141,7 +141,7 @@ class Walk:
         kinds = [(self.dialect.role(child), self.dialect.automation_id(child)) for child in children]
         of_kind = Counter(kinds)
         looks = [
-            (*kind, "" if of_kind[kind] == 1 and kind[0] in _NAMED_FOR_DOCUMENT else child.name or "")
+            (*kind, "" if of_kind[kind] == 1 and kind[0] in _NAMED_FOR_DOCUMENT else self.dialect.name(child))
             for kind, child in zip(kinds, children, strict=True)
         ]
         twins, seen = Counter(looks), Counter[tuple[str, str, str]]()

@@ -5,11 +5,11 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import byref, c_int, c_void_p
-from ctypes.wintypes import LONG, LPCWSTR, LPWSTR
+from ctypes.wintypes import LPCWSTR, LPWSTR
 from pathlib import Path
-from typing import Any
 
-from truehand.platforms.windows.api import function_type, kernel32, ole32, shell32
+from truehand.platforms.windows.api import kernel32, ole32, shell32
+from truehand.platforms.windows.com import IN_PROCESS, QUERY_INTERFACE, Interface
 
 _SHELL_LINK = uuid.UUID("00021401-0000-0000-c000-000000000046").bytes_le
 _I_SHELL_LINK = uuid.UUID("000214f9-0000-0000-c000-000000000046").bytes_le
@@ -19,12 +19,11 @@ _AS_FOLDER = uuid.UUID("3981e224-f559-11d3-8e3a-00c04f6837d5").bytes_le
 _I_SHELL_FOLDER = uuid.UUID("000214e6-0000-0000-c000-000000000046").bytes_le
 
 # Each method's place in its interface's table.
-_QUERY_INTERFACE, _RELEASE = 0, 2
 _GET_PATH, _GET_ARGUMENTS, _LOAD = 3, 10, 5
 _BIND_TO_HANDLER, _GET_DISPLAY_NAME = 3, 5
 _ENUM_OBJECTS, _NEXT = 4, 3
 
-_APARTMENT_THREADED, _IN_PROCESS = 0x2, 0x1
+_APARTMENT_THREADED = 0x2
 _FILES_AND_FOLDERS = 0x60
 _DISPLAY_NAME, _PARSING_NAME = 0, 0x80018001
 
@@ -42,10 +41,10 @@ def apartment() -> Iterator[None]:
 def shortcut_command(shortcut: Path) -> tuple[str, ...]:
     """The file that it opens and its arguments; empty if it is broken or points at no file."""
     target, arguments = ctypes.create_unicode_buffer(1024), ctypes.create_unicode_buffer(4096)
-    with _Interface() as link, _Interface() as file:
+    with Interface() as link, Interface() as file:
         if (
-            ole32.CoCreateInstance(_SHELL_LINK, None, _IN_PROCESS, _I_SHELL_LINK, byref(link)) == 0
-            and link.call(_QUERY_INTERFACE, _I_PERSIST_FILE, byref(file))
+            ole32.CoCreateInstance(_SHELL_LINK, None, IN_PROCESS, _I_SHELL_LINK, byref(link)) == 0
+            and link.call(QUERY_INTERFACE, _I_PERSIST_FILE, byref(file))
             and file.call(_LOAD, LPCWSTR(str(shortcut)), 0)
             and link.call(_GET_PATH, target, len(target), None, 0)
             and link.call(_GET_ARGUMENTS, arguments, len(arguments))
@@ -57,7 +56,7 @@ def shortcut_command(shortcut: Path) -> tuple[str, ...]:
 def folder_items(path: str) -> list[tuple[str, str]]:
     """The shown name and the inner name of each thing in a shell folder; none if there is no such folder."""
     found = []
-    with _Interface() as root, _Interface() as folder, _Interface() as children:
+    with Interface() as root, Interface() as folder, Interface() as children:
         opened = (
             shell32.SHCreateItemFromParsingName(path, None, _I_SHELL_ITEM, byref(root)) == 0
             and root.call(_BIND_TO_HANDLER, None, _AS_FOLDER, _I_SHELL_FOLDER, byref(folder))
@@ -65,29 +64,14 @@ def folder_items(path: str) -> list[tuple[str, str]]:
         )
         child = c_void_p()
         while opened and children.call(_NEXT, 1, byref(child), byref(c_int())):
-            with _Interface() as item:
+            with Interface() as item:
                 if shell32.SHCreateShellItem(None, folder, child, byref(item)) == 0:
                     found.append((_name(item, _DISPLAY_NAME), _name(item, _PARSING_NAME)))
             ole32.CoTaskMemFree(child)
     return found
 
 
-class _Interface(c_void_p):
-    def call(self, method: int, *arguments: Any) -> bool:
-        """Every argument here is a pointer or a number, and one register holds either."""
-        table = ctypes.cast(self, ctypes.POINTER(ctypes.POINTER(c_void_p)))[0]
-        function = function_type(LONG, *[c_void_p] * (1 + len(arguments)))(table[method])
-        return bool(function(self, *arguments) == 0)
-
-    def __enter__(self) -> "_Interface":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self.value:
-            self.call(_RELEASE)
-
-
-def _name(item: _Interface, form: int) -> str:
+def _name(item: Interface, form: int) -> str:
     text = LPWSTR()
     item.call(_GET_DISPLAY_NAME, form, byref(text))
     name = text.value or ""

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from ctypes import byref, c_void_p
 from typing import TYPE_CHECKING
 
 from truehand.platforms.base import MenuEntry, Window
 from truehand.platforms.native_tree import Dialect
+from truehand.platforms.windows import toggles
 from truehand.platforms.windows.api import ole32, text_from, user32
 from truehand.platforms.windows.toplevels import GWL_STYLE
 
 if TYPE_CHECKING:
-    from xa11y import Element
+    from xa11y import App, Element
 
 _HEADER_ITEM = 50035
 _ES_MULTILINE, _ES_PASSWORD = 0x4, 0x20
@@ -27,6 +29,23 @@ class UiaDialect(Dialect):
     def __init__(self) -> None:
         # xa11y joins COM on one thread and is then called from others, which needs the apartment to outlive it.
         ole32.CoIncrementMTAUsage(byref(c_void_p()))
+        self._pane_apps: dict[int, App] = {}
+
+    def roots(self, pid: int) -> list[Element]:
+        """By process, xa11y finds only an app whose top element is a window. Electron's, and many others, are panes.
+
+        It does find any app that is in the foreground, and what it then gives works for as long as the process lives.
+        """
+        import xa11y
+
+        if roots := super().roots(pid):
+            return roots
+        with suppress(xa11y.SelectorNotMatchedError):
+            if (front := xa11y.App.foreground(timeout=0)).pid == pid:
+                self._pane_apps[pid] = front
+        with suppress(KeyError, xa11y.SelectorNotMatchedError):  # Never in front, or its process has ended.
+            return self._pane_apps[pid].windows()
+        return []
 
     def role(self, element: Element) -> str:
         if element.role == "table_cell" and element.raw.get("control_type_id") == _HEADER_ITEM:
@@ -42,6 +61,11 @@ class UiaDialect(Dialect):
         if element.role == "text_field" and _edit_style(element) & _ES_MULTILINE:
             return "text_area"
         return element.role
+
+    def checked(self, element: Element) -> bool | None:
+        if element.checked is None and "toggle" in element.actions and element.visible:
+            return toggles.state_at(self.box(element))
+        return super().checked(element)
 
     def automation_id(self, element: Element) -> str:
         return str(element.raw.get("automation_id", ""))
