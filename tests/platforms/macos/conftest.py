@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import threading
 from types import SimpleNamespace
 
 import numpy as np
@@ -18,6 +19,7 @@ CONSTANTS = {
     "kCGBitmapByteOrder32Little": 8192, "kCGBitmapByteOrderMask": 28672, "kCGNullWindowID": 0,
     "kCGWindowImageBestResolution": 8, "kCGWindowListOptionAll": 0, "kCGWindowListOptionOnScreenOnly": 1,
     "kAXErrorSuccess": 0, "kAXValueCGPointType": 1, "kAXValueCGSizeType": 2, "NSEventTypeSystemDefined": 14,
+    "kCGColorSpaceSRGB": "kCGColorSpaceSRGB",
     "kAXTrustedCheckOptionPrompt": "AXTrustedCheckOptionPrompt", "NSPasteboardTypeString": "public.utf8-plain-text",
 }  # fmt: skip
 NO_VALUE = -25212
@@ -35,6 +37,7 @@ class Mac:
         self.apps = {}
         """AX elements, each a dict of its attributes, by pid."""
         self.pasteboard = {}
+        self.capture_error = ""
 
     def post(self, _tap, event):
         self.posted.append(event)
@@ -49,6 +52,41 @@ class Mac:
         rows[..., 1] = (np.arange(rows.shape[0])[:, None] + (y - top) * scale) % 256
         rows[..., 2] = scale
         return rows
+
+
+class StreamConfiguration:
+    alloc = classmethod(lambda cls: cls())
+
+    def init(self):
+        self.values = {"ShowsCursor": True}
+        return self
+
+    def __getattr__(self, setter):
+        return lambda value: self.values.update({setter.removeprefix("set").removesuffix("_"): value})
+
+
+def screen_capture_kit(mac):
+    """As on macOS 14. Its handlers are called on other threads, and a source rectangle is relative to its display."""
+
+    def answer(handler, result):
+        refusal = SimpleNamespace(localizedDescription=lambda: mac.capture_error)
+        threading.Thread(target=handler, args=(None, refusal) if mac.capture_error else (result, None)).start()
+
+    def screenshot(display, settings, handler):
+        (left, top), _, scale = mac.displays[display.displayID()]
+        (x, y), (width, height) = settings.values["SourceRect"]
+        assert (settings.values["Width"], settings.values["Height"]) == (width * scale, height * scale)
+        assert not settings.values["ShowsCursor"]
+        answer(handler, mac.image(((left + x, top + y), (width, height))))
+
+    content = SimpleNamespace(displays=lambda: [SimpleNamespace(displayID=lambda n=n: n) for n in mac.displays])
+    blank_filter = SimpleNamespace(initWithDisplay_excludingApplications_exceptingWindows_=lambda display, *_: display)
+    return SimpleNamespace(
+        SCStreamConfiguration=StreamConfiguration,
+        SCContentFilter=SimpleNamespace(alloc=lambda: blank_filter),
+        SCShareableContent=SimpleNamespace(getShareableContentWithCompletionHandler_=lambda to: answer(to, content)),
+        SCScreenshotManager=SimpleNamespace(captureImageWithFilter_configuration_completionHandler_=screenshot),
+    )
 
 
 def event(kind, **details):
@@ -139,7 +177,10 @@ def mac(only_mac):
 
 
 @pytest.fixture
-def platform(mac):
+def platform(mac, monkeypatch, request):
+    """On macOS 14, unless the test gives another version as this fixture's parameter."""
     from truehand.platforms import macos
 
+    kits = {14: screen_capture_kit(mac), 13: SimpleNamespace(), 11: None}
+    monkeypatch.setitem(sys.modules, "ScreenCaptureKit", kits[getattr(request, "param", 14)])
     return macos.connect({})

@@ -1,7 +1,10 @@
+import threading
 from types import SimpleNamespace
 
 import pytest
+import xa11y
 
+from tests.support.waiting import until
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point
 from truehand.platforms.base import MenuEntry, Window
@@ -68,6 +71,7 @@ def test_the_permission_belongs_to_the_outermost_app(mac):
     assert "terminal" in responsible_app(["/sbin/launchd"])
 
 
+@pytest.mark.parametrize("platform", [14, 13, 11], indirect=True)
 def test_a_capture_across_displays_has_each_at_its_own_scale(platform):
     assert [(monitor.box, monitor.scale) for monitor in platform.screen.monitors()] == [
         (Box(0, 0, 2880, 1800), 2),
@@ -78,6 +82,30 @@ def test_a_capture_across_displays_has_each_at_its_own_scale(platform):
     assert not picture[:, 2:1002].any()
     assert picture[3, 1007].tolist() == [5, 204, 2]
     assert platform.screen.capture(Box(3, 5, 1, 1))[0, 0, :2].tolist() == [3, 5]
+
+
+def test_a_refused_screenshot_gives_the_systems_reason_and_the_next_one_works(platform, mac):
+    mac.capture_error = "The user declined"
+    with pytest.raises(TruehandError, match="The user declined"):
+        platform.screen.capture(Box(0, 0, 9, 9))
+    mac.capture_error = ""
+    assert platform.screen.capture(Box(0, 0, 9, 9)).any()
+
+
+@pytest.mark.parametrize("platform", [13], indirect=True)
+def test_no_capture_begins_while_a_stalled_one_is_under_way(platform, mac, monkeypatch):
+    from truehand.platforms.macos import screen
+
+    image, begun, unstalled = mac.image, [], threading.Event()
+    with monkeypatch.context() as patch:
+        patch.setattr(screen, "CAPTURE_SECONDS", 0.05)
+        patch.setattr(mac, "image", lambda rect: (begun.append(rect), unstalled.wait(), image(rect))[-1])
+        for _ in range(3):
+            with pytest.raises(TruehandError, match="no picture in time"):
+                platform.screen.capture(Box(0, 0, 9, 9))
+        assert len(until(lambda: begun)) == 1
+        unstalled.set()
+    assert platform.screen.capture(Box(0, 0, 9, 9)).any()
 
 
 def test_the_lock_screen_is_noticed(platform, mac):
@@ -173,3 +201,24 @@ def test_ax_elements_are_placed_in_pixels_and_secure_fields_are_known(mac):
     assert (dialect.box(field), dialect.is_password(field)) == (Box(20, 40, 60, 80), True)
     with pytest.raises(TruehandError, match="wheel"):
         dialect.scroll_into_view(field)
+
+
+def test_an_app_is_asked_for_its_tree_as_electron_needs(mac, monkeypatch):
+    from truehand.platforms.macos.ax_tree import AxDialect
+
+    electron = mac.apps[7] = {}
+    app = SimpleNamespace(windows=lambda: ["the page"] if electron.get("AXManualAccessibility") else [])
+    monkeypatch.setattr(xa11y, "App", SimpleNamespace(by_pid=lambda pid, timeout: app))
+    assert AxDialect().roots(7) == ["the page"]
+
+
+def test_an_empty_title_gives_way_to_the_description_and_a_switch_has_its_state(mac):
+    from truehand.platforms.macos.ax_tree import AxDialect
+
+    def element(role, name, **raw):
+        return SimpleNamespace(role=role, name=name, raw=raw, checked=None)
+
+    dialect = AxDialect()
+    assert dialect.name(element("button", "", AXTitle="", AXDescription="Share")) == "Share"
+    assert dialect.name(element("button", "Send", AXTitle="Send", AXDescription="Arrow")) == "Send"
+    assert [dialect.checked(element("switch", "Wi-Fi", AXValue=value)) for value in (1.0, 0.0)] == [True, False]

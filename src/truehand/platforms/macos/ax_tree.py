@@ -23,13 +23,14 @@ _ROLES = {"AXPopover": "dialog", "AXMenuButton": "button", "AXSortButton": "colu
 # AXMenuItemCmdModifiers. Command is held unless its bit is set.
 _SHORTCUT_BITS = {4: "ctrl", 2: "alt", 1: "shift"}
 _NO_COMMAND = 8
-_MENU_SECONDS = 1.0
+_REQUEST_SECONDS = 1.0
 _STATUS_ITEM_SIDE = 400
 
 
 class AxDialect(Dialect):
     def __init__(self) -> None:
         self._layout: Layout | None = None
+        self._asked_for_tree: set[int] = set()
         self._shell: dict[tuple[int, int], list[Element]] = {}
 
     def prepare(self) -> None:
@@ -37,12 +38,29 @@ class AxDialect(Dialect):
         privacy.require_screen_recording()
         self._layout = current_layout()
 
+    def roots(self, pid: int) -> list[Element]:
+        if pid not in self._asked_for_tree:
+            # Electron describes its pages only after this request. Other apps refuse it, and are unchanged.
+            with autorelease_pool():
+                AxElement.of_app(pid, _REQUEST_SECONDS).set("AXManualAccessibility", True)
+            self._asked_for_tree.add(pid)
+        return super().roots(pid)
+
     def box(self, element: Element) -> Box:
         return (self._layout or current_layout()).box_to_pixels(super().box(element))
 
     def role(self, element: Element) -> str:
         raw = element.raw
         return _ROLES.get(str(raw.get("ax_subrole"))) or _ROLES.get(str(raw.get("ax_role"))) or element.role
+
+    def name(self, element: Element) -> str:
+        """xa11y falls back on the description only when there is no title, but an icon button has an empty one."""
+        return element.name or ("" if element.role == "static_text" else str(element.raw.get("AXDescription", "")))
+
+    def checked(self, element: Element) -> bool | None:
+        if element.role == "switch" and "AXValue" in element.raw:
+            return element.raw["AXValue"] == 1
+        return super().checked(element)
 
     def automation_id(self, element: Element) -> str:
         return element.stable_id or ""
@@ -66,7 +84,7 @@ class AxDialect(Dialect):
 
     def menus(self, window: Window) -> list[MenuEntry]:
         with autorelease_pool():
-            bar = AxElement.of_app(window.pid, _MENU_SECONDS).element("AXMenuBar")
+            bar = AxElement.of_app(window.pid, _REQUEST_SECONDS).element("AXMenuBar")
             # The first is the Apple menu, which is the system's and can shut the machine down.
             return [entry for item in (bar.elements()[1:] if bar else ()) for entry in _entries(item, ())]
 

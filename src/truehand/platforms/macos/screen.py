@@ -1,30 +1,18 @@
 """Displays and capture, at their full Retina resolution."""
 
+import threading
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 import numpy as np
 from Quartz import (
-    CGDataProviderCopyData,
     CGDisplayBounds,
     CGDisplayCopyDisplayMode,
     CGDisplayModeGetPixelWidth,
     CGDisplayModeGetWidth,
     CGGetActiveDisplayList,
-    CGImageGetBitmapInfo,
-    CGImageGetBitsPerPixel,
-    CGImageGetBytesPerRow,
-    CGImageGetDataProvider,
-    CGImageGetHeight,
-    CGImageGetWidth,
     CGSessionCopyCurrentDictionary,
-    CGWindowListCreateImage,
-    kCGBitmapByteOrder32Little,
-    kCGBitmapByteOrderMask,
-    kCGNullWindowID,
-    kCGWindowImageBestResolution,
-    kCGWindowListOptionOnScreenOnly,
 )  # fmt: skip
 
 from truehand import threads
@@ -32,10 +20,12 @@ from truehand.errors import TruehandError
 from truehand.geometry import Box, Pixels
 from truehand.platforms.base import Monitor
 from truehand.platforms.macos import privacy
+from truehand.platforms.macos.capture import CAPTURE_SECONDS, LATE, DisplayCapture
 from truehand.platforms.macos.layout import Display, Layout
 
 _MAX_DISPLAYS = 32
-_CAPTURE_SECONDS = 5.0
+# Captures that overlap in one process can stall each other. One that is past its deadline still holds this.
+_capturing = threading.Lock()
 
 
 def session() -> Mapping[str, Any] | None:
@@ -60,49 +50,34 @@ def current_layout() -> Layout:
 
 
 class MacScreen:
+    def __init__(self) -> None:
+        self._displays = DisplayCapture()
+
     def monitors(self) -> list[Monitor]:
         layout = current_layout()
         return [Monitor(f"display-{each.id}", layout.pixels(each), each.scale) for each in layout.displays]
 
     def capture(self, box: Box) -> Pixels:
         privacy.require_screen_recording()
-        late = "macOS gave no picture in time. Answer any Screen Recording prompt that it shows."
-        return threads.with_timeout(partial(_capture, box), _CAPTURE_SECONDS, late)
+        if not _capturing.acquire(timeout=CAPTURE_SECONDS):
+            raise TruehandError("timeout", LATE)
+        return threads.with_timeout(partial(self._capture_and_unlock, box), CAPTURE_SECONDS, LATE)
 
     def locked(self) -> bool:
         details = session() or {}
         return bool(details.get("CGSSessionScreenIsLocked") or not details.get("kCGSSessionOnConsoleKey"))
 
-
-def _capture(box: Box) -> Pixels:
-    layout = current_layout()
-    picture = np.zeros((box.height, box.width, 4), np.uint8)
-    for display in layout.displays:
-        part = box.intersect(layout.pixels(display))
-        if part.area:
-            points = layout.points_around(display, part)
-            covered = layout.box_to_pixels(points)
-            part.within(box).crop(picture)[:] = part.within(covered).crop(_grab(points, covered))
-    return picture
-
-
-def _grab(points: Box, pixels: Box) -> Pixels:
-    rect = ((points.x, points.y), (points.width, points.height))
-    image = CGWindowListCreateImage(
-        rect, kCGWindowListOptionOnScreenOnly, kCGNullWindowID, kCGWindowImageBestResolution
-    )
-    if image is None:
-        raise TruehandError("unavailable", "macOS gave no picture. Unlock the screen, and run `truehand grant`.")
-    byte_order = CGImageGetBitmapInfo(image) & kCGBitmapByteOrderMask
-    if CGImageGetBitsPerPixel(image) != 32 or byte_order != kCGBitmapByteOrder32Little:
-        raise TruehandError("unavailable", "This display's pixels are not 8-bit colour. Turn off High Dynamic Range.")
-    data = CGDataProviderCopyData(CGImageGetDataProvider(image))
-    shape = (CGImageGetHeight(image), CGImageGetWidth(image), 4)
-    # Rows are padded.
-    picture: Pixels = np.ndarray(shape, np.uint8, data, strides=(CGImageGetBytesPerRow(image), 4, 1))
-    if shape[:2] != (pixels.height, pixels.width):
-        import cv2
-
-        # Beside a Retina display, a plain one can come back at double size.
-        picture = np.asarray(cv2.resize(picture, (pixels.width, pixels.height), interpolation=cv2.INTER_AREA), np.uint8)
-    return picture
+    def _capture_and_unlock(self, box: Box) -> Pixels:
+        try:
+            layout = current_layout()
+            picture = np.zeros((box.height, box.width, 4), np.uint8)
+            for display in layout.displays:
+                part = box.intersect(layout.pixels(display))
+                if part.area:
+                    points = layout.points_around(display, part)
+                    covered = layout.box_to_pixels(points)
+                    grabbed = self._displays.grab(display, points, covered)
+                    part.within(box).crop(picture)[:] = part.within(covered).crop(grabbed)
+            return picture
+        finally:
+            _capturing.release()
