@@ -113,9 +113,8 @@ def test_an_id_follows_its_control(bench, form, order):
 
 
 def test_an_id_read_from_pixels_holds_once_the_app_tells_of_its_controls(bench, form, monkeypatch):
-    read = bench.platform.accessibility.read
     with monkeypatch.context() as silent:
-        silent.setattr(bench.platform.accessibility, "read", lambda windows: read([]))
+        silent.setattr(bench.session.sight.trees, "read", lambda *_: bench.platform.accessibility.read([]))
         apply = bench.desktop.find("Apply")
     assert apply.source != "accessibility"
     bench.desktop.click(apply.id)

@@ -33,7 +33,7 @@ def test_given_positions_are_hit_in_every_mode_at_a_fractional_zoom_and_scale(be
 
 def test_the_blind_player_hits_without_accessibility(bench, monkeypatch):
     asked = []
-    monkeypatch.setattr(bench.platform.accessibility, "read", asked.append)
+    monkeypatch.setattr(bench.platform.accessibility, "_read_by", lambda _, windows: asked.append(windows))
     assert Tally.of(played(bench, "blind", 5)).hits == 5
     assert not asked
 

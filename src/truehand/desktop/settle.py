@@ -1,4 +1,4 @@
-"""Watches pixels after input, until the screen is quiet.
+"""Watches pixels after input, until the screen is quiet. On X11 it sleeps until the server reports drawing.
 
 A caret, a spinner or a video never stops, and must neither hold an action up nor pass for its effect.
 """
@@ -6,12 +6,12 @@ A caret, a spinner or a video never stops, and must neither hold an action up no
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from truehand.desktop.session import Session
-from truehand.geometry import Box, Pixels
+from truehand.geometry import Box
 from truehand.platforms.base import Window
 from truehand.sight import stack
+from truehand.sight.frames import Frame, LiveFrame
 from truehand.sight.regions import changed_regions, is_caret, is_flat
 
 QUIET = 0.04
@@ -26,16 +26,9 @@ WORK = 5.0
 """The longest wait for an app that is at work on the input."""
 SMALL = 72
 """The longest side of what may be a spinner."""
-_POLL = 0.008
+_LONGEST_NAP = 0.02
+"""A stop, a change of focus and the caller's own test draw nothing, so they are looked for this often."""
 _SLICE = 0.2
-
-
-class _Frame(NamedTuple):
-    area: Box
-    pixels: Pixels
-
-    def at(self, box: Box) -> Pixels:
-        return box.within(self.area).crop(self.pixels)
 
 
 @dataclass(slots=True)
@@ -53,7 +46,7 @@ class _Spot:
         return max(self.box.width, self.box.height) <= SMALL
 
     @property
-    def is_restless(self) -> bool:
+    def is_animated(self) -> bool:
         return self.hits >= 3 if self.before_input else self.is_small and self.hits >= 4
 
     def is_alive(self, now: float) -> bool:
@@ -66,16 +59,20 @@ class Watch:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._screen = session.platform.screen
-        self._desktop = Box.around(monitor.box for monitor in self._screen.monitors())
+        self._desktop = Box.around(monitor.box for monitor in session.platform.screen.monitors())
         self._window: Window | None = None
         self._windows = session.sight.windows()
         self._known = {window.id for window in self._windows}
-        self._frame = self._baseline = _Frame(self._desktop, self._screen.capture(self._desktop))
+        self._screen = LiveFrame(session.platform, self._desktop)
+        self._baseline = self._screen.frame
+        self._area = self._desktop
+        """Around all that is watched."""
+        self._drawn = Box(0, 0, 0, 0)
+        """Around all that may have changed since the baseline."""
         self._sampled = self._last_event = self._sent = time.monotonic()
         self._spots: list[_Spot] = []
         self._ignored: list[Box] = []
-        self._patience = WORK
+        self._work_limit = WORK
         self.is_busy = False
         self.is_moving = False
 
@@ -84,14 +81,15 @@ class Watch:
         self._window = window
         self._ignored += ignoring
         # An app that is never idle is not made so by waiting.
-        self._patience = WORK if self._wait_idle(2 * _SLICE) else _SLICE
+        self._work_limit = WORK if self._wait_idle(2 * _SLICE) else _SLICE
         is_recent = time.monotonic() - self._sampled < 1
         self._sample(before_input=is_recent)
 
     def set_baseline(self) -> None:
-        self._baseline.at(self._frame.area)[:] = self._frame.pixels
+        self._baseline = Frame(self._desktop, self._screen.frame.pixels.copy())
+        self._drawn = Box(0, 0, 0, 0)
         self._sent = self._sampled
-        self._spots = [spot for spot in self._spots if spot.before_input or spot.is_restless]
+        self._spots = [spot for spot in self._spots if spot.before_input or spot.is_animated]
 
     def settle(self, *, motion: float = MOTION) -> None:
         self._watch(lambda spot: QUIET, QUIET, motion, lambda: False)
@@ -111,20 +109,21 @@ class Watch:
         spinners = [
             spot.box
             for spot in self._spots
-            if spot.is_restless
+            if spot.is_animated
             and spot.is_alive(self._sampled)
             # One that was not there before is an effect.
             and (spot.before_input or not is_flat(self._baseline.at(spot.box)))
         ]
         # The two ends of a turning arc may have begun as spots of their own.
         parts = [spot.box for spot in self._spots if spot.is_small and any(map(spot.box.grown(4).overlaps, spinners))]
-        return self._differences(self._baseline, self._frame, [box.grown(4) for box in (*spinners, *parts)])
+        now = Frame(self._drawn, self._screen.frame.at(self._drawn))
+        return self._differences(self._baseline, now, [box.grown(4) for box in (*spinners, *parts)])
 
     def _watch(
         self, quiet: Callable[[_Spot], float], at_least: float, motion: float, is_answered: Callable[[], bool]
     ) -> None:
         start = time.monotonic()
-        self.is_busy = not self._wait_idle(self._patience)
+        self.is_busy = not self._wait_idle(self._work_limit)
         # Time that the app spent working is no part of an animation.
         calm_from = time.monotonic()
         while not is_answered():
@@ -137,18 +136,20 @@ class Watch:
                     if self._is_quiet(quiet):
                         break
                     continue
-                self.is_busy = not self._wait_idle(self._patience - (time.monotonic() - start))
+                self.is_busy = not self._wait_idle(self._work_limit - (time.monotonic() - start))
                 calm_from = self._last_event = time.monotonic()
-            if time.monotonic() - calm_from > motion or time.monotonic() - start > self._patience + motion:
+            if time.monotonic() - calm_from > motion or time.monotonic() - start > self._work_limit + motion:
                 break
-            time.sleep(_POLL)
+            quiet_at = max(start + at_least, self._last_event + QUIET, *(spot.last + QUIET for spot in self._spots))
+            left = quiet_at - time.monotonic()
+            self._screen.wait(min(left, _LONGEST_NAP) if quiet_at > self._sampled else _LONGEST_NAP)
         self.is_moving = not self._is_quiet(lambda spot: QUIET)
 
     def _is_quiet(self, quiet: Callable[[_Spot], float]) -> bool:
         # A spinner that has missed a beat is given the time to go on, or it would seem to have been stopped.
         now = self._sampled
         return now - self._last_event >= QUIET and all(
-            (spot.is_restless and spot.is_alive(now)) or now - spot.last >= quiet(spot) for spot in self._spots
+            (spot.is_animated and spot.is_alive(now)) or now - spot.last >= quiet(spot) for spot in self._spots
         )
 
     def _wait_idle(self, timeout: float) -> bool:
@@ -167,11 +168,11 @@ class Watch:
         has_moved = _layout(windows) != _layout(self._windows)
         self._ignored += [w.frame for w in windows if w.kind == "tooltip" and w.frame not in self._ignored]
         self._windows = windows
-        frame, now = self._capture(), time.monotonic()
+        regions, now = self._changes(), time.monotonic()
         if has_moved:
             self._last_event = now
         touched: list[_Spot] = []
-        for region in self._differences(self._frame, frame, []):
+        for region in regions:
             spot = next((spot for spot in self._spots if _is_same_place(spot.box, region)), None)
             if spot is None:
                 spot = _Spot(region, now, before_input)
@@ -180,18 +181,24 @@ class Watch:
                 spot.longest_gap, spot.last, spot.hits = max(spot.longest_gap, now - spot.last), now, spot.hits + 1
             spot.box = Box.around((spot.box, region))
             touched.append(spot)
-        self._frame, self._sampled = frame, now
+        self._sampled = now
 
-    def _capture(self) -> _Frame:
-        """Only what is watched, so that a poll costs by the size of the app and not of the screen."""
+    def _changes(self) -> list[Box]:
+        """Only in what is watched, so that a sample costs by the size of the app and not of the screen."""
         boxes = [part for box, _ in self._watched() if (part := box.intersect(self._desktop)).area]
-        area = Box.around(boxes or [self._frame.area])
-        return _Frame(area, self._screen.capture(area))
+        self._area = Box.around(boxes or [self._area])
+        regions = []
+        for patch in self._screen.update(self._area):
+            regions += self._differences(self._screen.frame, patch, [])
+            self._drawn = Box.around((self._drawn, patch.area)) if self._drawn.area else patch.area
+        return regions
 
-    def _differences(self, old: _Frame, new: _Frame, also_ignored: list[Box]) -> list[Box]:
+    def _differences(self, old: Frame, new: Frame, also_ignored: list[Box]) -> list[Box]:
         found = []
         for box, covers in self._watched():
             area = box.intersect(old.area).intersect(new.area)
+            if not area.area:
+                continue
             before, after = old.at(area), new.at(area)
             skipped = [other.within(area) for other in (*covers, *self._ignored, *also_ignored)]
             for region in changed_regions(before, after, skipped):

@@ -13,7 +13,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 from truehand.geometry import Box, Pixels, Point
 from truehand.keys import Modifier
@@ -127,6 +127,19 @@ class Screen(Protocol):
     def locked(self) -> bool: ...
 
 
+class Damage(Protocol):
+    """Reports of where the screen was drawn on, which may have left the pixels as they were."""
+
+    def since(self, mark: int | None) -> tuple[int, list[Box] | None]:
+        """A new mark, and where there was drawing since `mark`. None if that is not known."""
+
+    def wait(self, mark: int, timeout: float) -> None:
+        """Return once there has been drawing since `mark`, or at the deadline."""
+
+    def distrust(self) -> None:
+        """Pixels changed without a report. From now on, nothing is known."""
+
+
 class Input(Protocol):
     def pointer(self) -> Point | None:
         """Where the pointer is, whoever moved it; None where the system does not tell."""
@@ -216,6 +229,23 @@ class Accessibility(Protocol):
         """Returns even when the action opens a modal dialog."""
 
 
+class LiveTree(Protocol):
+    """Trees that are kept, and read again only where they are stale."""
+
+    def invalidate(self, window: int, boxes: Sequence[Box]) -> None:
+        """What the window has there may have changed."""
+
+    def read(self, windows: Sequence[Window]) -> Tree:
+        """As `Accessibility.read`, provided that every change of the windows' pixels was passed to `invalidate`."""
+
+
+@runtime_checkable
+class KeepsTrees(Protocol):
+    """An `Accessibility` whose system has events."""
+
+    def live_tree(self) -> LiveTree: ...
+
+
 class Clipboard(Protocol):
     def read(self) -> str | None:
         """None when it holds no text."""
@@ -275,6 +305,7 @@ class Platform:
     close: Callable[[], None]
     environ: Mapping[str, str]
     """The environment of a program on this desktop."""
+    damage: Damage | None = None
     scratch: Path | None = None
     """A virtual desktop's own folder, which goes when it does. None on a person's desktop."""
     sandbox: Sandbox | None = None

@@ -12,6 +12,7 @@ from truehand.platforms.base import Platform, Window
 from truehand.sight import stack
 from truehand.sight.identity import Identities
 from truehand.sight.labels import tie_labels
+from truehand.sight.live import LiveReader
 from truehand.sight.scene import CONTAINER_ROLES, Scene
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class Sight:
         self._platform = platform
         self._is_denied = is_denied
         self.identities = Identities()
+        self.trees = LiveReader(platform)
 
     @cached_property
     def _pixel_reader(self) -> "PixelReader":
@@ -72,7 +74,7 @@ class Sight:
         # A menu's items hang in the tree of the window that opened it.
         owners = {window.pid for window in wanted if window.kind == "popup"}
         asked = [window for window in stack.showing(windows) if window in wanted or window.pid in owners]
-        tree = self._platform.accessibility.read(asked)
+        tree = self.trees.read(scene, asked)
 
         nodes: list[Node] = []
         covered: list[Node] = []
@@ -103,6 +105,7 @@ class Sight:
         if node.handle is None:
             return self.look(lambda ws: [w for w in ws if w.id == node.window], thorough=scene.thorough).node(node.id)
         fresh = self._platform.accessibility.refresh(node)
+        self.trees.check(node, fresh)
         return fresh and replace(fresh, id=node.id, window=node.window, name=fresh.name or node.name)
 
     def ocr(self, area: Box) -> list[Node]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from truehand.geometry import Box, Pixels
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _GAP = 12  # Changes closer than this are one region.
 _MOST = 64
+_MOST_CLUSTERS = 16
 _CARET_WIDTH = 4
 _CARET_HEIGHTS = range(7, 96)
 
@@ -30,6 +31,19 @@ def changed_regions(old: Pixels, new: Pixels, skipped: Iterable[Box] = ()) -> li
             for first, last in _runs(band[:, left:right].any(axis=1)):
                 regions.append(Box.from_edges(left, top + first, right, top + last))
     return regions if len(regions) <= _MOST else [Box.around(regions)]
+
+
+def clustered(boxes: Sequence[Box]) -> list[Box]:
+    """A few boxes that hold all of these, and that are apart by more than the changes of one region are."""
+    clusters: list[Box] = []
+    for box in boxes:
+        while near := [other for other in clusters if other.grown(_GAP).overlaps(box)]:
+            clusters = [other for other in clusters if other not in near]
+            box = Box.around((box, *near))
+        clusters.append(box)
+        if len(clusters) > _MOST_CLUSTERS:
+            return [Box.around(boxes)]
+    return clusters
 
 
 def is_caret(old: Pixels, new: Pixels) -> bool:

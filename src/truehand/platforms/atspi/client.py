@@ -7,11 +7,12 @@ from dataclasses import replace
 from typing import TypeVar
 
 from truehand.errors import TruehandError
-from truehand.geometry import Point
+from truehand.geometry import Box, Point
 from truehand.nodes import Node, TableRef
 from truehand.platforms.atspi import actions, documents, overlays, remedies, tables, toplevels
 from truehand.platforms.atspi.describe import Handle, Origin, describe
 from truehand.platforms.atspi.items import Item, fetch
+from truehand.platforms.atspi.live import Described, KeptTrees
 from truehand.platforms.atspi.menus import menu_entries
 from truehand.platforms.atspi.remote import Application
 from truehand.platforms.atspi.revisit import Offscreen, Revisit
@@ -27,6 +28,7 @@ _CALL_SECONDS = 5.0
 _CONTENT_SECONDS = 25.0
 
 _Result = TypeVar("_Result")
+_AppReader = Callable[[Application, list[Window], Described], Awaitable[None]]
 
 
 class AtSpi:
@@ -58,10 +60,10 @@ class AtSpi:
         self._session = Session(self._environ, self._host_pid)
 
     def read(self, windows: Sequence[Window]) -> Tree:
-        try:
-            return self._thread.run(self._read([w for w in windows if w.box.area and not w.minimized]), _READ_SECONDS)
-        except TruehandError as error:
-            return Tree(notes=(str(error) if error.code == "timeout" else remedies.no_bus(str(error)),))
+        return self._read_by(_read_afresh, windows)
+
+    def live_tree(self) -> "_LiveTree":
+        return _LiveTree(KeptTrees(self._session.new_connection), self._read_by)
 
     def refresh(self, node: Node) -> Node | None:
         handle = _handle(node)
@@ -89,13 +91,20 @@ class AtSpi:
     def perform(self, node: Node, action: NodeAction, value: str = "") -> None:
         self._thread.run(self._perform(node, _handle(node), action, value), _CALL_SECONDS)
 
-    async def _read(self, windows: list[Window]) -> Tree:
+    def _read_by(self, reader: _AppReader, windows: Sequence[Window]) -> Tree:
+        showing = [window for window in windows if window.box.area and not window.minimized]
+        try:
+            return self._thread.run(self._read(reader, showing), _READ_SECONDS)
+        except TruehandError as error:
+            return Tree(notes=(str(error) if error.code == "timeout" else remedies.no_bus(str(error)),))
+
+    async def _read(self, reader: _AppReader, windows: list[Window]) -> Tree:
         deadline = asyncio.get_running_loop().time() + _WALK_SECONDS
         apps = await self._session.applications()
         by_process: dict[int, list[Window]] = {}
         for window in windows:
             by_process.setdefault(window.pid, []).append(window)
-        trees = await asyncio.gather(*(_read_process(apps, own, deadline) for own in by_process.values()))
+        trees = await asyncio.gather(*(_read_process(reader, apps, own, deadline) for own in by_process.values()))
         # An open GTK 3 combo box's list is both its child and a top level.
         nodes: dict[object, Node] = {}
         for tree in trees:
@@ -155,9 +164,20 @@ class AtSpi:
         return apps
 
 
-async def _read_process(apps: list[Application], windows: list[Window], deadline: float) -> Tree:
+class _LiveTree:
+    def __init__(self, kept: KeptTrees, read_by: Callable[[_AppReader, Sequence[Window]], Tree]) -> None:
+        self._kept, self._read_by = kept, read_by
+
+    def invalidate(self, window: int, boxes: Sequence[Box]) -> None:
+        self._kept.invalidate(window, boxes)
+
+    def read(self, windows: Sequence[Window]) -> Tree:
+        return self._read_by(self._kept.read, windows)
+
+
+async def _read_process(reader: _AppReader, apps: list[Application], windows: list[Window], deadline: float) -> Tree:
     main = next((window for window in windows if window.kind in ("normal", "dialog")), windows[0])
-    origins: list[Origin] = []
+    found: Described = []
     note = None
     try:
         async with asyncio.timeout_at(deadline):
@@ -165,14 +185,14 @@ async def _read_process(apps: list[Application], windows: list[Window], deadline
                 if app.pid != main.pid:
                     continue
                 if await responds(app):
-                    await _walk_app(app, Walk(windows), origins)
+                    await reader(app, windows, found)
                 else:
                     note = remedies.not_responding(main)
     except TimeoutError:
         note = remedies.too_slow(main)
-    nodes = tuple(node for origin in origins for node in describe(origin))
+    nodes = tuple(node for _, own in found for node in own)
     if note is None and main.kind == "normal":
-        note = _missing(main, origins, nodes)
+        note = _missing(main, [origin for origin, _ in found], nodes)
     return Tree(nodes, (note,) if note else ())
 
 
@@ -183,6 +203,14 @@ def _missing(window: Window, origins: list[Origin], nodes: tuple[Node, ...]) -> 
     if origins[0].top.toolkit == "chromium" and "canvas" in roles and "document" not in roles:
         return remedies.no_page(window)
     return None
+
+
+async def _read_afresh(app: Application, windows: list[Window], found: Described) -> None:
+    origins: list[Origin] = []
+    try:
+        await _walk_app(app, Walk(windows), origins)
+    finally:
+        found += [(origin, describe(origin)) for origin in origins]
 
 
 async def _walk_app(app: Application, walk: Walk, origins: list[Origin]) -> None:

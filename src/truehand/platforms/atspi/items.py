@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from truehand.geometry import Box
@@ -43,6 +43,10 @@ class Item:
     cell: tuple[int, int] | None = None
     """Row and column in a spreadsheet, whose cells are made anew at each request."""
     leads_row: bool = False
+    read_in: tuple[int, Placement, Box] | None = None
+    """The window, placement and clip in which its details and children were read, once a live tree has them all."""
+    kept: Mapping[Remote, Item] | None = None
+    """While a live tree lists its children: items of the last read, which hold unless they have moved."""
 
     text: str | None = None
     label: str = ""
@@ -89,6 +93,19 @@ async def fetch(remote: Remote, parent: Item | None = None) -> Item:
 
 async def fetch_all(remotes: Iterable[Remote], parent: Item | None = None) -> list[Item]:
     """Every question is sent before the first answer is awaited."""
+    if parent is None or not parent.kept:
+        return await _fetch_new(remotes, parent)
+    kept = {remote: parent.kept.get(remote) for remote in remotes}
+    places = [(item, remote.extents()) for remote, item in kept.items() if item]
+    items = {item.remote: item for item in await _fetch_new([r for r, item in kept.items() if not item], parent)}
+    for item, extents in places:
+        if await extents == item.extents and item.parent and item.parent.remote == parent.remote:
+            item.parent, items[item.remote] = parent, item
+    items |= {item.remote: item for item in await _fetch_new([r for r in kept if r not in items], parent)}
+    return [items[remote] for remote in kept]
+
+
+async def _fetch_new(remotes: Iterable[Remote], parent: Item | None) -> list[Item]:
     asked = [
         (remote, remote.app.roles.get(remote.path) or remote.role(), remote.states(), remote.extents(), remote.labels())
         for remote in remotes

@@ -44,11 +44,14 @@ class Session:
         self._applications = {name: self._applications[name] for name in names if name in self._applications}
         return list(self._applications.values())
 
+    async def new_connection(self) -> Connection:
+        return await Connection.open(await self._address())
+
     async def _connect(self) -> Connection:
         async with self._connecting:
             if self._connection is None or not self._connection.connected:
                 self._applications = {}
-                self._connection = await Connection.open(await self._address())
+                self._connection = await self.new_connection()
             return self._connection
 
     async def _address(self) -> str:

@@ -54,7 +54,7 @@ class Walk:
             own = below_headers if child.role == Role.TABLE_CELL else _surface_of(child, surface)
             if self.admit(child, own):
                 item.children.append(child)
-                if child.child_count or has_details(child):
+                if needs_visit(child):
                     visits.append(self._visit(child, own, depth + 1))
         await asyncio.gather(*visits)
         if item.toolkit == "gtk4" and item.role == Role.PANEL:
@@ -123,6 +123,10 @@ class Walk:
             popup, placement = found
             return Surface(popup, placement, popup.box)
         return surface if item.web else surface._replace(clip=surface.window.box)
+
+
+def needs_visit(item: Item) -> bool:
+    return bool(item.child_count) or has_details(item)
 
 
 def may_float(item: Item) -> bool:

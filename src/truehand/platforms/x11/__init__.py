@@ -25,6 +25,7 @@ def connect(
     from truehand.platforms.freedesktop.lock import SessionLock
     from truehand.platforms.x11.address import Address
     from truehand.platforms.x11.clipboard import X11Clipboard
+    from truehand.platforms.x11.damage import X11Damage
     from truehand.platforms.x11.idle import Idle
     from truehand.platforms.x11.input import X11Input
     from truehand.platforms.x11.link import Link
@@ -53,6 +54,7 @@ def connect(
             system="linux",
             identity=re.sub(r"[^\w.]+", "-", f"x11-{address}"),
             screen=X11Screen(parts.enter_context(contextlib.closing(Link(address))), lock.locked),
+            damage=parts.enter_context(contextlib.closing(X11Damage(address))),
             input=input_,
             windows=windows,
             accessibility=accessibility,
