@@ -2,17 +2,21 @@
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Literal
 
+from truehand import platforms, storage
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.geometry import Point
 from truehand.platforms import permissions
+from truehand.platforms.base import Platform, SandboxOptions
 from truehand.safety import consent
 from truehand.sight import regions, stack
 
 Status = Literal["ok", "warn", "fail"]
+_START_SECONDS = 10
 _OCR_SAMPLE = "Truehand reads 408"
 
 
@@ -38,6 +42,8 @@ def examine(session: Session, *, self_test: bool = False) -> Iterator[Finding]:
     if desktop.status == "ok":
         for name, probe, if_faulty in _ON_A_DESKTOP:
             yield _attempt(name, probe, if_faulty, session)
+    if platforms.SYSTEM == "linux":
+        yield _attempt("sandbox", _sandbox, "fail" if session.settings.sandbox else "warn", session)
     yield _attempt("ocr", _ocr, "fail", session)
     yield _attempt("model", _model, "warn", session)
     if self_test and desktop.status == "ok":
@@ -49,9 +55,12 @@ def examine(session: Session, *, self_test: bool = False) -> Iterator[Finding]:
 
 
 def _attempt(name: str, probe: Callable[[Session], str], if_faulty: Status, session: Session) -> Finding:
+    session.checkpoint()
     try:
         return Finding(name, "ok", probe(session))
     except TruehandError as error:
+        if error.code == "stopped":
+            raise
         return Finding(name, if_faulty, error.message)
 
 
@@ -96,14 +105,9 @@ def _windows(session: Session) -> str:
 
 def _accessibility(session: Session) -> str:
     windows = stack.applications(stack.showing(session.sight.windows()))
-    # A browser that has just started takes a moment to describe its page.
-    browser = session.machine.browser
-    endpoint = browser.running()
-    pid = endpoint and browser.pid(endpoint, {window.pid for window in windows})
-    pages = [window for window in windows if window.pid == pid]
     read = session.platform.accessibility.read
-    if pages:
-        session.poll(lambda: any(node.role == "document" for node in read(pages).nodes), 15, interval=0.1)
+    # An app that has just started, such as the browser of the last check, takes a moment to describe itself.
+    session.poll(lambda: not windows or ((tree := read(windows)).nodes and not tree.notes), _START_SECONDS, 0.1)
     tree = read(windows)
     if tree.notes:
         raise TruehandError("unavailable", " ".join(tree.notes))
@@ -125,6 +129,23 @@ def _browser(session: Session) -> str:
     from truehand.desktop import web
 
     return web.diagnose(session)
+
+
+def _sandbox(session: Session) -> str:
+    if session.settings.sandbox:
+        return _try_sandbox(session, session.platform)
+    with closing(platforms.start_virtual(320, 240, SandboxOptions())) as platform:
+        return _try_sandbox(session, platform)
+
+
+def _try_sandbox(session: Session, platform: Platform) -> str:
+    """A program in there looks for a folder that is certainly here."""
+    hidden = storage.folder("locks")
+    probe = platform.apps.launch(["test", "-e", str(hidden)])
+    session.poll(lambda: probe.poll() is not None, _START_SECONDS)
+    if probe.poll() != 1:
+        raise TruehandError("failed", f"A program in the sandbox could not be shown to be kept from {hidden}.")
+    return "a program in it could not see Truehand's home"
 
 
 def _ocr(session: Session) -> str:

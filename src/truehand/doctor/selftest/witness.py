@@ -47,20 +47,26 @@ class Witness:
     def __init__(self, platform: Platform, toolkits: Sequence[str] = ("gtk", "tk"), patience: float = 4.0) -> None:
         self.platform = platform
         self.patience = patience
-        self._folder = tempfile.TemporaryDirectory(prefix="truehand-self-test-", ignore_cleanup_errors=True)
+        sandbox = platform.sandbox
+        temporary = platform.environ["TMPDIR"] if sandbox else tempfile.gettempdir()
+        self._folder = tempfile.TemporaryDirectory(
+            prefix="truehand-self-test-", dir=platform.host_path(temporary), ignore_cleanup_errors=True
+        )
         self._log = Path(self._folder.name, "log.jsonl")
         self._log.touch()
         self._events: list[Event] = []
         self._read_bytes = self._forgotten = 0
         self._unseen = False
-        command = [sys.executable, "-m", plan.__name__, str(self._log), str(os.getpid()), *toolkits]
+        log = Path(temporary, *self._log.parts[-2:])
+        # The window closes when its reader has gone. In a sandbox it cannot see us, but its first process ends with us.
+        command = [sys.executable, "-m", plan.__name__, str(log), str(1 if sandbox else os.getpid()), *toolkits]
         self.process = platform.apps.launch(command)
         try:
             first = self._await_start()
         except TruehandError:
             self.close()
             raise
-        self.pid: int = first["pid"]
+        self.pid: int = sandbox.host_pid(first["pid"]) if sandbox else first["pid"]
         self.toolkit: str = first["toolkit"]
 
     def __enter__(self) -> Self:

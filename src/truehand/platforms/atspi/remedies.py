@@ -22,7 +22,11 @@ def no_tree(window: Window) -> str | None:
     return None
 
 
-def no_page(window: Window) -> str:
+def no_page(window: Window) -> str | None:
+    """None if it was started as it should be. Its page is then merely blank, or still loading."""
+    with contextlib.suppress(OSError):
+        if b"--force-renderer-accessibility" in Path("/proc", str(window.pid), "cmdline").read_bytes():
+            return None
     return f"{window.app} does not describe its page, so it is read from pixels. For exact controls, {_CHROMIUM}."
 
 
