@@ -14,9 +14,9 @@ import numpy as np
 
 from truehand import Desktop
 from truehand.agent.deciders.choice.command import commands_of
-from truehand.agent.deciders.choice.command_request import wish_in
+from truehand.agent.deciders.choice.command_request import request_in
 from truehand.agent.deciders.choice.tally import FOR_INPUT
-from truehand.agent.deciders.choice.task_inputs import material_of
+from truehand.agent.deciders.choice.task_inputs import inputs_of
 from truehand.desktop.api import session_of
 from truehand.models.choice import NONE, Ballot, LocalChooser, Question, local, sentences
 
@@ -31,8 +31,8 @@ class Case(NamedTuple):
     @property
     def words(self):
         """What the chooser is given, or None where the decider would not ask it."""
-        wish = wish_in(material_of(self.request, []))
-        return wish and wish.words
+        request = request_in(inputs_of(self.request, []))
+        return request and request.words
 
 
 def load(name):

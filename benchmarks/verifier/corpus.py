@@ -5,8 +5,9 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from truehand.desktop.conditions.snapshot import Snapshot
 from truehand.nodes import Node
-from truehand.verifier.evidence import Evidence, Snapshot
+from truehand.verifier.evidence import Evidence
 
 FOLDER = Path(__file__).parent / "runs"
 

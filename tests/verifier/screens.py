@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from truehand.desktop.conditions import Check
+from truehand.desktop.conditions.snapshot import FileState, Snapshot
+from truehand.documents.others import read_text
 from truehand.geometry import Box
 from truehand.nodes import Node
 from truehand.platforms.base import Window
 from truehand.sight.scene import Scene
-from truehand.verifier.evidence import Evidence, FileState, Snapshot, Suggestion
+from truehand.verifier.evidence import Evidence, Suggestion
 from truehand.verifier.judge import judge
 
 MONITOR = Box(0, 0, 1280, 800)
@@ -38,8 +40,12 @@ def document(value, **facts):
     return field("", value, "multiline", "focused", **facts)
 
 
+def stored(content):
+    return FileState("file", read_text(content))
+
+
 def written(content):
-    return FileState("file", content, written=True)
+    return replace(stored(content), written=True)
 
 
 def screen(*nodes, windows=None, title="Notes", **facts):

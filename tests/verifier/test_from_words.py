@@ -4,15 +4,27 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.verifier.screens import MISSING, document, field, node, screen, status, text, verdict, window, written
-from truehand.verifier.evidence import FileState
+from tests.verifier.screens import (
+    MISSING,
+    document,
+    field,
+    node,
+    screen,
+    status,
+    stored,
+    text,
+    verdict,
+    window,
+    written,
+)
+from truehand.desktop.conditions.snapshot import FileState
 
 EMPTY = screen(windows=[])
 NOTES = {"notes": ("Notes", "notes")}
 
 
 def editor(content, file=None, title="/n.txt - Notes"):
-    return screen(document(content), title=title, files={"/n.txt": file or FileState("file", "old")})
+    return screen(document(content), title=title, files={"/n.txt": file or stored("old")})
 
 
 def test_an_app_is_known_by_its_process_and_not_by_a_title():

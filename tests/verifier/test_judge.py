@@ -9,13 +9,13 @@ from tests.verifier.screens import (
     node,
     screen,
     status,
+    stored,
     text,
     verdict,
     window,
     with_dialog,
     written,
 )  # fmt: skip
-from truehand.verifier.evidence import FileState
 
 READY, SAVED = screen(text("Ready")), screen(text("Saved"))
 
@@ -72,7 +72,7 @@ def test_an_echo_of_the_keys_does_not_prove_a_send(check):
 
 
 def test_a_file_that_was_there_before_proves_no_save():
-    old = {"/n.txt": FileState("file", "hi")}
+    old = {"/n.txt": stored("hi")}
     before, after = screen(document("hi"), files=old), screen(document("hi"), text("Busy"), files=old)
     assert status("keep it", before, after, expect=["file_contains:/n.txt=hi"]) == "unverified"
     assert status("save as /n.txt", before, after) == "failed"

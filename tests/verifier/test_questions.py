@@ -3,7 +3,7 @@
 import pytest
 
 from tests.verifier.screens import document, field, node, screen, status, text
-from truehand.verifier import questions
+from truehand.instructions.task import parse
 
 PRICES = screen(document("Tea 3.50\nCoffee 4.20"), node("checkbox", "Gift wrap", None, "checked"), title="Menu")
 
@@ -19,7 +19,7 @@ PRICES = screen(document("Tea 3.50\nCoffee 4.20"), node("checkbox", "Gift wrap",
     ],
 )
 def test_a_question_is_told_from_work(task, work, question):
-    assert questions.split(task) == (work, question)
+    assert (parse(task).work.text, parse(task).question) == (work, question)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 # Each opening mark, with the marks that may close it.
 _PAIRS = {
@@ -28,6 +29,7 @@ class Lifted:
         return re.sub(SLOT, lambda slot: mark + self.strings[int(slot[0].strip(_SLOT))] + mark, text)
 
 
+@lru_cache(maxsize=16)
 def lift(task: str) -> Lifted:
     outside: list[str] = []
     strings: list[str] = []

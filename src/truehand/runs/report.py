@@ -68,11 +68,36 @@ class Signal:
     detail: str
 
 
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """A piece of evidence that a model pointed to, and that code found."""
+
+    source: str
+    quote: str
+
+
+@dataclass(frozen=True, slots=True)
+class Criterion:
+    """One thing that had to be true: a check, an instruction's effect, or a model's words for a part of the task."""
+
+    text: str
+    met: bool | None
+    detail: str = ""
+    citations: tuple[Citation, ...] = ()
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Verdict:
     status: Literal["verified", "unverified", "failed"]
     reason: str
     signals: tuple[Signal, ...] = ()
+    basis: Literal["checks", "model"] | None = None
+    """`checks`: code alone decided. `model`: an independent model judged cited evidence. None in older reports."""
+    criteria: tuple[Criterion, ...] = ()
+    vetoes: tuple[str, ...] = ()
+    """What code saw that speaks against the run."""
+    tokens: dict[str, int] = field(default_factory=dict)
+    """`input` and `output`, when the verifier asked a model."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

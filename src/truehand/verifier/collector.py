@@ -8,9 +8,11 @@ from dataclasses import replace
 
 from truehand.desktop import clipboard, conditions, seeing, writing
 from truehand.desktop.conditions import Check
+from truehand.desktop.conditions.snapshot import Snapshot
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Pixels
+from truehand.instructions.task import parse
 from truehand.names import plain
 from truehand.nodes import TOGGLE_ROLES, Node
 from truehand.platforms.base import App, Window
@@ -23,7 +25,7 @@ from truehand.verifier.assertions.checks import Checked
 from truehand.verifier.assertions.controls import Chosen, Clicked, Ticked
 from truehand.verifier.assertions.windows import AppShows, Closed
 from truehand.verifier.assertions.writing import Made, Saved
-from truehand.verifier.evidence import Evidence, Snapshot, Suggestion
+from truehand.verifier.evidence import Evidence, Suggestion
 from truehand.verifier.files import Files
 
 _ABOUT_THE_CLIPBOARD = re.compile(r"\b(?:clipboard|copy|cut)\b|\+[cx]\b", re.IGNORECASE)
@@ -33,10 +35,10 @@ class EvidenceCollector:
     def __init__(self, task: str, session: Session, expect: Sequence[Check]) -> None:
         self._session = session
         self._began = time.monotonic()
-        self._files = Files()
+        self._files = Files(session)
         self._has_testified = False
-        apps = _installed(session, from_words.app_names(task))
-        self.plan = from_words.derive(task, apps)
+        apps = _installed(session, from_words.app_names(parse(task)))
+        self.plan = from_words.derive(parse(task), apps)
         self._assertions = [required.assertion for required in self.plan.requirements]
         self._checks = [*expect, *(one.check for one in self._assertions if isinstance(one, Checked))]
         self._is_wide = self.plan.is_open_ended or bool(self.plan.question)
@@ -120,7 +122,10 @@ class EvidenceCollector:
         paths = [one.path for one in self._assertions if isinstance(one, Saved | Made)]
         if "" in paths or self.plan.is_open_ended:
             paths += [titles.path_in(window.title) or "" for window in scene.windows if window.active]
-        return [*filter(None, paths), *(check.subject for check in self._checks if check.kind.startswith("file_"))]
+        return [
+            *filter(None, paths),
+            *(p for c in self._checks for n in c.rule.needs() for p in (*n.paths, *n.documents)),
+        ]
 
     def _departed(self, after: Snapshot) -> tuple[Node, ...]:
         present = {node.id for node in after.nodes}

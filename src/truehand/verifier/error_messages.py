@@ -1,11 +1,10 @@
 """Error messages that the run brought up. A document's words, a file's name and an old message are none."""
 
-import contextlib
 import re
 from collections import Counter
 
 from truehand.desktop import phrases, writing
-from truehand.instructions.quotes import NotUnderstood, lift
+from truehand.instructions.task import parse
 from truehand.nodes import CONTROL_ROLES, Node
 from truehand.verifier.evidence import Evidence
 
@@ -55,8 +54,7 @@ def new_errors(evidence: Evidence) -> list[str]:
 def _asked_for(evidence: Evidence) -> list[str]:
     """Complaints that were to be typed, or waited for. To expect `Saved` is not to ask for `Not saved`."""
     texts = [check.value for check in evidence.expect if check.kind == "text_visible"]
-    with contextlib.suppress(NotUnderstood):
-        texts += lift(evidence.task).strings
+    texts += parse(evidence.task).values
     return [text for text in texts if _COMPLAINT.search(phrases.folded(text))]
 
 

@@ -7,17 +7,18 @@ import logging
 import re
 from collections.abc import Callable, Sequence
 from importlib import resources
-from typing import Any, get_args
+from typing import Any
 
 from truehand import models
 from truehand.desktop import seeing
-from truehand.desktop.conditions import Check, Kind
+from truehand.desktop.conditions import KINDS, Check
+from truehand.desktop.conditions.snapshot import Snapshot
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
+from truehand.instructions.task import ABSOLUTE_PATH
 from truehand.names import quoted
 from truehand.runs.report import Usage
-from truehand.verifier import titles
-from truehand.verifier.evidence import Snapshot, Suggestion
+from truehand.verifier.evidence import Suggestion
 
 _MOST_CHECKS = 8
 _LONGEST_TEXT = 1000
@@ -29,7 +30,7 @@ def _object(**properties: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
-_KIND = {"type": "string", "enum": [kind for kind in get_args(Kind) if kind != "run_finished"]}
+_KIND = {"type": "string", "enum": [kind for kind in KINDS if kind not in ("run_finished", "cell_value")]}
 _CHECK = _object(kind=_KIND, target={"type": "string"}, value={"type": "string"})
 _SCHEMA = _object(checks={"type": "array", "items": _CHECK}, complete={"type": "boolean"})
 
@@ -57,7 +58,7 @@ def vetted(offered: Sequence[dict[str, str]], is_complete: bool, task: str, firs
     checks = []
     for fields in offered[:_MOST_CHECKS]:
         try:
-            check = Check(**fields)  # type: ignore[arg-type]
+            check = Check(**fields)
         except TruehandError:
             continue
         if len(check.written) <= _LONGEST_TEXT and _is_within_the_task(check, task, first):
@@ -71,8 +72,8 @@ def _is_within_the_task(check: Check, task: str, first: Snapshot) -> bool:
         return first.clipboard is not None
     if not check.kind.startswith("file_"):
         return check.kind != "run_finished"
-    path = check.subject
-    if not re.match(titles.ABSOLUTE_PATH, path) or ".." in re.split(r"[/\\]", path):
+    path = check.target or check.value
+    if not re.match(ABSOLUTE_PATH, path) or ".." in re.split(r"[/\\]", path):
         return False
     folder, name = re.split(r"[/\\](?=[^/\\]*$)", path)
     shown = [*first.files, *(node.value for node in first.scene.nodes if node.value and node.role == "textbox")]

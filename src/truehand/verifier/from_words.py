@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from truehand.desktop.conditions import Check
-from truehand.instructions import grammar, kinds
-from truehand.instructions.quotes import NotUnderstood
+from truehand.instructions import kinds
+from truehand.instructions.task import Task
 from truehand.names import plain, quoted
-from truehand.verifier import free_wording, idioms, questions
+from truehand.verifier import free_wording, idioms
 from truehand.verifier.assertions.base import Assertion, Unchecked, Waited
 from truehand.verifier.assertions.checks import Checked
 from truehand.verifier.assertions.controls import Chosen, Clicked, Ticked
@@ -21,28 +21,20 @@ _TRACELESS = re.compile(r"copy|undo|cancel|reload|save|close|quit|escape|\+[czrs
 _BLIND = Unchecked | Clicked | Entered | TitleShows
 
 
-def app_names(task: str) -> list[str]:
+def app_names(task: Task) -> list[str]:
     """The words that may name an app."""
-    instructions = _instructions(questions.split(task)[0]) or []
+    instructions = task.work.plain
     opened = [step.app for step in instructions if isinstance(step, kinds.Open)]
     return opened + [step.window for step in instructions if isinstance(step, kinds.SwitchTo)]
 
 
-def derive(task: str, apps: Collection[str]) -> Plan:
+def derive(task: Task, apps: Collection[str]) -> Plan:
     """`apps` are those of `app_names` that are installed."""
-    work, question = questions.split(task)
-    if not work:
+    work, question = task.work, task.question
+    if not work.text:
         return Plan(question=question, must_change=False)
-    instructions = _instructions(work)
-    plan = _Walk(apps).through(instructions) if instructions else free_wording.derive(work)
+    plan = _Walk(apps).through(idioms.simplify(work.plain)) if work.plain else free_wording.derive(work)
     return replace(plan, question=question, must_change=plan.must_change and not question)
-
-
-def _instructions(work: str) -> list[kinds.Instruction] | None:
-    try:
-        return idioms.simplify(grammar.parse(work))
-    except NotUnderstood:
-        return None
 
 
 class _Walk:

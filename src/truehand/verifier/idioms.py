@@ -1,13 +1,14 @@
 """Several instructions that together mean one thing, such as the three that save a file through its dialog."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from truehand.instructions import kinds
 from truehand.instructions.kinds import Instruction
+from truehand.instructions.task import ABSOLUTE_PATH
 from truehand.names import plain
 from truehand.sight.matching import menu_path
-from truehand.verifier.titles import ABSOLUTE_PATH
 
 SAVE, NEW, CLOSE, NEXT_FIELD = "save", "new file", "close window", "next field"
 _SAVE_AS, _SELECT_ALL, _ENTER = "save as", "select all", "enter"
@@ -23,7 +24,7 @@ _COMMANDS = {
 }
 
 
-def simplify(instructions: list[Instruction]) -> list[Instruction]:
+def simplify(instructions: Sequence[Instruction]) -> list[Instruction]:
     simple: list[Instruction] = []
     rest = instructions
     while rest:
@@ -33,7 +34,7 @@ def simplify(instructions: list[Instruction]) -> list[Instruction]:
     return simple
 
 
-def _first(steps: list[Instruction], previous: Instruction | None) -> tuple[Instruction, int]:
+def _first(steps: Sequence[Instruction], previous: Instruction | None) -> tuple[Instruction, int]:
     """What the first steps mean, and how many of them that took."""
     if isinstance(previous, kinds.Type) and isinstance(steps[0], kinds.Type) and not steps[0].field:
         return replace(steps[0], field=previous.field), 1

@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple
 
 from truehand.desktop import describe, phrases
 from truehand.desktop.conditions import Check
+from truehand.instructions.task import parse
 from truehand.names import quoted
-from truehand.runs.report import Signal, Verdict
+from truehand.runs.report import Criterion, Signal, Verdict
 from truehand.sight import stack
-from truehand.verifier import error_messages, free_wording, from_words, questions, signals
+from truehand.verifier import error_messages, from_words, questions, signals
 from truehand.verifier.assertions.base import Assessment
 from truehand.verifier.assertions.checks import Checked
 from truehand.verifier.evidence import Evidence
@@ -39,7 +40,7 @@ class _Dialog(NamedTuple):
 
 
 def judge(evidence: Evidence) -> Verdict:
-    plan = from_words.derive(evidence.task, evidence.apps)
+    plan = from_words.derive(parse(evidence.task), evidence.apps)
     case, errors, change = _weigh(plan, evidence), error_messages.new_errors(evidence), signals.of_change(evidence)
     has_changed = any(signal.value for signal in change) or signals.changed_unseen(evidence)
     is_idle, hint = plan.must_change and not has_changed, "" if evidence.expect or plan.question else _HOW_TO_PROVE
@@ -50,6 +51,8 @@ def judge(evidence: Evidence) -> Verdict:
     return Verdict(
         status=status,
         reason=reason,
+        basis="checks",
+        criteria=tuple(Criterion(check.written, *check.rule.find(evidence.after)) for check in evidence.expect),
         signals=(
             *change,
             Signal("task_assertions", holds, told or "the task gives none"),
@@ -84,7 +87,7 @@ def _weigh(plan: Plan, evidence: Evidence) -> _Case:
     worded = plan.assess(evidence)
     needed = [found for required, found in zip(plan.requirements, worded, strict=True) if required.is_needed]
     answered = [questions.assess(plan.question, evidence)] if plan.question else []
-    is_input = not free_wording.commits(evidence.task)
+    is_input = not parse(evidence.task).commits
     expected = [_assess_expected(check, evidence, is_input) for check in evidence.expect]
     suggested = [_assess_suggested(check, evidence, is_input) for check in evidence.suggestion.checks]
     everything = [*expected, *worded, *suggested, *answered]
@@ -103,17 +106,14 @@ def _weigh(plan: Plan, evidence: Evidence) -> _Case:
 
 
 def _assess_expected(check: Check, evidence: Evidence, is_input: bool) -> Assessment:
-    is_echo = check.kind == "text_visible" and not free_wording.asks_to_type(evidence.task)
+    is_echo = check.kind == "text_visible" and not parse(evidence.task).says("task.types")
     return Checked(check, input_counts=is_input and not is_echo).assess(evidence)
 
 
 def _assess_suggested(check: Check, evidence: Evidence, is_input: bool) -> Assessment:
     """A model's checks get less credit than a person's."""
-    is_typing = check.kind == "element_checked" or free_wording.asks_to_type(evidence.task)
+    is_typing = check.kind == "element_checked" or parse(evidence.task).says("task.types")
     found = Checked(check, input_counts=is_input and is_typing).assess(evidence)
-    was = evidence.before.files.get(check.subject)
-    if check.kind == "file_contains" and found.standing == "proven" and was and check.value in (was.text or ""):
-        return Assessment("held", f"{found.detail}, but so it did before the run")
     # The task's own words were to show somewhere new. That something else changed does not make up for it.
     if check.kind == "text_visible" and found.standing == "held" and phrases.count(evidence.task, check.value):
         return found._replace(standing="doubtful")

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from truehand.desktop import urls
+from truehand.desktop.conditions.controls import is_typed_into
 from truehand.nodes import Node
-from truehand.verifier.assertions.base import Assertion, Assessment, Waited, is_typed_into
+from truehand.verifier.assertions.base import Assertion, Assessment, Waited
 from truehand.verifier.evidence import Evidence
 
 

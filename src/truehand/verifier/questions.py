@@ -1,4 +1,4 @@
-"""Tells a question from a task, and whether the screen supports an answer.
+"""Whether the screen supports the answer to a question.
 
 That an answer's words are somewhere on the screen is not enough: they must stand with what was asked about.
 """
@@ -8,33 +8,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from truehand.desktop import phrases
-from truehand.instructions.quotes import NotUnderstood, lift
+from truehand.desktop.conditions.controls import is_typed_into
+from truehand.instructions.task import terms_in
 from truehand.names import quoted
 from truehand.nodes import FIELD_ROLES, MENU_ROLES, TOGGLE_ROLES, Node
 from truehand.platforms.base import Window
-from truehand.verifier.assertions.base import Assessment, is_typed_into
+from truehand.verifier.assertions.base import Assessment
 from truehand.verifier.evidence import Evidence
+from truehand.vocabulary import words
 
-_ASKS = r"tell me|find out|check (?:whether|if)|read|describe|summari[sz]e|what|which|who|whose|why|how"
-_OPENS = re.compile(
-    rf"(?:(?:please|can you|could you) )*(?:{_ASKS})\b|(?:is|are|does|did|has|when|where)\b.*\?$", re.I | re.S
-)
-_FOLLOWS = re.compile(rf"(?:[,.;]| and| then){{1,3}} (?=(?:{_ASKS})\b)(?!which|who|read)", re.IGNORECASE)
-_YES_OR_NO = re.compile(r"(?:is|are|does|did|has)\b|.*\b(?:whether|if)\b", re.IGNORECASE)
-_GOES_ON = re.compile(
-    r"(?:[,.;?]|\band) (?:then|also|(?:open|close|click|press|type|write|enter|put|add|save|send|copy|paste|delete"
-    r"|remove|buy|reply|set|change|use|mark|move|make|create|fix|go)\b)|\bthen\b|\b(?:into|in to)\b",
-    re.IGNORECASE,
-)
-_WORD = re.compile(r"(?<!\w)-?\d+(?:[.,:/-]\d+)*(?!\w)|\w+(?:[.@'’-]\w+)*")
-_FILLER = frozenset(
-    """a an the is are was were be it its it's this that there there's here of in on at to for from with by as and i me
-    my you your we our s do does did has have had can could please tell read reads out what what's which who whose when
-    where how much many say says show shows showing shown display displays displayed screen window page text number
-    value current currently now right answer open active cost costs costing called named titled""".split()  # noqa: SIM905
-)
-# These ask for a comparison or a count, which no one place on the screen gives.
-_REASONED = re.compile(r"\w{3,}est|most|least|best|worst|first|last|next|more|less|fewer|than|not|no|average|sum")
 _SILENT_ROLES = MENU_ROLES | {"button", "img"}
 _FEW = 3
 
@@ -44,31 +26,13 @@ class _Line(NamedTuple):
     text: str
 
 
-def split(task: str) -> tuple[str, str]:
-    """The work that the task asks for, and the question that it ends with. Either may be empty."""
-    try:
-        lifted = lift(task.strip())
-    except NotUnderstood:
-        return task, ""
-    words = lifted.outside
-    joint = None if _OPENS.match(words) else _FOLLOWS.search(words)
-    question = words[joint.end() :] if joint else words
-    # "Tell me the price, then buy it" is no mere question.
-    if not _OPENS.match(question) or _GOES_ON.search(question):
-        return task, ""
-    if joint is None:
-        return "", task
-    cut = task.rfind(joint[0] + question[:3])
-    return task[:cut], task[cut + len(joint[0]) :]
-
-
 def assess(question: str, evidence: Evidence) -> Assessment:
     if not evidence.answer.strip():
         return Assessment("broken", "the task asks a question, and no answer was given")
-    asked = [word for word in _words(question) if word not in _FILLER]
-    if _YES_OR_NO.match(question):
+    asked = _telling(question)
+    if words("question.yes_or_no").begin(question) or re.search(r"\b(?:whether|if)\b", question):
         return _yes_or_no(asked, evidence)
-    facts = [word for word in _words(evidence.answer) if word not in _FILLER and not _among(word, asked)]
+    facts = [word for word in _telling(evidence.answer) if not _among(word, asked)]
     lines = list(_lines(evidence))
     if not facts:
         return Assessment("unknown", "the answer states nothing that could be looked up")
@@ -81,7 +45,7 @@ def assess(question: str, evidence: Evidence) -> Assessment:
     ]:
         return Assessment("unknown", f"the answer has {quoted(missing[0])}, which the screen does not show")
     # A word of the question that the screen does not use, as in "what time", cannot point anywhere.
-    pointers = [word for word in asked if _among(word, on_screen) or _REASONED.fullmatch(word)]
+    pointers = [word for word in asked if _among(word, on_screen) or _is_reasoned(word)]
     for line in (line for line in lines if set(facts) & set(_words(line.text))):
         header = _header(line, lines)
         around = _words(" ".join(other.text for other in [*_row(line, lines), *filter(None, [header])]))
@@ -99,7 +63,7 @@ def _stands_alone(line: _Line, lines: list[_Line], facts: list[str]) -> bool:
     """Whether the answer gives the whole line, and its window has little else to say: a display, or a notice."""
     neighbours = [other for other in lines if other.node.window == line.node.window]
     fields = [other for other in neighbours if other.node.role in FIELD_ROLES]
-    return set(_words(line.text)) - _FILLER <= set(facts) and (len(neighbours) <= _FEW or fields == [line])
+    return set(_telling(line.text)) <= set(facts) and (len(neighbours) <= _FEW or fields == [line])
 
 
 def _names_column(header: _Line, line: _Line, asked: list[str], lines: list[_Line]) -> bool:
@@ -116,13 +80,9 @@ def _yes_or_no(asked: list[str], evidence: Evidence) -> Assessment:
     """Only a control's state can bear out a yes or a no."""
     states = {node.name: "checked" in node.states for node in evidence.after.nodes if node.role in TOGGLE_ROLES}
     states |= {path.rpartition(" > ")[2]: on for path, on in evidence.after.toggles.items()}
-    is_negative = bool({"off", "disabled", "unticked", "unchecked"} & set(asked))
-    subject = [
-        word
-        for word in asked
-        if not re.fullmatch(r"(?:un)?(?:tick|check)ed|off|(?:en|dis)abled|turned|if|whether", word)
-    ]
-    named = [name for name in states if subject and [word for word in _words(name) if word not in _FILLER] == subject]
+    is_negative = any(word in words("question.off") for word in asked)
+    subject = [word for word in asked if word not in words("question.off") and word not in words("question.on")]
+    named = [name for name in states if subject and _telling(name) == subject]
     said = re.match(r"\W*(yes|no)\b", evidence.answer, re.IGNORECASE)
     if len(named) != 1 or said is None:
         return Assessment("unknown", "no control's state bears out a yes or a no")
@@ -169,8 +129,18 @@ def _header(line: _Line, lines: list[_Line]) -> _Line | None:
 
 
 def _words(text: str) -> list[str]:
-    return _WORD.findall(phrases.folded(text))
+    return terms_in(phrases.folded(text))
 
 
-def _among(word: str, words: list[str] | set[str]) -> bool:
-    return any(word.removesuffix("s") == other.removesuffix("s") for other in words)
+def _telling(text: str) -> list[str]:
+    """Without the words that any question or answer has."""
+    return [word for word in _words(text) if word not in words("question.filler")]
+
+
+def _is_reasoned(word: str) -> bool:
+    is_superlative = len(word) > 5 and word.endswith("est")
+    return is_superlative or word in words("question.reasoned") or word in words("any.negation")
+
+
+def _among(word: str, others: list[str] | set[str]) -> bool:
+    return any(word.removesuffix("s") == other.removesuffix("s") for other in others)

@@ -6,11 +6,12 @@ import re
 from pathlib import Path
 
 from truehand import storage
+from truehand.desktop.conditions.snapshot import Snapshot
 from truehand.errors import TruehandError
 from truehand.instructions.quotes import SLOT, Lifted, NotUnderstood, lift
 from truehand.safety.secrets import Secrets
 from truehand.verifier import from_model
-from truehand.verifier.evidence import Snapshot, Suggestion
+from truehand.verifier.evidence import Suggestion
 
 FORMAT = 1
 _DAMAGED = (TruehandError, NotUnderstood, KeyError, IndexError, TypeError)

@@ -2,12 +2,11 @@
 
 import re
 
+from truehand.instructions.task import ABSOLUTE_PATH
 from truehand.names import plain
 
 _SEPARATOR = re.compile(r" [-–—|] ")
 _UNSAVED = re.compile(r"^[*•●]|[*•●](?: [-–—] |$)|\[modified\]| [-–—] edited$", re.IGNORECASE)
-ABSOLUTE_PATH = r"(?:~?/|[A-Za-z]:[\\/])"
-"""The pattern for how one begins."""
 
 
 def is_unsaved(title: str) -> bool:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.waiting import until
 from truehand import run
 from truehand.agent.deciders import choice
 from truehand.models.choice import LocalChooser
@@ -51,3 +52,18 @@ def test_it_acts_only_on_a_whole_task_for_one_command(bench, gtk_form, fetches, 
     assert run("archive the order", desktop=bench.desktop, dry_run=True).status == "dry_run"
     run("archive the order", desktop=bench.desktop)
     assert gtk_form.events("pressed") == ["Apply", "Archive"]
+
+
+def test_a_command_that_accounts_for_only_a_part_of_the_request_is_not_run(bench, home, tmp_path):
+    path = tmp_path / "notes.txt"
+    path.write_text("")
+    editor = bench.launch("mousepad", path)
+    bench.desktop.type("milk")
+    missing = run("open Photoshop", desktop=bench.desktop)
+    assert missing.status == "failed" and "Photoshop" in missing.message and "app" in missing.message
+    for task in ("undo my last order", "print my holiday photos", "save the whales", "find a restaurant"):
+        assert run(task, desktop=bench.desktop).status == "unsure", task
+    # The editor has opened no dialog, saved nothing and undone nothing.
+    assert ([window.id for window in bench.windows()], path.read_text()) == ([editor.id], "")
+    run("save the document", desktop=bench.desktop)
+    assert until(path.read_text) == "milk"

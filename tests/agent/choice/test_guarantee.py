@@ -12,7 +12,7 @@ from truehand import run
 from truehand.agent.deciders import choice
 from truehand.agent.deciders.choice.confinement import Confined
 from truehand.agent.deciders.choice.guarantee import Guarantee
-from truehand.agent.deciders.choice.task_inputs import material_of
+from truehand.agent.deciders.choice.task_inputs import inputs_of
 from truehand.agent.decisions import Act, GiveUp
 from truehand.desktop import web
 from truehand.errors import TruehandError
@@ -126,7 +126,7 @@ WORDS = st.text("abc.\t\n ", max_size=8)
 @given(message=WORDS, rest=WORDS, attempt=WORDS, ending=st.sampled_from(["", "\n"]))
 def test_the_rule_passes_no_text_that_is_not_in_the_task(message, rest, attempt, ending):
     task = f'{rest} "{message}"'
-    guarantee = Guarantee(material_of(task, []), session=None)
+    guarantee = Guarantee(inputs_of(task, []), session=None)
     intent = Intent(verb="type", text=attempt + ending)
     if (attempt + ending).removesuffix("\n") not in task:
         with pytest.raises(TruehandError, match="choice-only"):

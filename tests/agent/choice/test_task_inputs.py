@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from truehand.agent.deciders.choice.command_request import wish_in
-from truehand.agent.deciders.choice.task_inputs import material_of
+from truehand.agent.deciders.choice.command_request import request_in
+from truehand.agent.deciders.choice.task_inputs import inputs_of
 from truehand.instructions.quotes import NotUnderstood
 from truehand.platforms.base import App
 
@@ -11,7 +11,7 @@ APPS = [App("Mousepad", ("mousepad",), ("Text Editor",)), App("XTerm", ("xterm",
 
 
 def test_texts_are_quoted_strings_and_short_runs_of_words():
-    texts = material_of('Find red wool socks, then reply "thank you very much!"', APPS).texts
+    texts = inputs_of('Find red wool socks, then reply "thank you very much!"', APPS).texts
     assert texts[0] == "thank you very much!"
     assert {"socks", "red wool", "red wool socks"} <= set(texts)
     assert not {"Find red wool socks", "thank you", "reply thank"} & set(texts)
@@ -20,7 +20,7 @@ def test_texts_are_quoted_strings_and_short_runs_of_words():
 @given(st.text(st.sampled_from("ab .,\"'(:/\n“”é中\ue0000"), max_size=40))
 def test_every_text_stands_in_the_task(task):
     try:
-        texts = material_of(task, APPS).texts
+        texts = inputs_of(task, APPS).texts
     except NotUnderstood:
         return
     assert all(text in task or text in task.replace("\ue000", "") for text in texts)
@@ -42,7 +42,7 @@ def test_every_text_stands_in_the_task(task):
     ],
 )
 def test_sites_are_those_named_outside_a_message(task, sites):
-    assert list(material_of(task, APPS).sites) == sites
+    assert list(inputs_of(task, APPS).sites) == sites
 
 
 @pytest.mark.parametrize(
@@ -55,12 +55,12 @@ def test_sites_are_those_named_outside_a_message(task, sites):
     ],
 )
 def test_apps_are_those_named_outside_a_message(task, apps):
-    assert list(material_of(task, APPS).apps) == apps
+    assert list(inputs_of(task, APPS).apps) == apps
 
 
 @pytest.mark.parametrize("task", ['reply "paste it"', "copy the link but do not paste it", "open pastebin"])
 def test_paste_must_be_asked_for(task):
-    assert not material_of(task, APPS).asks_to_paste
+    assert not inputs_of(task, APPS).asks_to_paste
 
 
 @pytest.mark.parametrize(
@@ -79,5 +79,5 @@ def test_paste_must_be_asked_for(task):
     ],
 )
 def test_a_wish_is_for_one_command(task, words):
-    wish = wish_in(material_of(task, APPS))
-    assert (wish and wish.words) == words
+    request = request_in(inputs_of(task, APPS))
+    assert (request and request.words) == words

@@ -12,6 +12,7 @@ from truehand.agent.deciders.skills import store, templates
 from truehand.agent.deciders.skills.parameters import generalise
 from truehand.agent.deciders.skills.skill import Control, Step
 from truehand.cli.skills import app
+from truehand.safety.secrets import Secrets
 
 FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "skill-format-1"
 pytestmark = pytest.mark.usefixtures("home")
@@ -26,7 +27,7 @@ def clicking(name, role="button"):
 
 
 def learn(task, *steps):
-    skill = generalise(templates.wording(task), steps, 0, set())
+    skill = generalise(templates.wording(task), steps, 0, Secrets())
     store.save(skill)
     return skill
 

@@ -1,14 +1,15 @@
 """Carries out plain instructions with no model. What it cannot parse it passes on before it acts."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from truehand.agent.deciders.flows import Flows, Stuck
 from truehand.agent.decisions import Act, Decision, Done, Pass, Progress
 from truehand.errors import TruehandError
-from truehand.instructions import grammar, kinds
+from truehand.instructions import kinds
 from truehand.instructions.quotes import NotUnderstood
+from truehand.instructions.task import parse
 
 _TRIVIAL = (kinds.Open, kinds.GoTo, kinds.Press, kinds.Shortcut, kinds.TakeScreenshot)
 
@@ -39,8 +40,8 @@ class ScriptDecider:
             return Done()
         return replace(act, later=tuple(self._acts)) if progress.dry_run else act
 
-    def _understand(self, progress: Progress) -> list[kinds.Instruction]:
-        instructions = grammar.parse(progress.task)
+    def _understand(self, progress: Progress) -> Sequence[kinds.Instruction]:
+        instructions = parse(progress.task).instructions()
         if self._only_trivial and not (len(instructions) == 1 and isinstance(instructions[0], _TRIVIAL)):
             raise NotUnderstood
         for instruction in instructions:

@@ -16,6 +16,8 @@ from truehand.models.choice.sentences import SentenceModel
 
 _RIVALS = 5
 _SHORTLIST = 16
+_LEAST_NEARNESS = 0.53
+"""Of a word to one of a command's own, for it to count as another way of saying that."""
 _CAUTION = 0.4
 """Added to the fitted score of "none": a wrong command costs more than a stop."""
 _MODESTY = 0.75
@@ -84,10 +86,23 @@ def probabilities(table: NDArray[np.float64], weights: Weights) -> NDArray[np.fl
     return odds / float(odds.sum())
 
 
+def _accounts_for(request: str, index: int, commands: Sequence[Option], model: SentenceModel | None) -> bool:
+    """Whether the command says every word of the request, or one near it in meaning."""
+    command = commands[index]
+    own = [*words.telling(" ".join([*command.path[-2:], command.hint])), _name(command)]
+    return all(
+        model is not None and model.similarities(word, own).max() >= _LEAST_NEARNESS
+        for word in words.unaccounted(request, command, commands)
+    )
+
+
 def _vote(request: str, commands: Sequence[Option], model: SentenceModel | None) -> Vote:
     fitted = BY_MEANING if model else BY_WORDS
     weights = Weights(tuple(_MODESTY * weight for weight in fitted.features), _MODESTY * (fitted.none + _CAUTION))
     chances = probabilities(features(request, commands, model), weights)
+    # "Undo my last order" is no request for Undo. The vote goes to none, and not to the next best command.
+    if (first := int(np.argmax(chances))) < len(commands) and not _accounts_for(request, first, commands, model):
+        chances[[first, -1]] = chances[[-1, first]]
     labels = [*(command.label for command in commands), NONE]
     ranked = {labels[index]: float(chances[index]) for index in np.argsort(-chances, kind="stable")[:_RIVALS]}
     best = next(iter(ranked))

@@ -8,25 +8,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from truehand.models.choice.ballot import Option
+from truehand.vocabulary import words
 
-# They can stand in any request, and tell nothing of which command it means.
-_EMPTY = (
-    "a an the this that these those it its my me i of to in into on off as at by for from with and be is should so "
-    "please let can you make use using turn switch set give bring show display hide enable disable toggle change put "
-    "stop tick untick choose pick click press current app application program"
-)
-# What menus commonly call things, then what people do.
-_SAME = (
-    "preferences settings options configure", "quit exit", "delete remove erase", "find search", "color colour",
-    "font typeface", "uppercase capitals caps", "duplicate clone", "previous backwards", "next forwards",
-    "increase more bigger larger", "decrease less reduce smaller", "all every everything whole entire",
-    "scheme theme", "new create", "open load", "undo revert", "help manual", "clear wipe", "document file",
-)  # fmt: skip
-_OPPOSITES = (
-    "up down", "next previous", "increase decrease", "uppercase lowercase", "left right", "light dark", "undo redo",
-    "open close", "first last", "import export",
-)  # fmt: skip
-_DESTRUCTIVE = "close quit delete clear cut discard reset strip trim leave empty forget"
+_USUAL = 3
+"""A word that so many of an app's commands use is about the app."""
 _WORD = re.compile(r"\w+[+#]*")
 _ENDING = re.compile(r"(?<=\w{3})(?:ation|ings?|ed|es|(?<![su])s|e|e?ly)$|(?<=up)wards?$|(?<=down)wards?$")
 _QUITTING = re.compile(r"\b(?:close|leave|end|shut) (?:the |this )?(?:app|application|program)\b")
@@ -36,10 +21,14 @@ def _stem(word: str) -> str:
     return re.sub(r"([^\W\d])\1$", r"\1", _ENDING.sub("", word))
 
 
-_SYNONYM = {_stem(word): _stem(group.split()[0]) for group in _SAME for word in group.split()}
-_OPPOSITE = {_stem(one): _stem(other) for pair in _OPPOSITES for one, other in (pair.split(), pair.split()[::-1])}
-_DESTROYS = frozenset(map(_stem, _DESTRUCTIVE.split()))
-_EMPTY_WORDS = frozenset(_EMPTY.split())
+_SYNONYM = {
+    _stem(word): _stem(group.split()[0]) for group in words("command.synonyms").entries for word in group.split()
+}
+_PAIRS = [[_stem(word) for word in pair.split()] for pair in words("command.opposites").entries]
+_OPPOSITE = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
+_DESTROYS = frozenset(map(_stem, words("command.destroys").entries))
+_EMPTY_WORDS = frozenset(words("command.filler").entries)
+_IMPLIED = frozenset(_SYNONYM.get(stem, stem) for stem in map(_stem, words("command.implied").entries))
 
 
 class Overlap(NamedTuple):
@@ -68,6 +57,17 @@ def overlaps(request: str, options: Sequence[Option]) -> list[Overlap]:
         Overlap(share(asked, whole), share(_words(name), request), not contrary.isdisjoint(_words(name)))
         for name, whole in zip(names, wholes, strict=True)
     ]
+
+
+def unaccounted(request: str, option: Option, options: Sequence[Option]) -> list[str]:
+    """The words of the request that speak of something which neither this command nor its app deals with.
+
+    The first word is left out: it is the verb, by which the command was chosen.
+    """
+    counts = Counter(word for other in options for word in set(_words(" ".join([*other.path[-1:], other.hint]))))
+    of_the_app = {word for word, count in counts.items() if count >= _USUAL}
+    found = _found(_words(request), _words(" ".join([*option.path, option.hint]))) | _IMPLIED | of_the_app
+    return [word for word in telling(request.partition(" ")[2]) if not found.issuperset(_words(word))]
 
 
 def telling(text: str) -> list[str]:

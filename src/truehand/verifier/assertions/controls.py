@@ -1,37 +1,16 @@
 """Assertions about check boxes, menu toggles and choices."""
 
-import re
 from dataclasses import dataclass
 
-from truehand.desktop import describe, phrases, windows
+from truehand.desktop import describe, phrases
+from truehand.desktop.conditions.controls import KIND_OF_CONTROL, one_named, state_of
 from truehand.names import plain, quoted
-from truehand.nodes import TOGGLE_ROLES, Node
+from truehand.nodes import Node
 from truehand.sight.matching import menu_path
-from truehand.verifier.assertions.base import Assessment, one_named
-from truehand.verifier.evidence import Evidence, Snapshot
+from truehand.verifier.assertions.base import Assessment
+from truehand.verifier.evidence import Evidence
 
-_KIND_OF_CONTROL = re.compile(r" (?:check ?box|box|option|setting|toggle|switch|menu|list|drop-?down)$", re.IGNORECASE)
 _SELECTABLE_ROLES = frozenset({"option", "tab", "treeitem", "listitem", "cell", "radio", "menuitemradio"})
-
-
-def state_of(target: str, snapshot: Snapshot, departed: tuple[Node, ...] = ()) -> bool | None:
-    """Of a control on the screen, else of a menu command, by its path or its name."""
-    name, _, app = target.rpartition(" in ")
-    active = snapshot.scene.active
-    wordings = [target, *([name] if name and active and windows.is_of_app(active, app) else [])]
-    toggles = [node for node in (*snapshot.nodes, *departed) if node.role in TOGGLE_ROLES or "checked" in node.states]
-    in_front = [node for node in toggles if active and node.window == active.id]
-    for wording in (text for whole in wordings for text in (whole, _KIND_OF_CONTROL.sub("", whole))):
-        path = [plain(part) for part in menu_path(wording)]
-        states = [
-            on for name, on in snapshot.toggles.items() if list(map(plain, name.split(" > ")))[-len(path) :] == path
-        ]
-        node = (one_named(wording, in_front) or one_named(wording, toggles)) if len(path) == 1 else None
-        if node and (len(states) != 1 or plain(node.name) == path[0]):
-            return "checked" in node.states
-        if len(states) == 1:
-            return states[0]
-    return None
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +33,7 @@ class Chosen:
     source: str
 
     def assess(self, evidence: Evidence) -> Assessment:
-        nodes, source = (*evidence.after.nodes, *evidence.departed), _KIND_OF_CONTROL.sub("", self.source)
+        nodes, source = (*evidence.after.nodes, *evidence.departed), KIND_OF_CONTROL.sub("", self.source)
         boxes = [node for node in nodes if node.role == "combobox"]
         if box := one_named(self.source, boxes) or one_named(source, boxes):
             holds = plain(box.value or "") == plain(self.option)

@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass
 
 from truehand.desktop import describe, urls, windows
+from truehand.desktop.conditions.snapshot import Snapshot
 from truehand.names import plain, quoted
 from truehand.platforms.base import Direction, Window
 from truehand.sight import stack
 from truehand.verifier import titles
 from truehand.verifier.assertions.base import Assessment
-from truehand.verifier.evidence import Evidence, Snapshot
+from truehand.verifier.evidence import Evidence
 
 
 def windows_of(app: str, snapshot: Snapshot, evidence: Evidence) -> list[Window]:

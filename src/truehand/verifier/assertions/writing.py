@@ -6,18 +6,20 @@ from typing import Literal
 from rapidfuzz import fuzz
 
 from truehand.desktop import describe, windows, writing
+from truehand.desktop.conditions.controls import is_typed_into, one_named
+from truehand.desktop.conditions.screen_kinds import newly_showing
+from truehand.desktop.conditions.snapshot import Snapshot
 from truehand.instructions import kinds
 from truehand.names import quoted
 from truehand.nodes import Node
 from truehand.platforms.base import Window
 from truehand.safety.secrets import is_secret_name
 from truehand.verifier import titles
-from truehand.verifier.assertions import checks
-from truehand.verifier.assertions.base import Assessment, is_typed_into, one_named
+from truehand.verifier.assertions.base import Assessment
 from truehand.verifier.assertions.controls import Clicked
 from truehand.verifier.assertions.edits import Edit, compare
 from truehand.verifier.assertions.windows import windows_of
-from truehand.verifier.evidence import Evidence, FileState, Snapshot
+from truehand.verifier.evidence import Evidence
 
 _MISREAD_RATIO = 80
 
@@ -117,7 +119,7 @@ class Written:
         """A terminal, a canvas or a sheet shows its text outside any field."""
         if self.draft.field:
             return Assessment("unknown", f"no one field is named {quoted(self.draft.field)}")
-        shown = checks.newly_showing(self._typed, evidence, self.draft.windows(evidence.after, evidence))
+        shown = newly_showing(self._typed, evidence, self.draft.windows(evidence.after, evidence))
         if shown and all(isinstance(edit, kinds.Type) for edit in self.draft.edits):
             return Assessment("proven", f"{describe.name(shown[0])} now shows the text", shown[0].window)
         return Assessment("unknown", "no field shows where the text went")
@@ -152,11 +154,11 @@ class Saved:
             if unsaved := [window for window in own if titles.is_unsaved(window.title)]:
                 return Assessment("broken", f"{describe.title(unsaved[0])} has unsaved changes")
             path = next(filter(None, (titles.path_in(window.title) for window in own)), "")
-            if not path or not (self.draft.edits or evidence.after.files.get(path, FileState("missing")).written):
+            if not path or not (self.draft.edits or evidence.after.file(path).written):
                 return self._by_title(own, evidence)
-        name, file = quoted(path), evidence.after.files.get(path, FileState("unreadable"))
+        name, file = quoted(path), evidence.after.file(path)
         if file.kind != "file":
-            return Assessment("unknown" if file.kind == "unreadable" else "broken", f"{name} {checks.KINDS[file.kind]}")
+            return Assessment("unknown" if file.kind == "unreadable" else "broken", f"{name} {file}")
         if not file.written:
             return Assessment("broken", f"{name} was there before, and was not written during the run")
         if file.text is None:
@@ -202,9 +204,9 @@ class Made:
     kind: Literal["file", "folder"]
 
     def assess(self, evidence: Evidence) -> Assessment:
-        name, now = quoted(self.path), evidence.after.files.get(self.path, FileState("unreadable"))
+        name, now = quoted(self.path), evidence.after.file(self.path)
         if now.kind != self.kind:
-            return Assessment("unknown" if now.kind == "unreadable" else "broken", f"{name} {checks.KINDS[now.kind]}")
+            return Assessment("unknown" if now.kind == "unreadable" else "broken", f"{name} {now}")
         was = evidence.before.files.get(self.path, now)
         if now.written and (self.kind == "file" or was.kind == "missing"):
             return Assessment("proven", f"{name} was made during the run")

@@ -19,4 +19,4 @@ def deciders(progress: Progress) -> list[Decider]:
     # The local chooser knows nothing of earlier steps, and would only bury the reason why they stopped.
     if progress.taken or progress.rejections:
         return []
-    return [Confined(lambda guarantee: CommandDecider(LocalChooser(), guarantee.material))]
+    return [Confined(lambda guarantee: CommandDecider(LocalChooser(), guarantee.inputs))]

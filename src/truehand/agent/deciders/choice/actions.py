@@ -42,17 +42,17 @@ ACTIONS = {
 def possible(
     guarantee: Guarantee, scene: Scene, *, can_point: bool, texts: Sequence[str], apps: Sequence[str]
 ) -> tuple[Option, ...]:
-    material, has_window, in_browser = guarantee.material, scene.active is not None, is_browser(scene.active)
+    inputs, has_window, in_browser = guarantee.inputs, scene.active is not None, is_browser(scene.active)
     nodes = scene.nodes_in(scene.active) if scene.active else []
     # Pixels cannot rule out a field.
     has_field = any(writing.is_field(n) or n.role == "cell" or n.source != "accessibility" for n in nodes) or not nodes
-    can_copy = material.asks_to_copy and in_browser
+    can_copy = inputs.asks_to_copy and in_browser
     conditions = {
         ("click", "double_click", "right_click"): can_point,
         ("type", "type_and_enter"): can_point and has_window and has_field and bool(texts),
         ("enter", "escape", "tab", "scroll_down", "scroll_up"): has_window,
         ("back",): in_browser,
-        ("open_website",): bool(material.sites),
+        ("open_website",): bool(inputs.sites),
         ("open_app",): bool(apps),
         ("copy_link",): can_copy and can_point,
         ("copy_page_link",): can_copy,

@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 
 from truehand.agent.deciders.choice import targets
-from truehand.agent.deciders.choice.command_request import Wish, says_off, wish_in
+from truehand.agent.deciders.choice.command_request import CommandRequest, request_in, says_off
 from truehand.agent.deciders.choice.step import bring_up, is_in_front
 from truehand.agent.deciders.choice.tally import FOR_INPUT, Tally, Unsure
 from truehand.agent.deciders.choice.targets import Target
-from truehand.agent.deciders.choice.task_inputs import Material
+from truehand.agent.deciders.choice.task_inputs import TaskInputs
 from truehand.agent.decisions import Act, Decision, Done, GiveUp, Pass, Progress
 from truehand.desktop import seeing, writing
 from truehand.desktop.session import Session
+from truehand.errors import TruehandError
+from truehand.instructions import kinds
+from truehand.instructions.task import parse
 from truehand.models.choice import Ballot, Chooser, Question
 from truehand.names import plain
 from truehand.nodes import CONTROL_ROLES, TOGGLE_ROLES, Node
@@ -28,8 +31,8 @@ _LIMITS = (
 class CommandDecider:
     name = "choice"
 
-    def __init__(self, chooser: Chooser, material: Material) -> None:
-        self._chooser, self._material = chooser, material
+    def __init__(self, chooser: Chooser, inputs: TaskInputs) -> None:
+        self._chooser, self._inputs = chooser, inputs
         self._decisions: Iterator[Decision] | None = None
         self._remark = ""
 
@@ -42,38 +45,39 @@ class CommandDecider:
         return next(self._decisions)
 
     def _plan(self, progress: Progress) -> Iterator[Decision]:
-        session, wish = progress.session, wish_in(self._material)
+        session, request = progress.session, request_in(self._inputs)
         declined = Pass(_LIMITS if session.settings.pipeline == "choice" else "")
-        if wish is None:
+        if request is None:
             yield declined
             return
-        if wish.app and not is_in_front(session, wish.app):
-            yield bring_up(session, wish.app)
-        if not wish.words:
+        if request.app and not is_in_front(session, request.app):
+            yield bring_up(session, request.app)
+        if not request.words:
             yield Done()
             return
         commands = {command.option.label: command for command in commands_of(session)}
         if not commands:
-            yield Pass("The built-in chooser finds no commands in the active window.") if wish.app else declined
+            yield Pass("The built-in chooser finds no commands in the active window.") if request.app else declined
             return
         # This is no longer a task that failed for want of being a plain instruction.
         progress.passes[:] = progress.passes[-1:]
         tally = Tally(self._chooser, progress)
         question = Question("choice", "Which command does this?", targets.options_of(commands.values()))
-        tally.ask(Ballot(task=wish.words, questions={"command": question}))
+        tally.ask(Ballot(task=request.words, questions={"command": question}))
         try:
             command = commands[tally.choice("command", FOR_INPUT)]
             if not command.is_enabled:
                 yield tally.sign(GiveUp(f"The {command.option.description} fits, but it is disabled."))
-            yield from map(tally.sign, self._run(session, command, wish, commands, is_dry=progress.dry_run))
+            yield from map(tally.sign, self._run(session, command, request, commands, is_dry=progress.dry_run))
         except Unsure as doubt:
-            yield tally.stop(doubt)
+            missing = _missing_app(progress)
+            yield tally.sign(GiveUp(missing)) if missing else tally.stop(doubt)
         yield Done()
 
     def _run(
-        self, session: Session, command: Target, wish: Wish, commands: dict[str, Target], *, is_dry: bool
+        self, session: Session, command: Target, request: CommandRequest, commands: dict[str, Target], *, is_dry: bool
     ) -> Iterator[Act]:
-        """A switch that is already as wished must not be clicked, so its state is read first."""
+        """A switch that is already as requested must not be clicked, so its state is read first."""
         what, address, open_menus = command.what, command.address, 0
         state = _state(what)
         entries = [other.what for other in commands.values() if isinstance(other.what, MenuEntry)]
@@ -85,8 +89,8 @@ class CommandDecider:
             state = _drawn_state(session, item) if item else None
             address = item.id if item and open_menus > 1 else address
         # With no state to go by, only "Hide Sidebar" is sure to hide the sidebar, and it is sure not to show it.
-        is_doubtful = state is None and says_off(wish.words) != says_off(command.option.path[-1])
-        if not is_doubtful and (state is None or wish.wants(state) != state):
+        is_doubtful = state is None and says_off(request.words) != says_off(command.option.path[-1])
+        if not is_doubtful and (state is None or request.wants(state) != state):
             yield Act("smart_click", {"target": address})
             return
         for _ in range(open_menus):
@@ -95,6 +99,17 @@ class CommandDecider:
         if is_doubtful:
             raise Unsure(f"the {command.option.description} shows no state, so it might do the opposite")
         self._remark = f"The {command.option.description} was {'on' if state else 'off'} already, so it was left alone."
+
+
+def _missing_app(progress: Progress) -> str:
+    """Why `open NAME` opened nothing, where no command has that name either."""
+    match parse(progress.task).plain:
+        case [kinds.Open(name)]:
+            try:
+                progress.session.platform.apps.find(name)
+            except TruehandError as error:
+                return error.message
+    return ""
 
 
 def commands_of(session: Session) -> list[Target]:

@@ -1,29 +1,23 @@
-"""Reads a task as a wish for one command of one app, which is all that the local chooser can grant."""
+"""Reads a task as a request for one command of one app, which is all that the local chooser can carry out."""
 
-import contextlib
 import re
 from typing import NamedTuple
 
-from truehand.agent.deciders.choice.task_inputs import Material
-from truehand.instructions import grammar, kinds
-from truehand.instructions.quotes import SLOT, NotUnderstood
+from truehand.agent.deciders.choice.task_inputs import TaskInputs
+from truehand.instructions import kinds
+from truehand.instructions.quotes import SLOT
+from truehand.instructions.task import parse
 from truehand.platforms.base import App
+from truehand.vocabulary import words
 
-_LONGEST = 14
-"""Words."""
-_EDGES = re.compile(r"^(?:\W|\b(?:and|then|to|please|can you|could you)\b)+|(?:[\s.,;:!?]|\bplease\b)+$", re.I)
-# Further steps, conditions, prohibitions, questions, text to write and files.
-_MORE_THAN_A_COMMAND = re.compile(
-    r"[,;:\n]|\. |\b(?:and|then|but|or|after|before|if|unless|when|until|except|not|never|without|twice|times)\b"
-    r"|n['’]t\b|^(?:what|which|who|why|how|where|is|are|does|did|tell|type|write|say)\b|(?:^|\s)~?/\w|\w\.[a-z]\w",
-    re.IGNORECASE,
-)
+_MOST_WORDS = 14
+_MANNERS = words("any.manners").pattern
+_EDGES = re.compile(rf"^(?:\W|\b(?:and|then|to)\b|{_MANNERS})+|(?:[\s.,;:!?]|{_MANNERS})+$", re.IGNORECASE)
+_SECOND_CLAUSE_OR_FILE = re.compile(r"[,;:\n]|\. |(?:^|\s)~?/\w|\w\.[a-z]\w", re.IGNORECASE)
 _ONE_COMMAND = re.compile(r"\b(?:find|search) and replace\b", re.IGNORECASE)
-_OFF = re.compile(r"\b(?:off|hide|disable|stop|untick|uncheck|no|unwrap|deactivate)\b", re.IGNORECASE)
-_AWAY = re.compile(r"\b(?:remove|leave|exit|close|quit|end|delete|drop|rid)\b", re.IGNORECASE)
 
 
-class Wish(NamedTuple):
+class CommandRequest(NamedTuple):
     words: str
     """Without the app's name."""
     app: App | None
@@ -32,30 +26,41 @@ class Wish(NamedTuple):
         """The state that a switch which is in `state` should end in."""
         if re.search(r"\btoggle\b", self.words, re.IGNORECASE):
             return not state
-        return not (says_off(self.words) or _AWAY.search(self.words))
+        return not (says_off(self.words) or words("command.away").occur_in(self.words))
 
 
-def says_off(words: str) -> bool:
-    return _OFF.search(words) is not None
+def says_off(text: str) -> bool:
+    return words("command.off").occur_in(text)
 
 
-def wish_in(material: Material) -> Wish | None:
-    if len(material.apps) > 1 or material.sites:
+def request_in(inputs: TaskInputs) -> CommandRequest | None:
+    """None if the task asks for anything more or other than one command."""
+    if len(inputs.apps) > 1 or inputs.sites:
         return None
-    words = material.lifted.outside
-    for mention in material.mentions:
-        words = words.replace(mention.words, "")
-    words = _EDGES.sub("", words)
-    is_a_name = _names_a_control(material.lifted.restore(words, '"'))
-    if _MORE_THAN_A_COMMAND.search(_ONE_COMMAND.sub("", words)) or len(words.split()) > _LONGEST:
+    text = inputs.lifted.outside
+    for mention in inputs.mentions:
+        text = text.replace(mention.words, "")
+    text = _EDGES.sub("", text)
+    if _is_more_than_a_command(_ONE_COMMAND.sub("", text)) or len(text.split()) > _MOST_WORDS:
         return None
-    if re.search(SLOT, words) and not is_a_name:
+    if re.search(SLOT, text) and not _names_a_control(inputs.lifted.restore(text, '"')):
         return None
-    app = next(iter(material.apps.values()), None)
-    return Wish(" ".join(material.lifted.restore(words).split()), app) if words or app else None
+    app = next(iter(inputs.apps.values()), None)
+    return CommandRequest(" ".join(inputs.lifted.restore(text).split()), app) if text or app else None
 
 
-def _names_a_control(words: str) -> bool:
-    with contextlib.suppress(NotUnderstood):
-        return all(isinstance(one, kinds.Click | kinds.Tick | kinds.Choose) for one in grammar.parse(words))
-    return False
+def _is_more_than_a_command(text: str) -> bool:
+    """Further steps, conditions, prohibitions, questions, text to write and files."""
+    forbids = any(word in words("any.negation") and not says_off(word) for word in text.split())
+    openings = ("command.writes", "question.yes_or_no", "question.may_ask", "question.pronouns")
+    return (
+        forbids
+        or _SECOND_CLAUSE_OR_FILE.search(text) is not None
+        or words("command.joins").occur_in(text)
+        or any(words(name).begin(text) for name in openings)
+    )
+
+
+def _names_a_control(text: str) -> bool:
+    steps = parse(text).plain
+    return bool(steps) and all(isinstance(step, kinds.Click | kinds.Tick | kinds.Choose) for step in steps)

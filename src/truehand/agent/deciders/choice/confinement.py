@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from truehand import tools
 from truehand.agent.deciders.choice.guarantee import Guarantee, refusal
-from truehand.agent.deciders.choice.task_inputs import material_of
+from truehand.agent.deciders.choice.task_inputs import inputs_of
 from truehand.agent.decisions import Act, Decider, Decision, Pass, Progress
 from truehand.desktop import web
 from truehand.desktop.session import Session
@@ -35,7 +35,7 @@ class Confined:
 
     def _begin(self, progress: Progress) -> tuple[Decider, Guarantee, "_OwnTabs"]:
         session = progress.session
-        guarantee = Guarantee(material_of(progress.task, session.platform.apps.installed()), session)
+        guarantee = Guarantee(inputs_of(progress.task, session.platform.apps.installed()), session)
         session.client.guards.append(guarantee.check)
         tabs = _OwnTabs(session)
         if not session.settings.keep_tabs:

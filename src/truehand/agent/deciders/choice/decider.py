@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from truehand.agent.deciders.choice.actions import ACTIONS
 from truehand.agent.deciders.choice.guarantee import Guarantee
-from truehand.agent.deciders.choice.step import Step
+from truehand.agent.deciders.choice.step import ChoiceStep
 from truehand.agent.deciders.choice.tally import Tally, Unsure
 from truehand.agent.decisions import Act, Decision, Done, GiveUp, Progress
 from truehand.models.choice import Chooser, Narrowed
@@ -33,7 +33,7 @@ class ChoiceDecider:
                 return tally.stop(doubt)
 
     def _choose(self, progress: Progress, tally: Tally) -> Decision:
-        step = Step(progress, self._guarantee, self._chooser.reach, tally)
+        step = ChoiceStep(progress, self._guarantee, self._chooser.reach, tally)
         tally.ask(step.ballot)
         action = tally.choice("action", lambda label: ACTIONS[label].least)
         if action == "done":
@@ -42,13 +42,13 @@ class ChoiceDecider:
             return tally.sign(GiveUp(f"The chooser ({self._chooser.name}) sees no way to do the task."))
         acts = step.acts(action)
         first = next(acts)
-        if _is_in_a_rut(first, progress):
+        if _is_looping(first, progress):
             return tally.sign(GiveUp(f"The chooser ({self._chooser.name}) keeps to a step that has no effect."))
         self._rest = map(tally.sign, acts)
         return tally.sign(first)
 
 
-def _is_in_a_rut(act: Act, progress: Progress) -> bool:
+def _is_looping(act: Act, progress: Progress) -> bool:
     """A click that showed no effect may have had one, so only a step that surely sent nothing is tried once more."""
     same = [taken.result for taken in progress.taken[-2:] if (taken.act.tool, taken.act.args) == (act.tool, act.args)]
     if not same or same[-1] is not progress.taken[-1].result:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from truehand.agent.deciders.choice.task_inputs import Material
+from truehand.agent.deciders.choice.task_inputs import TaskInputs
 from truehand.desktop import clipboard, conditions, shortcuts, writing
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
@@ -25,10 +25,10 @@ _PLAIN_KEYS = (_ENTER, Chord((), "escape"), Chord((), "tab"))
 
 
 class Guarantee:
-    def __init__(self, material: Material, session: Session) -> None:
-        self.material = material
+    def __init__(self, inputs: TaskInputs, session: Session) -> None:
+        self.inputs = inputs
         self._session = session
-        self._pieces = {piece for text in material.texts for piece in _pieces(text)}
+        self._pieces = {piece for text in inputs.texts for piece in _pieces(text)}
         self._copied: str | None = None
         self._before_copying: str | None = None
         """What the clipboard held when a browser's Copy Link was chosen."""
@@ -46,7 +46,7 @@ class Guarantee:
 
     @property
     def may_paste(self) -> bool:
-        return self.material.asks_to_paste and self._copied is not None and self._clipboard() == self._copied
+        return self.inputs.asks_to_paste and self._copied is not None and self._clipboard() == self._copied
 
     def _fault(self, intent: Intent) -> str | None:
         match intent.verb:
@@ -71,7 +71,7 @@ class Guarantee:
             return "use a Paste command, which would send whatever the clipboard holds"
         # A page can draw such a menu too, but not in a window of its own.
         in_menu = any(window.kind == "popup" for window in intent.windows)
-        if in_menu and self.material.asks_to_copy and any(COPY_LINK.fullmatch(plain(n.name)) for n in intent.controls):
+        if in_menu and self.inputs.asks_to_copy and any(COPY_LINK.fullmatch(plain(n.name)) for n in intent.controls):
             self._before_copying = self._clipboard()
         return None
 
@@ -88,15 +88,15 @@ class Guarantee:
         return _of_place(intent) if self.may_paste else "paste anything but a link that it was told to copy and paste"
 
     def _of_opening(self, intent: Intent) -> str | None:
-        material, app = self.material, intent.app
+        inputs, app = self.inputs, intent.app
         if app is None:
-            return None if intent.url in material.sites else f"open {quoted(intent.url)}, which the task does not name"
-        is_named = app.name in material.apps or (material.sites and app == self._session.machine.browser.app())
+            return None if intent.url in inputs.sites else f"open {quoted(intent.url)}, which the task does not name"
+        is_named = app.name in inputs.apps or (inputs.sites and app == self._session.machine.browser.app())
         return None if is_named else f"open {quoted(app.name)}, which the task does not name"
 
     def _of_copying(self, text: str) -> str | None:
         session = self._session
-        if not self.material.asks_to_copy:
+        if not self.inputs.asks_to_copy:
             return "write to the clipboard unless the task says to copy"
         if text and text != conditions.address_of(session, session.sight.look(stack.front)):
             return "copy anything but a link"

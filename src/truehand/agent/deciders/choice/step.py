@@ -27,19 +27,19 @@ _QUESTIONS = {
 }
 
 
-class Step:
+class ChoiceStep:
     def __init__(self, progress: Progress, guarantee: Guarantee, reach: Reach, tally: Tally) -> None:
         self._session = session = progress.session
-        self._material, self._tally = guarantee.material, tally
+        self._inputs, self._tally = guarantee.inputs, tally
         self._scene, nodes = seeing.read(session, stack.front)
         self._pointing = pointing.best_for(reach, progress.task, session, self._scene, nodes)
 
         # What a plain instruction has typed is not typed again.
         typed = {t.act.args.get("text") for t in progress.taken if t.decider != "choice" and not t.result.code}
-        texts = [text for text in self._material.texts if text not in typed]
-        apps = [name for name, app in self._material.apps.items() if not is_in_front(session, app)]
+        texts = [text for text in self._inputs.texts if text not in typed]
+        apps = [name for name, app in self._inputs.apps.items() if not is_in_front(session, app)]
         offered = actions.possible(guarantee, self._scene, can_point=bool(self._pointing), texts=texts, apps=apps)
-        lists = {"text": texts if any(o.label == "type" for o in offered) else [], "site": self._material.sites}
+        lists = {"text": texts if any(o.label == "type" for o in offered) else [], "site": self._inputs.sites}
         self._values = {
             name: _labelled(values[: reach.most_options - 1])
             for name, values in (lists | {"app": apps}).items()
@@ -77,7 +77,7 @@ class Step:
             case "open_website":
                 yield Act("navigate_browser", {"url": self._value("site", least)})
             case "open_app":
-                yield bring_up(self._session, self._material.apps[self._value("app", least)])
+                yield bring_up(self._session, self._inputs.apps[self._value("app", least)])
             case "copy_link":
                 yield from self._copying(self._spot(least))
             case "copy_page_link":

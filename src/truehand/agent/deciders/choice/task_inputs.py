@@ -11,7 +11,8 @@ from truehand.browser import address
 from truehand.desktop import writing
 from truehand.errors import TruehandError
 from truehand.instructions.addresses import is_address
-from truehand.instructions.quotes import SLOT, Lifted, lift
+from truehand.instructions.quotes import SLOT, Lifted, NotUnderstood
+from truehand.instructions.task import parse
 from truehand.platforms.appnames import best_app
 from truehand.platforms.base import App
 
@@ -35,7 +36,6 @@ _APP_CUE = re.compile(
     r"\b(?:open(?: up)?|launch|start|run|switch to|in|into|inside|with|using|use) (?:(?:the|an?|my) )?", re.IGNORECASE
 )
 _ENDS_A_NAME = re.compile(r"(?: app| application| window)?(?=\s*(?:$|[.,;:!]|(?:and|then|to|please)\b))", re.IGNORECASE)
-_NEGATED = r"(?:\bnot|n['’]t|\bnever|\bwithout|\bno)\s+(?:\w+\s+){0,2}"
 
 
 class Mention(NamedTuple):
@@ -45,7 +45,7 @@ class Mention(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Material:
+class TaskInputs:
     lifted: Lifted
     texts: tuple[str, ...]
     """Quoted strings first."""
@@ -59,16 +59,19 @@ class Material:
         return {mention.app.name: mention.app for mention in self.mentions}
 
 
-def material_of(task: str, installed: Sequence[App]) -> Material:
+def inputs_of(text: str, installed: Sequence[App]) -> TaskInputs:
     """Raises `NotUnderstood` if a quote is never closed: then nobody can tell a message from an instruction."""
-    lifted = lift(task)
-    return Material(
+    task = parse(text)
+    if task.fault:
+        raise NotUnderstood(task.fault)
+    lifted = task.lifted
+    return TaskInputs(
         lifted=lifted,
         texts=tuple(dict.fromkeys(_typeable([*lifted.strings, *_runs(lifted.outside)]))),
         sites=tuple(dict.fromkeys(_sites(lifted))),
         mentions=tuple(_mentions(lifted, installed)),
-        asks_to_copy=_asks(lifted, "copy"),
-        asks_to_paste=_asks(lifted, "paste"),
+        asks_to_copy=task.asks_to("copy"),
+        asks_to_paste=task.asks_to("paste"),
     )
 
 
@@ -126,8 +129,3 @@ def _app_called(name: str, installed: Sequence[App]) -> App | None:
 
 def _proper_names(app: App) -> set[str]:
     return {app.name.casefold(), *(PurePath(program).stem.casefold() for program in app.command[:1])}
-
-
-def _asks(lifted: Lifted, verb: str) -> bool:
-    said = re.search(rf"\b{verb}\b", lifted.outside, re.IGNORECASE)
-    return bool(said) and not re.search(rf"{_NEGATED}{verb}\b", lifted.outside, re.IGNORECASE)

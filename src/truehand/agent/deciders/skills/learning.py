@@ -11,12 +11,12 @@ from truehand.agent.deciders.skills.skill import Control, Place, Skill, Step
 from truehand.agent.decisions import Progress, Taken
 from truehand.desktop.events import Event, Sending
 from truehand.desktop.session import Session
+from truehand.instructions.task import parse
 from truehand.nodes import CONTROL_ROLES, TOGGLE_ROLES, Node
 from truehand.runs.report import Status
 from truehand.safety.intent import Intent
 from truehand.sight import matching
 from truehand.sight.scene import CONTAINER_ROLES
-from truehand.verifier import questions
 
 _TEACHERS = ("text", "vision")
 _CLICKS: dict[str, dict[str, Any]] = {
@@ -51,7 +51,7 @@ class SkillRecorder:
         progress, wording = self._progress, templates.wording(self._progress.task)
         is_taught = any(taken.decider in _TEACHERS for taken in progress.taken)
         # A replay has no answer to give.
-        if status != "verified" or not is_taught or wording is None or questions.split(progress.task)[1]:
+        if status != "verified" or not is_taught or wording is None or parse(progress.task).question:
             return
         try:
             steps = list(self._steps())

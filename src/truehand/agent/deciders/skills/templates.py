@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from truehand.instructions import quotes
+from truehand.instructions.task import parse
 
 _PLACE = re.compile(r"\{\{|\{(\d{1,4})\}")
 
@@ -17,10 +18,9 @@ class Wording(NamedTuple):
 
 
 def wording(task: str) -> Wording | None:
-    try:
-        lifted = quotes.lift(task)
-    except quotes.NotUnderstood:
+    if parse(task).fault:
         return None
+    lifted = parse(task).lifted
     numbers = iter(range(1, len(lifted.strings) + 1))
     outside = " ".join(lifted.outside.split()).removesuffix(".").replace("{", "{{")
     return Wording(re.sub(quotes.SLOT, lambda slot: f'"{{{next(numbers)}}}"', outside), lifted.strings)
