@@ -115,8 +115,12 @@ class Slides(Document):
 
     def write(self, path: Path) -> None:
         deck = pptx.Presentation()
+        layout = deck.slide_layouts[1]
+        # Otherwise Impress gives each new slide a placeholder for an object, which takes no text.
+        layout.element.set("type", "tx")
+        layout.placeholders[1].element.ph.set("type", "body")
         for slide in self.slides:
-            made = deck.slides.add_slide(deck.slide_layouts[1])
+            made = deck.slides.add_slide(layout)
             made.shapes.title.text = slide.title
             made.placeholders[1].text = "\n".join(slide.points)
             if slide.notes:
