@@ -54,9 +54,16 @@ def _call_here(settings: "Settings", tool: str, args: object) -> dict[str, Any]:
     from truehand.desktop.machine import Machine
     from truehand.desktop.session import Session
     from truehand.safety.approval import terminal_approvers
+    from truehand.server.background import Background
 
     with closing(Machine(settings)) as machine, closing(Runner()) as runner:
         session = Session(
-            Client(machine=machine, settings=settings, origin="call", approvers=terminal_approvers(), runs=runner)
+            Client(
+                machine=machine,
+                settings=settings,
+                origin="call",
+                approvers=terminal_approvers(),
+                runs=Background(runner),
+            )
         )
         return tools.call(session, tool, args).to_json(tool)

@@ -1,5 +1,6 @@
 """One caller of a desktop, for as long as it stays: a program, an MCP connection, or a run."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -19,10 +20,13 @@ Guard = Callable[[Intent], None]
 
 
 class Runs(Protocol):
-    """The agent, as the tools below it know it."""
+    """Work that outlives a server's call, as the tools below the agent know it."""
 
     def start(self, task: str, session: Any, max_seconds: float) -> str:
         """Begin a run in the background for the calling `Session`, and give its id."""
+
+    def adopt(self, stop: threading.Event, summary: Callable[[], dict[str, Any]]) -> str:
+        """Give an id to a script that goes on after its call, so that it can be awaited and aborted as a run is."""
 
     def summary(self, run_id: str) -> dict[str, Any]:
         """At least `status`, `message`, `steps` (a count) and `seconds`."""

@@ -20,6 +20,8 @@ from truehand.safety.secrets import Secrets
 from truehand.settings import Settings
 from truehand.sight.reader import Sight
 
+NO_AGENT = "There is no agent here. Use `truehand start` or `truehand mcp`."
+
 _Result = TypeVar("_Result")
 
 
@@ -82,7 +84,7 @@ class Session:
 
     def require_runs(self) -> Runs:
         if self.client.runs is None:
-            raise TruehandError("unavailable", "There is no agent here. Use `truehand start` or `truehand mcp`.")
+            raise TruehandError("unavailable", NO_AGENT)
         return self.client.runs
 
     def viewport(self) -> Viewport:

@@ -4,6 +4,7 @@ Whoever is about to type into a secret field calls `add`. Results, reports, logs
 `occur_in`, so nothing else needs to mask.
 """
 
+import ast
 import dataclasses
 import html
 import re
@@ -17,6 +18,7 @@ from rapidfuzz import fuzz
 
 from truehand.errors import TruehandError
 from truehand.jsontext import parse_json
+from truehand.limits import SCRIPT_CHARACTERS
 from truehand.names import quoted
 from truehand.nodes import Node
 
@@ -30,6 +32,7 @@ SECRET_NAME = (
 _OFTEN_MISTYPED = ("password", "passphrase")
 _FIELD_ARGUMENTS = ("target", "label", "selector", "name")
 _TYPED_ARGUMENTS = ("text", "value")
+_POSITIONAL = {"set_value": ("target", "value"), "smart_type": ("text", "target")}
 _MOST_KEPT = 500
 _SHORT = 3
 _WORD_LIKE = 8
@@ -125,9 +128,24 @@ def _mappings_in(value: object) -> Iterator[Mapping[str, Any]]:
             value = parse_json(value, "arguments")
     if isinstance(value, Mapping):
         yield value
+        if isinstance(code := value.get("code"), str):
+            yield from _calls_in(code)
         value = [item for key, item in value.items() if key not in _TYPED_ARGUMENTS]
     for item in value if isinstance(value, list) else ():
         yield from _mappings_in(item)
+
+
+def _calls_in(code: str) -> Iterator[Mapping[str, Any]]:
+    """The literal arguments of each call in a script, which is parsed here and never run."""
+    try:
+        tree = ast.parse(code[:SCRIPT_CHARACTERS])
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return
+    for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
+        named = {word.arg or "": word.value.value for word in call.keywords if isinstance(word.value, ast.Constant)}
+        unnamed = [each.value for each in call.args if isinstance(each, ast.Constant)]
+        order = _POSITIONAL.get(cast(ast.Name, call.func).id, ())
+        yield dict(zip(order, unnamed, strict=False)) | named
 
 
 def _matcher(shown_as: Mapping[str, str]) -> tuple[re.Pattern[str], dict[str, str]]:

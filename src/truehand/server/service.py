@@ -14,6 +14,7 @@ from truehand.desktop.client import Client, View
 from truehand.desktop.machine import Machine
 from truehand.desktop.session import Session
 from truehand.safety.approval import Approval, Approver
+from truehand.server.background import Background
 from truehand.tools import Result
 
 CALL_SECONDS = 52.0
@@ -27,6 +28,7 @@ class Service:
         self.machine = machine
         self.settings = machine.settings
         self.runner = Runner(lambda report: self._announce()) if has_agent else None
+        self._background = Background(self.runner)
         self.pending: Approval | None = None
         self.listeners: set[Callable[[], None]] = set()
         """Each is called, on any thread, when the run or the pending approval changes."""
@@ -42,7 +44,7 @@ class Service:
                 origin=origin,
                 view=view or View(),
                 approvers=(*self.approvers, *approvers),
-                runs=self.runner,
+                runs=self._background,
             )
         )
 
@@ -71,7 +73,7 @@ class Service:
         elif run and self.runner:
             status = "paused" if self.runner.is_paused else "acting" if run.acting else "thinking"
         else:
-            status = "acting" if self._stops else "idle"
+            status = "acting" if self._stops or self._background.script_stops() else "idle"
         return {
             "status": status,
             "currentTask": run.report.task if run else None,
@@ -83,8 +85,8 @@ class Service:
         }
 
     def abort(self) -> bool:
-        """Stop the run and every call in flight. True if there was any."""
-        stops = list(self._stops)
+        """Stop the run, and every call or script at work. True if there was any."""
+        stops = [*self._stops, *self._background.script_stops()]
         for stop in stops:
             stop.set()
         return bool(self.runner and self.runner.abort()) or bool(stops)

@@ -103,7 +103,7 @@ def mouse_drag(
     return results.of_outcome(dragging.drag(session, origin, goal, press, via=via))
 
 
-@tool("operates")
+@tool("operates", "hold")
 def hold(
     session: Session,
     input: Annotated[str, doc("A mouse button (left, middle, right) or a key (shift, space, arrowleft).")],

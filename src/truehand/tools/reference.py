@@ -6,7 +6,7 @@ from typing import Any
 
 from truehand.tools import Tool, offered
 
-_CATEGORIES = ("perception", "mouse", "keyboard", "window", "clipboard", "browser", "orchestration")
+_CATEGORIES = ("perception", "mouse", "keyboard", "window", "clipboard", "browser", "orchestration", "scripting")
 
 
 def in_order(tools: Iterable[Tool]) -> list[Tool]:

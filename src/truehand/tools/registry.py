@@ -23,7 +23,7 @@ Effect = Literal["reads", "arranges", "operates"]
 """`arranges` changes what shows; `operates` can do whatever the app can, destructive things too."""
 
 Kind = Literal[
-    "look", "picture", "wait", "click", "hover", "scroll", "drag", "key", "type", "open", "window",
+    "look", "picture", "wait", "click", "hover", "scroll", "drag", "key", "hold", "type", "open", "window",
     "sequence", "task", "other",
 ]  # fmt: skip
 """What a tool does, for code that must not know tools by name.
