@@ -30,7 +30,10 @@ def test_a_flag_beats_the_environment_which_beats_the_config(home, monkeypatch, 
     )
 
 
-@pytest.mark.parametrize("content", as_saved("GROQ_API_KEY=abc\nTRUEHAND_APPROVE=allow\nTRUEHAND_BASE_URL=http://x\n"))
+DOT_ENV = "GROQ_API_KEY=abc\n# Clé d'accès\nTRUEHAND_APPROVE=allow\nTRUEHAND_BASE_URL=http://x\n"
+
+
+@pytest.mark.parametrize("content", [*as_saved(DOT_ENV), DOT_ENV.encode("latin-1"), DOT_ENV.encode("utf-16")])
 def test_only_provider_keys_are_taken_from_dot_env(tmp_path, content):
     (tmp_path / ".env").write_bytes(content)
     assert settings.provider_key(["GROQ_API_KEY"]).get_secret_value() == "abc"
@@ -57,3 +60,11 @@ def test_saving_keeps_the_rest_of_the_config(home):
     settings.save(text_model="small")
     assert (home / "config.toml").read_text().startswith(CONFIG)
     assert settings.load().text_model == "small"
+
+
+def test_a_dot_env_that_is_no_text_stops_nothing(tmp_path):
+    (tmp_path / ".env").write_bytes(bytes(range(256)))
+    assert settings.provider_key(["GROQ_API_KEY"]) is None
+    (tmp_path / ".env").unlink()
+    (tmp_path / ".env").mkdir()
+    assert settings.provider_key(["GROQ_API_KEY"]) is None

@@ -1,5 +1,6 @@
 """Settings: a flag beats the environment, then `.env`, then `config.toml`."""
 
+import io
 import os
 import tomllib
 from collections.abc import Iterable
@@ -79,8 +80,8 @@ class Settings(BaseSettings):
     base_url: str | None = None
     pipeline: Pipeline = "cascade"
     pointer: Pointer = "auto"
-    max_steps: int = Field(30, ge=1)
-    max_seconds: float = Field(300, gt=0)
+    max_steps: int = Field(200, ge=1)
+    max_seconds: float = Field(1800, gt=0)
     max_cost: float | None = Field(None, ge=0)
     keep_tabs: bool = False
 
@@ -143,13 +144,21 @@ def provider_key(variables: Iterable[str]) -> SecretStr | None:
     """
     variables = tuple(variables)
     key = next(filter(None, map(os.environ.get, variables)), None)
-    if key is None:
-        try:
-            saved = dotenv_values(".env", encoding="utf-8-sig", interpolate=False)
-        except (OSError, UnicodeDecodeError) as error:
-            raise TruehandError("bad_arguments", f"Cannot read .env as UTF-8 text: {error}") from None
-        key = next(filter(None, map(saved.get, variables)), None)
+    key = key or next(filter(None, map(_read_dot_env().get, variables)), None)
     return SecretStr(key.strip()) if key else None
+
+
+def _read_dot_env() -> dict[str, str | None]:
+    """One that cannot be read gives no key, and stops nothing."""
+    try:
+        content = Path(".env").read_bytes()
+    except OSError:
+        return {}
+    from charset_normalizer import from_bytes
+
+    # Keys are ASCII, so Latin-1 will do for any encoding of one byte a letter.
+    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "latin_1"], threshold=100).best()
+    return dotenv_values(stream=io.StringIO(str(text or "")), interpolate=False)
 
 
 def config_path() -> Path:

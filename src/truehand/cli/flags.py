@@ -45,8 +45,8 @@ _FLAGS: dict[Group, dict[str, tuple[Any, str, str | None]]] = {
         "pointer": (Literal["auto", "grid"], "With grid, a model points by naming cells.", None),
     },
     "Limits": {
-        "max_steps": (int, "End a task after this many steps (30).", "N"),
-        "max_seconds": (float, "End a task after this long (300).", "S"),
+        "max_steps": (int, "End a task after this many steps (200).", "N"),
+        "max_seconds": (float, "End a task after this long (1800).", "S"),
         "max_cost": (float, "End a task past this cost.", "USD"),
         "keep_tabs": (bool, "Leave open the tabs that a choice run opened.", None),
     },
