@@ -1,7 +1,7 @@
 """Finding, starting and losing the browser; opening addresses; tabs."""
 
 import socket
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 
 import psutil
@@ -42,6 +42,25 @@ def test_no_browser_is_started_on_a_port_that_another_program_has(surfer):
         with closing(session.machine):
             assert "TRUEHAND_BROWSER_PORT" in surfer.refused("unavailable", "cdp_connect", session)
     assert len(surfer.windows()) == len(before)
+
+
+def test_a_frozen_browser_is_not_taken_for_another_program(surfer):
+    port = free_port()
+    session = as_a_persons_desktop(surfer, browser_port=port)
+    known = {window.id for window in surfer.windows()}
+    with closing(session.machine):
+        surfer.call("cdp_connect", session)
+        browser = psutil.Process(until(lambda: [w.pid for w in surfer.windows() if w.id not in known])[0])
+        family = [browser, *browser.children(recursive=True)]
+        try:
+            browser.suspend()
+            with pytest.raises(TruehandError, match=f"browser on port {port} .* is not responding"):
+                session.machine.browser.start(session.machine.browser.app(), session.checkpoint)
+        finally:
+            for process in family:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+    until(lambda: {window.id for window in surfer.windows()} == known)
 
 
 def test_navigating_lists_the_page_and_reuses_its_own_tab(surfer):

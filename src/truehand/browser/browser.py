@@ -112,9 +112,14 @@ def _require_free(port: int) -> None:
     try:
         socket.create_server(("127.0.0.1", port)).close()
     except OSError:
-        raise TruehandError(
-            "unavailable", f"Another program has port {port}. Set TRUEHAND_BROWSER_PORT to a free one."
-        ) from None
+        raise TruehandError("unavailable", _why_taken(port)) from None
+
+
+def _why_taken(port: int) -> str:
+    for process in psutil.process_iter(["cmdline"]):
+        if f"--remote-debugging-port={port}" in " ".join(process.info["cmdline"] or ()) and _listens(process.pid, port):
+            return f"The browser on port {port} (pid {process.pid}) is not responding. Wait for it, or close it."
+    return f"Another program has port {port}. Set TRUEHAND_BROWSER_PORT to a free one."
 
 
 def _listens(pid: int, port: int) -> bool:
