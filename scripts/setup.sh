@@ -32,7 +32,7 @@ install_python() {
   echo "Installing into .venv: Truehand, and the Python packages in $1" >&2
   if [[ ! -x $venv/bin/uv ]]; then
     python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv
-    python3 -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Truehand needs Python 3.11 or later.")'
+    python3 -c 'import sys; sys.exit(None if (3, 11) <= sys.version_info < (3, 15) else "Truehand needs Python 3.11 to 3.14.")'
     python3 -m venv "$venv"
     "$venv/bin/python" -m pip install -q --disable-pip-version-check uv
   fi
