@@ -92,6 +92,11 @@ class Settings(BaseSettings):
         return given or any(map(info.data.get, ("share", "no_network", "sandbox_home", "sandbox")))
 
     @property
+    def sandbox_summary(self) -> dict[str, Any] | None:
+        shares = sorted(map(str, self.share))
+        return {"share": shares, "network": not self.no_network, "home": self.sandbox_home} if self.sandbox else None
+
+    @property
     def screen_size(self) -> tuple[int, int]:
         width, height = self.size.lower().split("x")
         return int(width), int(height)

@@ -49,7 +49,14 @@ class Pass:
     reason: str = ""
 
 
-Decision = Act | Done | GiveUp | Pass
+@dataclass(frozen=True, slots=True)
+class AskPerson:
+    """Wait while a person takes the desktop over, as for a sign-in. If none comes, the run ends."""
+
+    reason: str
+
+
+Decision = Act | Done | GiveUp | Pass | AskPerson
 
 
 class Taken(NamedTuple):
@@ -72,6 +79,8 @@ class Progress:
     """Why earlier deciders handed over."""
     at_end: list[Callable[[Status], None]] = field(default_factory=list)
     """Each is told how the run ended, to learn from it or tidy up."""
+    was_helped: bool = False
+    """A person has used the desktop during the run, so its steps alone would not do the task."""
     total: Usage = field(default_factory=Usage)
     unbilled: Usage = field(default_factory=Usage)
     """Spent since the last recorded step."""

@@ -7,15 +7,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from truehand import limits, tools
-from truehand.agent import pipelines
-from truehand.agent.decisions import Act, Decider, Done, GiveUp, Pass, Progress, Taken
+from truehand.agent import pipelines, step_question
+from truehand.agent.decisions import Act, AskPerson, Decider, Done, GiveUp, Pass, Progress, Taken
 from truehand.desktop.action import acting
 from truehand.desktop.client import View
 from truehand.desktop.conditions import Check
 from truehand.desktop.session import Session
 from truehand.errors import Code, TruehandError
 from truehand.instructions.passwords import passwords_in
-from truehand.names import quoted
 from truehand.runs.recorder import Frame, Recorder
 from truehand.runs.report import Report, Status, Step, Usage, Verdict
 from truehand.safety import approval
@@ -24,6 +23,8 @@ from truehand.tools import Result
 from truehand.verifier import Verifier
 
 MOST_REJECTIONS = 2
+PERSON_SECONDS = 600.0
+"""How long a run waits for a person to answer for a step, or to come and take over."""
 # A refusal ends the run: no decider gets to look for a way round it.
 _REFUSALS: dict[Code, Status] = {
     "stopped": "stopped", "needs_approval": "needs_approval", "denied": "failed", "blocked": "failed",
@@ -54,6 +55,9 @@ class Run:
         if not task.strip():
             raise TruehandError("bad_arguments", "The task is empty. Say what to do, such as: open the calculator")
         self._options = options
+        takeover = session.machine.takeover
+        takeover.forget_ordinary_texts()
+        self._takeovers, person_seconds = takeover.count, takeover.person_time.seconds
         for password in passwords_in(task):
             session.secrets.add(password)
         client = replace(
@@ -64,6 +68,7 @@ class Run:
             listeners=list(session.client.listeners),
             on_pause=session.client.on_pause or (lambda is_paused: None),
             runs=None,
+            extra_seconds=lambda: takeover.person_time.seconds - person_seconds,
         )
         self._session = Session(client, session.stop, time.monotonic() + session.settings.max_seconds)
         self._progress = Progress(task=task, session=self._session, dry_run=options.dry_run)
@@ -123,16 +128,20 @@ class Run:
         """Until the decider passes."""
         while True:
             self._check_limits()
+            self._note_takeover()
             self.acting, self._step_began = None, time.monotonic()
             match decider.decide(self._progress):
                 case Act() as act:
                     self._take(decider, act)
                 case Done() as claim:
+                    self._note_takeover()
                     self._record_word(decider, Act("done", {"summary": claim.summary}), claim)
                     self._judge(claim, verifier)
                 case GiveUp() as defeat:
                     self._record_word(decider, Act("give_up", {"reason": defeat.reason}), defeat)
                     raise _End(defeat.status, " ".join([defeat.reason, *self._progress.passes]))
+                case AskPerson(reason):
+                    self._ask_person(decider, reason)
                 case Pass(reason):
                     self._progress.passes += [reason] if reason else []
                     return
@@ -140,6 +149,10 @@ class Run:
     def _take(self, decider: Decider, act: Act) -> None:
         session, known = self._progress.session, tools.offered().get(act.tool)
         self._check_limits()
+        self._note_takeover()
+        if decider.name == "script":
+            # Its steps come from the task, not from a look that a person may since have made out of date.
+            session.view.takeovers = None
         if len(self._progress.taken) >= session.settings.max_steps:
             raise _End("failed", f"The limit of {session.settings.max_steps} steps was reached (--max-steps).")
         if self._options.dry_run and known and not known.only_looks:
@@ -150,9 +163,11 @@ class Run:
             self._ask(act)
         self.acting, before = act.tool, self._recorder.frame()
         result = tools.call(session, act.tool, act.args)
+        # The picture is from before the first input, when a menu that a later one went to was not yet open.
+        point = next((session.viewport().to_image(each.point) for each in session.sent if each.point), None)
         session.sent.clear()
         self._progress.taken.append(Taken(decider.name, act, result))
-        self._record(decider, act, result, before)
+        self._record(decider, act, result, before, point)
         if result.code in _REFUSALS:
             raise _End(_REFUSALS[result.code], result.bare_text.removeprefix(f"{result.code}: "))
 
@@ -167,17 +182,47 @@ class Run:
 
     def _ask(self, act: Act) -> None:
         session = self._session
+        words, box = step_question.describe(session, act.tool, self._shown_args(act))
         question = approval.Approval(
-            question=act.question or f"Next step: {act.tool} {quoted(str(self._shown_args(act)), 300)}.",
+            question=act.question or session.secrets.redact(words),
             origin=session.client.origin,
-            seconds=min(approval.SECONDS, session.remaining) if act.question else session.remaining,
+            box=box,
+            seconds=approval.SECONDS if act.question else PERSON_SECONDS,
         )
-        with acting(session) as action:
+        # The step itself is refused if it is out of date, which its decider can mend.
+        with acting(session.with_client(view=View())) as action, session.machine.takeover.person_time.running():
             answer = approval.ask(question, session.client.approvers, session.input_checkpoint)
             if not answer:
                 status: Status = "needs_approval" if answer is None else "stopped"
                 raise _End(status, f"{'Nobody approved' if answer is None else 'A person declined'} {act.tool}.")
             action.refocus(session.view.focus)
+
+    def _ask_person(self, decider: Decider, reason: str) -> None:
+        session, takeover = self._session, self._session.machine.takeover
+        self._record(decider, Act("ask_person", {"reason": reason}), None, self._recorder.frame())
+        if self._options.dry_run:
+            raise _End("dry_run", "Nothing was sent.")
+        self._step_began = time.monotonic()
+        if not (
+            takeover.is_offered and takeover.ask(session.secrets.redact(reason), session.checkpoint, PERSON_SECONDS)
+        ):
+            raise _End("needs_approval", f"The task needs a person, and none came. The model said: {reason}")
+
+    def _note_takeover(self) -> None:
+        """Waits while a person has the desktop. The report says that they had it, and nothing of what they did."""
+        self._session.await_hand_back()
+        if self._takeovers != (count := self._session.machine.takeover.count):
+            self._takeovers, self._progress.was_helped = count, True
+            step = Step(
+                n=len(self.report.steps) + 1,
+                decider="person",
+                tool="take_over",
+                args={},
+                executed=True,
+                text="A person used the desktop. What they did is not recorded.",
+                seconds=round(time.monotonic() - self._step_began, 3),
+            )
+            self._recorder.add(step, None, self._progress.total.cost_usd)
 
     def _check_limits(self) -> None:
         self._session.checkpoint()
@@ -201,7 +246,14 @@ class Run:
             word = replace(word, confidence=decision.confidence, alternatives=decision.alternatives)
             self._record(decider, word, None, self._recorder.frame())
 
-    def _record(self, decider: Decider, act: Act, result: Result | None, before: Frame | None) -> None:
+    def _record(
+        self,
+        decider: Decider,
+        act: Act,
+        result: Result | None,
+        before: Frame | None,
+        point: tuple[float, float] | None = None,
+    ) -> None:
         progress = self._progress
         usage, progress.unbilled = progress.unbilled, Usage()
         outcome = result and result.outcome
@@ -216,7 +268,7 @@ class Run:
             text=result.bare_text if result else "",
             confidence=act.confidence,
             alternatives=act.alternatives,
-            point=outcome.point if outcome else None,
+            point=point or (outcome.point if outcome else None),
             seconds=round(time.monotonic() - self._step_began, 3),
             cost_usd=usage.cost_usd,
             tokens=tokens if any(tokens.values()) else {},

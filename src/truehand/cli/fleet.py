@@ -51,7 +51,7 @@ def fleet(
     tasks, began = taskfile.read(file), time.monotonic()
     path = ledger.path_for(file, state)
     if only_list:
-        entries = ledger.read(path)
+        entries = ledger.read_current(path)
         standings = [summary.standing(task, entries.get(task.key), is_new=False) for task in tasks]
         _summarise(standings, standings, path, 0.0, as_json)
         return

@@ -78,17 +78,23 @@ def export(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Default: truehand-ID.html, here.")
     ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a file that is not an earlier export.")] = False,
 ) -> None:
     """Write a run as one HTML file, with its pictures inside."""
     from truehand import storage
-    from truehand.server.dashboard.export import as_html
+    from truehand.server.dashboard.export import as_html, is_export
 
     run_id = _resolve(run)
     page = as_html(run_id)
     path = output or Path(f"truehand-{run_id}.html")
     if path.exists() and not path.is_file():
         raise TruehandError("bad_arguments", f"{path} is not a file. Give --output a file's name.")
+    existed = path.exists()
+    if existed and not (force or is_export(path)):
+        raise TruehandError("bad_arguments", f"{path} exists, and is no export. Name another file, or add --force.")
     storage.write_bytes(path, page)
+    if existed:
+        say("Replaced the file that was there.", err=True)
     say(str(path))
 
 

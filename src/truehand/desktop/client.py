@@ -44,6 +44,8 @@ class View:
     """The window that it expects its keys to reach."""
     layout: tuple[Box, ...] | None = None
     """The monitors as they were when it was last given positions."""
+    takeovers: int | None = None
+    """How often a person had had the desktop when it last looked."""
     takes_pictures: bool = True
     """False for a caller that cannot look at one, which then gets none unasked."""
     last_seen: dict[int, list[Node]] = field(default_factory=dict)
@@ -62,3 +64,7 @@ class Client:
     on_pause: Callable[[bool], None] | None = None
     """If set, actions wait while a person moves the pointer, and say so here."""
     runs: Runs | None = None
+    is_person: bool = False
+    """The dashboard, which still sees the desktop while a person has taken it over."""
+    extra_seconds: Callable[[], float] = lambda: 0.0
+    """How far its deadlines have been put off, by time that a person took."""

@@ -13,6 +13,7 @@ from truehand import platforms, storage
 from truehand.browser.browser import Browser
 from truehand.desktop import trace
 from truehand.desktop.input_lock import InputLock
+from truehand.desktop.takeover import Takeover
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point
 from truehand.nodes import Node
@@ -53,6 +54,7 @@ class Machine:
         self.settings = settings
         self.stop_signal = StopSignal()
         self.secrets = Secrets()
+        self.takeover = Takeover(self.secrets)
         self.halted = threading.Event()
         if settings.debug:
             trace.enable()

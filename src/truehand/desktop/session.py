@@ -3,8 +3,8 @@
 import math
 import threading
 import time
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -76,11 +76,23 @@ class Session:
 
     @property
     def remaining(self) -> float:
-        return self.deadline - time.monotonic()
+        return self.deadline + self.client.extra_seconds() - time.monotonic()
 
     def require_unlocked(self) -> None:
+        """Whatever reads the desktop asks this first."""
+        self.await_hand_back()
         if self.platform.screen.locked():
             raise TruehandError("unavailable", "The screen is locked. A person must unlock it.")
+
+    def await_hand_back(self) -> None:
+        """While a person has taken the desktop over, a run waits and any other caller is refused."""
+        if not self.machine.takeover.is_held or self.client.is_person:
+            return
+        if self.client.on_pause is None:
+            raise TruehandError(
+                "unavailable", "A person has taken this desktop over. Try again when they hand it back."
+            )
+        self.machine.takeover.wait(self.checkpoint)
 
     def require_runs(self) -> Runs:
         if self.client.runs is None:
@@ -109,6 +121,7 @@ class Session:
     def note_shown(self, active: Window | None) -> None:
         """The caller has just been shown the screen."""
         self.view.focus, self.view.layout = active, self.layout()
+        self.view.takeovers = self.machine.takeover.count
         if self.monitor is not None and self.view.keeps_monitor:
             self.view.monitor = self.monitor
 
@@ -134,8 +147,15 @@ class Session:
         self.checkpoint()
         self.connection.pointer.check_corner()
 
-    def holding_input(self) -> AbstractContextManager[None]:
-        return self.connection.lock.held(self.checkpoint)
+    @contextmanager
+    def holding_input(self) -> Iterator[None]:
+        """After a person has had the desktop, the first action that was planned before is refused."""
+        with self.connection.lock.held(self.checkpoint):
+            self.await_hand_back()
+            if self.view.takeovers not in (None, self.machine.takeover.count):
+                self.view.takeovers = None
+                raise TruehandError("stale", "A person has used the desktop meanwhile. Nothing was sent; look again.")
+            yield
 
     def poll(self, probe: Callable[[], _Result], timeout: float, interval: float = 0.02) -> _Result:
         """The first true result of `probe`, or its last one when the time is up."""

@@ -9,7 +9,7 @@ from contextlib import closing
 
 from truehand.agent.loop import Options, Run
 from truehand.desktop.client import Client
-from truehand.desktop.machine import Machine
+from truehand.desktop.machine import Machine, open_platform
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.fleet.worker import STOP, Job, News
@@ -20,7 +20,7 @@ def perform(job: Job, tell: Callable[[News], None]) -> None:
     may_begin, stop = threading.Event(), threading.Event()
     threading.Thread(target=_obey, args=(may_begin, stop), name="truehand-orders", daemon=True).start()
     settings = job.settings.model_copy(update={"virtual": True})
-    with closing(Machine(settings)) as machine:
+    with closing(Machine(settings, lambda: open_platform(settings, copies_home=True))) as machine:
         try:
             machine.connection  # noqa: B018 - a desktop that cannot start is the fleet's fault, not this task's
             session = Session(Client(machine=machine, settings=settings, origin="run"), stop)

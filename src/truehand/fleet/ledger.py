@@ -4,7 +4,7 @@ import hashlib
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,6 +16,8 @@ from truehand.errors import TruehandError
 from truehand.runs.report import Status
 
 FORMAT = 1
+_READER_SECONDS = 0.5
+"""`--list` holds the lock for a moment."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,15 +49,27 @@ def read(path: Path) -> dict[str, Entry]:
         ) from None
 
 
+def read_current(path: Path) -> dict[str, Entry]:
+    """For a reader beside the fleet, which may have died."""
+    if path.exists():
+        with suppress(Timeout, OSError), FileLock(path.with_suffix(".lock"), blocking=False):
+            return _without_fleet(read(path))
+    return read(path)
+
+
+def _without_fleet(entries: dict[str, Entry]) -> dict[str, Entry]:
+    return {
+        key: replace(entry, status="interrupted") if entry.status == "running" else entry
+        for key, entry in entries.items()
+    }
+
+
 class Ledger:
     def __init__(self, path: Path) -> None:
         """Only with the lock, which proves that whatever was `running` has lost its fleet."""
         self._path = path
         self._writing = threading.Lock()
-        self._entries: dict[str, Entry] = {
-            key: replace(entry, status="interrupted") if entry.status == "running" else entry
-            for key, entry in read(path).items()
-        }
+        self._entries = _without_fleet(read(path))
         self._save()
 
     def get(self, key: str) -> Entry | None:
@@ -78,7 +92,7 @@ class Ledger:
 def opened(path: Path) -> Iterator[Ledger]:
     """For one fleet at a time: two would each do every task."""
     storage.folder()
-    lock = FileLock(path.with_suffix(".lock"), blocking=False)
+    lock = FileLock(path.with_suffix(".lock"), timeout=_READER_SECONDS)
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock.acquire()

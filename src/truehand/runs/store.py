@@ -93,8 +93,11 @@ def newest_ids(*, trashed: bool = False) -> list[str]:
 
 
 def summaries(*, trashed: bool = False, search: str = "", before: str = "") -> Iterator[dict[str, Any]]:
-    """Newest first, each read only when it is asked for. Every word of `search` must be in the summary."""
-    words = search.casefold().split()
+    """Newest first, each read only when it is asked for. Each word of `search` must begin one of the summary."""
+    # So that "verified" does not find "unverified". Scripts without spaces match anywhere.
+    words = [
+        re.compile(("(?<![a-z])" if word.isascii() else "") + re.escape(word)) for word in search.casefold().split()
+    ]
     for run_id in newest_ids(trashed=trashed):
         if (before and run_id >= before) or not exists(run_id, trashed=trashed):
             continue
@@ -104,7 +107,7 @@ def summaries(*, trashed: bool = False, search: str = "", before: str = "") -> I
             status = "newer_format" if error.code == "unavailable" else "damaged"
             summary = Report(id=run_id, task="", message=error.message).summary() | {"status": status}
         text = " ".join(summary[name] for name in ("id", "task", "status", "message", "pipeline")).casefold()
-        if all(word in text for word in words):
+        if all(word.search(text) for word in words):
             yield summary
 
 

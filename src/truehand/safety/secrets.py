@@ -88,6 +88,11 @@ class Secrets:
                     if isinstance(typed := step.get(key), str | int) and not _is_tick(typed):
                         self.add(str(typed))
 
+    def discard(self, text: str) -> None:
+        with self._lock:
+            self._shown_as.pop(text, None)
+            self._matcher = None
+
     def clear(self) -> None:
         with self._lock:
             self._shown_as, self._matcher = {}, None

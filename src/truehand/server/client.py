@@ -37,8 +37,15 @@ class ServerClient:
         return True
 
     def require_same_desktop(self, settings: Settings) -> None:
-        """Somebody who asked for a virtual desktop must not find their own being operated."""
-        if settings.virtual and not self.request("GET", "/status")["virtual"]:
+        """Somebody who asked for a virtual desktop or a sandbox must not find their own being operated."""
+        status = self.request("GET", "/status") if settings.virtual else {}
+        if settings.sandbox and (theirs := status.get("sandbox")) != settings.sandbox_summary:
+            has = f"another: {json.dumps(theirs, ensure_ascii=False)}" if theirs else "none"
+            raise TruehandError(
+                "bad_arguments",
+                f"A sandbox was asked for, but the server on port {self.port} has {has}. Use another --port.",
+            )
+        if settings.virtual and not status["virtual"]:
             raise TruehandError(
                 "bad_arguments", f"--virtual was given, but the server on port {self.port} operates the real desktop."
             )

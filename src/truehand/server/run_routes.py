@@ -36,15 +36,15 @@ def router(service: Service) -> APIRouter:
         return as_json(list(islice(store.summaries(trashed=trash, search=search, before=before), limit)))
 
     @routes.get("/runs/{run_id}")
-    def report(run_id: str) -> Response:
+    def report(run_id: str, trash: bool = False) -> Response:
         latest = _latest(service)
         # After a full disk, only memory knows how the run ended.
-        is_latest = latest and latest.id == run_id and store.exists(run_id)
-        return as_json(asdict(latest if latest and is_latest else store.load(run_id)))
+        is_latest = latest and latest.id == run_id and store.exists(run_id, trashed=trash)
+        return as_json(asdict(latest if latest and is_latest else store.load(run_id, trashed=trash)))
 
     @routes.get("/runs/{run_id}/images/{name}", response_class=Response)
-    def image(run_id: str, name: str) -> Response:
-        folder, deadline = store.require(run_id), time.monotonic() + _PAINTING_SECONDS
+    def image(run_id: str, name: str, trash: bool = False) -> Response:
+        folder, deadline = store.require(run_id, trashed=trash), time.monotonic() + _PAINTING_SECONDS
         # A step is announced while its picture is still being encoded.
         while not store.image_path(folder, name) and liveness.is_alive(run_id) and time.monotonic() < deadline:
             time.sleep(0.01)

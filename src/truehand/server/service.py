@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from truehand import tools
 from truehand.agent.runner import Runner
@@ -21,6 +21,8 @@ CALL_SECONDS = 52.0
 """Many clients give up after a minute."""
 # Actions wait in line on these threads, and a read must still find a free one.
 _THREADS = 128
+
+_Result = TypeVar("_Result")
 
 
 class Service:
@@ -49,9 +51,13 @@ class Service:
         )
 
     def submit(self, session: Session, name: str, args: object, seconds: float = CALL_SECONDS) -> Future[Result]:
+        return self.start(replace(session, deadline=time.monotonic() + seconds), lambda s: tools.call(s, name, args))
+
+    def start(self, session: Session, work: Callable[[Session], _Result]) -> Future[_Result]:
+        """Work in the background that shows in the status, and that `abort` stops."""
         stop = session.stop
         self._stops.add(stop)
-        call = self._pool.submit(tools.call, replace(session, deadline=time.monotonic() + seconds), name, args)
+        call = self._pool.submit(work, session)
         call.add_done_callback(lambda _: self._stops.discard(stop))
         return call
 
@@ -61,15 +67,19 @@ class Service:
         self.pending = approval
         self._announce()
         try:
-            yield
+            with self.machine.takeover.person_time.running():
+                yield
         finally:
             self.pending = None
             self._announce()
 
     def status(self) -> dict[str, Any]:
         run, pending = self.runner and self.runner.current, self.pending
+        takeover = self.machine.takeover
         if pending:
             status = "waiting_confirm"
+        elif takeover.is_held or takeover.request:
+            status = "paused"
         elif run and self.runner:
             status = "paused" if self.runner.is_paused else "acting" if run.acting else "thinking"
         else:
@@ -82,6 +92,8 @@ class Service:
             "pending": {"id": pending.id, "question": pending.question, "origin": pending.origin} if pending else None,
             "id": run.report.id if run else None,
             "virtual": self.settings.virtual,
+            "sandbox": self.settings.sandbox_summary,
+            "takeover": {"held": takeover.is_held, "request": takeover.request} if takeover.is_offered else None,
         }
 
     def abort(self) -> bool:

@@ -8,28 +8,10 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.server.dashboard.using import button, expect_status, go, submit
 from tests.support.stored_runs import MARKUP, store_run, store_run_of_markup
 from truehand.safety import audit
 from truehand.safety.apps import DASHBOARD_TITLE
-
-
-def button(place, name):
-    return place.get_by_role("button", name=name, exact=True)
-
-
-def go(page, view):
-    page.get_by_role("link", name=view, exact=True).click()
-
-
-def submit(page, task, *options):
-    for option in options:
-        page.get_by_label(option).check()
-    page.get_by_label("Task", exact=True).fill(task)
-    page.keyboard.press("Enter")
-
-
-def expect_status(page, status):
-    expect(page.locator(".progress header .badge")).to_have_text(status)
 
 
 def expect_loaded(picture):

@@ -5,6 +5,7 @@ import hashlib
 import html
 import json
 import re
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -49,6 +50,12 @@ def as_html(run_id: str) -> bytes:
         **{name: html.escape(getattr(report, name)) for name in ("id", "task", "status", "message")},
     )
     return page.encode(errors="replace")
+
+
+def is_export(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return b"<title>Truehand report " in file.read(1000)
+    return False
 
 
 def _joined(names: tuple[str, ...]) -> str:

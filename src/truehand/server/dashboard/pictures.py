@@ -33,9 +33,9 @@ class Question(NamedTuple):
 
 
 class Pictures:
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: Service, session: Session) -> None:
         self._service = service
-        self._session = service.session("dashboard")
+        self._session = session
         self._question: Question | None = None
         self._noting = threading.Lock()
         service.listeners.add(self._note_question)

@@ -2,16 +2,18 @@
 
 import time
 import zlib
-from dataclasses import asdict
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
+from truehand import storage
 from truehand.errors import TruehandError
+from truehand.runs.store import TRASH_NAME
 from truehand.safety import audit
+from truehand.server.dashboard import examination, remote, skills
+from truehand.server.dashboard.about import about
 from truehand.server.dashboard.access import COOKIE_SECONDS, Access
 from truehand.server.dashboard.pictures import Pictures, Question
 from truehand.server.run_routes import as_json
@@ -25,7 +27,10 @@ _AUDIT_ENTRIES = 500
 
 def router(service: Service, access: Access) -> APIRouter:
     routes = APIRouter(include_in_schema=False)
-    pictures = Pictures(service)
+    session = service.session("dashboard").with_client(is_person=True)
+    pictures = Pictures(service, session)
+    for part in (remote.router(service, session), examination.router(service), skills.router()):
+        routes.include_router(part)
     files = {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*") if path.suffix in _TYPES}
 
     @routes.get("/")
@@ -50,12 +55,13 @@ def router(service: Service, access: Access) -> APIRouter:
         return response
 
     @routes.get("/dashboard/about")
-    def about() -> dict[str, Any]:
-        settings = service.settings
-        return {"version": version("truehand"), "hasAgent": service.runner is not None, "pipeline": settings.pipeline}
+    def about_server() -> dict[str, Any]:
+        return about(service)
 
     @routes.get("/dashboard/screen")
-    def screen(monitor: Annotated[int, Query(ge=0)] = 0, seen: str = "") -> Response:
+    def screen(request: Request, monitor: Annotated[int, Query(ge=0)] = 0, seen: str = "") -> Response:
+        if service.machine.takeover.is_held:
+            remote.require_person(request)
         picture, monitors, windows = pictures.live(monitor)
         headers = {"X-Frame": f"{zlib.crc32(picture.data):x}", "X-Monitors": str(monitors), "X-Windows": str(windows)}
         if seen == headers["X-Frame"]:
@@ -81,12 +87,10 @@ def router(service: Service, access: Access) -> APIRouter:
     def audit_log() -> Response:
         return as_json(audit.latest(_AUDIT_ENTRIES))
 
-    @routes.post("/dashboard/doctor")
-    def doctor() -> list[dict[str, Any]]:
-        from truehand.doctor import findings
-
-        if service.status()["status"] != "idle":
-            raise TruehandError("unavailable", "The checks move the pointer. Run them when nothing else is under way.")
-        return [asdict(finding) for finding in findings.examine(service.session("doctor"))]
+    @routes.get("/dashboard/runs-stamp")
+    def runs_stamp() -> dict[str, str]:
+        """It changes when a run comes, goes or moves. A page that polls this need not read every report."""
+        runs = storage.home() / "runs"
+        return {"stamp": str([folder.stat().st_mtime_ns for folder in (runs, runs / TRASH_NAME) if folder.is_dir()])}
 
     return routes

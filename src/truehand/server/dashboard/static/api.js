@@ -18,7 +18,7 @@ export async function send(method, path, { query, body, signal } = {}) {
   try {
     return await fetch(address(path, query), { method, signal, body: body && JSON.stringify(body) });
   } catch (error) {
-    throw signal?.aborted ? error : new Refusal(0, "The server does not answer. Start it with: truehand dashboard");
+    throw signal?.aborted ? error : new Refusal(0, "The server does not answer.");
   }
 }
 

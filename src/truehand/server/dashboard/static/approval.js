@@ -23,7 +23,8 @@ export function showApprovals(place) {
 }
 
 function question({ id, question, origin }) {
-  const answer = (approved) => reporting(() => call("POST", "/confirm", { body: { approved, id } }));
+  let answering = null;
+  const answer = (approved) => reporting(() => (answering ??= call("POST", "/confirm", { body: { approved, id } })));
   const approve = button(".primary", "check", "Approve", answer(true));
   approve.disabled = true;
   setTimeout(() => (approve.disabled = false), ARMING_MS);
@@ -49,7 +50,7 @@ async function countDown(clock, path) {
   const deadline = performance.now() / 1000 + (await call("GET", path)).secondsLeft;
   const tick = () => {
     const left = Math.max(0, Math.ceil(deadline - performance.now() / 1000));
-    clock.textContent = `Refused in ${left} s if nobody answers`;
+    clock.textContent = `Refused in ${left > 90 ? `${Math.round(left / 60)} min` : `${left} s`} if nobody answers`;
     if (clock.isConnected) setTimeout(tick, 500);
   };
   tick();

@@ -14,6 +14,7 @@ const ICONS = {
   screen: "M2 3h12v8H2zM6 13.5h4",
   lock: "M3.5 7h9v6.5h-9zM5.5 7V5a2.5 2.5 0 0 1 5 0v2",
   pulse: "M1.5 8h3l2-5 3 10 2-5h3",
+  pointer: "M3.5 2.5l9 4.5-4 1.5-1.5 4z",
   theme: "M8 13.5a5.5 5.5 0 1 0 0-11 5.5 5.5 0 0 0 0 11zM8 2.5v11M8 6l3-2.5M8 9l4.9-3.5M8 12l5.4-3.8",
 };
 
@@ -33,6 +34,34 @@ export function h(selector, ...rest) {
 export function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter((child) => child !== false && child != null));
   return element;
+}
+
+const FOCUSABLE = "a[href], button, summary, input, select, textarea";
+const keyOf = (control) => control.closest("[data-key]")?.dataset.key;
+const labelOf = (control) => control.ariaLabel ?? control.textContent;
+
+/** Where the focus is within `root`, in a form that outlasts the elements. A list's row gives itself a `data-key`. */
+export function focusPlace(root) {
+  const control = document.activeElement;
+  const index = [...root.querySelectorAll(FOCUSABLE)].indexOf(control);
+  return index < 0 ? null : { key: keyOf(control), label: labelOf(control), index };
+}
+
+/** Gives whether that control is there. */
+export function restoreFocus(root, place) {
+  const isSame = (control) => keyOf(control) === place.key && labelOf(control) === place.label;
+  const control = place && [...root.querySelectorAll(FOCUSABLE)].find(isSame);
+  control?.focus({ preventScroll: true });
+  return Boolean(control);
+}
+
+/** As `fill`, but the keyboard keeps its place: on the same control, or on the one that has taken its place. */
+export function refill(element, ...children) {
+  const place = focusPlace(element);
+  fill(element, children);
+  if (!place || restoreFocus(element, place)) return;
+  const controls = [...element.querySelectorAll(FOCUSABLE)];
+  (controls[place.index] ?? controls.at(-1) ?? document.querySelector("main")).focus({ preventScroll: true });
 }
 
 export function icon(name) {

@@ -1,9 +1,11 @@
 // What the server is doing, kept current by its event stream.
 
 import { address } from "./api.js";
+import { pause } from "./timing.js";
 
-const RETRY_MS = 1000;
+const SETTLE_MS = 200;
 const listeners = new Set();
+const turns = new EventTarget();
 
 /** `status` is null while the server cannot be reached. */
 export const now = { status: null, run: null, steps: [] };
@@ -14,48 +16,36 @@ export function follow(listener, signal) {
   signal?.addEventListener("abort", () => listeners.delete(listener));
 }
 
-/**
- * A browser opens only six connections to a server, and with a stream in each of six tabs, Stop could not get through.
- * So of the tabs out of sight only one listens, to show in its title that an approval waits.
- */
-export function connect(onRefused) {
-  let source = null;
-  let keepsWatch = false;
+// A browser opens only six connections to a server, and with a stream in each of six tabs, Stop could not get through.
+// So of the tabs out of sight only one listens, to show in its title that a person is needed.
+let keepsWatch = false;
+const mayListen = () => !document.hidden || keepsWatch;
+const nextTurn = () => new Promise((resolve) => turns.addEventListener("turn", resolve, { once: true }));
+document.addEventListener("visibilitychange", () => turns.dispatchEvent(new Event("turn")));
+navigator.locks.request("watch", () => {
+  keepsWatch = true;
+  turns.dispatchEvent(new Event("turn"));
+  return new Promise(() => {});
+});
 
-  function adjust() {
-    if (!document.hidden || keepsWatch) {
-      source ??= listen(onBroken);
-    } else if (source) {
-      hangUp();
+/** Follows the stream, and returns once it has ended and this tab may listen again. */
+export async function listen() {
+  if (mayListen()) {
+    const source = openStream();
+    const broken = new Promise((resolve) => source.addEventListener("error", resolve));
+    while (mayListen() && source.readyState !== EventSource.CLOSED) {
+      await Promise.race([nextTurn(), broken.then(() => source.close())]);
     }
-  }
-
-  function hangUp() {
     source.close();
-    source = null;
     // The next stream begins with the latest run, if the server has one.
-    const hadRun = now.run !== null;
     Object.assign(now, { status: null, run: null, steps: [] });
-    tell(hadRun ? "run" : "status");
+    tell("run");
+    await pause(SETTLE_MS);
   }
-
-  function onBroken() {
-    const wasRefused = source.readyState === EventSource.CLOSED;
-    hangUp();
-    if (wasRefused) onRefused();
-    else setTimeout(adjust, RETRY_MS);
-  }
-
-  navigator.locks.request("watch", () => {
-    keepsWatch = true;
-    adjust();
-    return new Promise(() => {});
-  });
-  document.addEventListener("visibilitychange", adjust);
-  adjust();
+  while (!mayListen()) await nextTurn();
 }
 
-function listen(onBroken) {
+function openStream() {
   const source = new EventSource(address("/events"));
   const updates = {
     status: (status) => (now.status = status),
@@ -68,7 +58,6 @@ function listen(onBroken) {
       tell(kind);
     });
   }
-  source.addEventListener("error", onBroken);
   return source;
 }
 

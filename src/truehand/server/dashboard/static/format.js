@@ -6,9 +6,29 @@ const TONES = {
   good: ["verified", "confirmed", "changed", "ok"],
   doubt: ["unverified", "unsure", "unchanged", "needs_approval", "waiting_confirm", "paused", "warn", "newer_format"],
   busy: ["running", "thinking", "acting"],
-  plain: ["dry_run", "stopped", "interrupted", "idle", "read", "not_run", "claim", "preview", "confirm", "signed_out"],
+  plain: [
+    ...["dry_run", "stopped", "interrupted", "idle", "read", "not_run", "claim", "preview", "confirm"],
+    ...["by_you", "asked_you", "asks_first"],
+  ],
 };
 const WORDS = { waiting_confirm: "Waiting for you", ok: "OK", ocr_change: "OCR change" };
+
+// Messages are written once, for models and terminals. These are the phrases that suit only those readers.
+const REWORDED = [
+  [/ ?Do not (work round|repeat)\b[^.]*\./g, ""],
+  [/; ask the user to\./g, ", so do it yourself."],
+  [/\bthe user said no\b/g, "you said no"],
+  [/\bThe user can do it themselves\b/g, "Do it yourself"],
+  [/\bThe user ran\b/g, "You ran"],
+  [/\buntil they restart\b/g, "until you restart"],
+  [/\bwith --expect\b/g, "in the Expect box"],
+  [/ \(--max-(steps|seconds|cost)\)\./g, ". To allow more, start the server with a higher --max-$1."],
+  [/--self-test\b/g, "`truehand doctor --self-test`"],
+];
+
+export function forPerson(message) {
+  return REWORDED.reduce((text, [phrase, reworded]) => text.replace(phrase, reworded), message);
+}
 
 export function words(name) {
   return WORDS[name] ?? name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");

@@ -1,55 +1,25 @@
-// Signs in, runs the bar, and shows the view that the address names. No address does anything but show.
+// Signs in, and runs the bar.
 
 import { adoptProof, call } from "./api.js";
 import { showApprovals } from "./approval.js";
-import { empty, fill, h, icon } from "./dom.js";
-import { connect, follow, now } from "./feed.js";
+import { fill, h, icon } from "./dom.js";
+import { follow, now } from "./feed.js";
 import { badge } from "./format.js";
 import { notify, reporting } from "./notices.js";
-import { audit } from "./views/audit.js";
-import { doctor } from "./views/doctor.js";
-import { history as runHistory, trash } from "./views/history.js";
-import { live } from "./views/live.js";
-import { run } from "./views/run.js";
-import { tools } from "./views/tools.js";
+import { showInstead, showView } from "./router.js";
+import { stayConnected } from "./server.js";
+import { showTakeover } from "./takeover.js";
 
 // Never changed, only added to: it is what keeps the agent out of this page.
 const TITLE = document.title;
-const VIEWS = { "": live, runs: runHistory, trash, tools, audit, doctor };
 const byId = (id) => document.getElementById(id);
-let leaving = new AbortController();
-
-async function showView(about) {
-  leaving.abort();
-  const { signal } = (leaving = new AbortController());
-  const [, name = "", item] = location.hash.split("/");
-  for (const link of document.querySelectorAll("nav a[href^='#']")) {
-    link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
-  }
-  const view = name === "runs" && item ? run : Object.hasOwn(VIEWS, name) ? VIEWS[name] : live;
-  let content;
-  try {
-    content = await view({ about, item, signal });
-  } catch (error) {
-    content = empty("warning", "This cannot be shown", error.message);
-  }
-  if (signal.aborted) return;
-  fill(byId("view"), content);
-  scrollTo(0, 0);
-  (byId("view").querySelector("[data-first]") ?? byId("view")).focus({ preventScroll: true });
-}
 
 function showState() {
-  fill(byId("state"), badge(now.status?.status ?? "offline"));
-  byId("stop").classList.toggle("armed", Boolean(now.status) && now.status.status !== "idle");
-  document.title = now.status?.pending ? `${TITLE}: approval needed` : TITLE;
-}
-
-function showSignedOut(reason = "This browser is not signed in") {
-  leaving.abort();
-  document.body.classList.add("signed-out");
-  const advice = ["Run ", h("code", "truehand dashboard"), " in a terminal. It opens a link that signs you in."];
-  fill(byId("view"), empty("lock", reason, advice));
+  const { status, pending, takeover } = now.status ?? {};
+  fill(byId("state"), badge(status ?? "offline"));
+  byId("stop").classList.toggle("armed", Boolean(status) && status !== "idle");
+  const need = pending ? "approval needed" : takeover?.request && !takeover.held && "help needed";
+  document.title = need ? `${TITLE}: ${need}` : TITLE;
 }
 
 function setUpTheme() {
@@ -81,23 +51,47 @@ function setUpStop() {
   });
 }
 
+/** The second click of a double click, or a held key, would press whatever has moved into the button's place. */
+function ignoreRepeatedPresses() {
+  const ignore = (event) => {
+    if (!event.target.closest?.("button, a.button")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("click", (event) => event.detail > 1 && ignore(event), true);
+  addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && ignore(event), true);
+}
+
 async function start() {
   const arrival = location.hash;
   if (!arrival.startsWith("#/")) history.replaceState(null, "", "/#/");
-  try {
-    if (arrival.startsWith("#proof=")) await adoptProof(arrival.slice("#proof=".length));
-    const about = await call("GET", "/dashboard/about");
-    setUpStop();
-    showApprovals(byId("approval"));
-    follow(showState);
-    connect(showSignedOut);
-    addEventListener("hashchange", () => showView(about));
-    await showView(about);
-  } catch (error) {
-    const spent = arrival === "#link-spent" ? "That link has been used, or has expired" : undefined;
-    showSignedOut(error.status === 401 ? spent : "The server does not answer");
-  }
+  if (arrival.startsWith("#proof=")) await reporting(adoptProof)(arrival.slice("#proof=".length));
+  // Null while no view may show.
+  let about = null;
+  const setBlocked = (isBlocked) => {
+    document.body.classList.toggle("blocked", isBlocked);
+    fill(byId("offline"));
+  };
+  addEventListener("hashchange", () => about && showView(about));
+  await stayConnected({
+    signedOutTitle: arrival === "#link-spent" ? "That link has been used, or has expired" : undefined,
+    onReady(fresh) {
+      setBlocked(false);
+      if (JSON.stringify(fresh) !== JSON.stringify(about)) showView((about = fresh));
+    },
+    onBlocked(content) {
+      about = null;
+      setBlocked(true);
+      showInstead(content);
+    },
+    onOffline: (advice) => fill(byId("offline"), h("p.banner", h("span", advice))),
+  });
 }
 
 setUpTheme();
+setUpStop();
+ignoreRepeatedPresses();
+showApprovals(byId("approval"));
+showTakeover(byId("takeover"));
+follow(showState);
 start();

@@ -1,7 +1,7 @@
 // Every field of one step, with a bar for each option that was weighed.
 
 import { h, icon } from "../dom.js";
-import { badge, dollars, duration, words } from "../format.js";
+import { badge, dollars, duration, forPerson, words } from "../format.js";
 import { outcomeOf } from "./steps.js";
 
 export function stepDetails(step) {
@@ -30,7 +30,7 @@ export function stepDetails(step) {
     h(
       "div.texts",
       h("div", h("h3", "Call"), h("pre", `${step.tool} ${JSON.stringify(step.args, null, 2)}`)),
-      step.text && h("div", h("h3", "Result"), h("pre", step.text)),
+      step.text && h("div", h("h3", "Result"), h("pre", forPerson(step.text))),
     ),
   ];
 }

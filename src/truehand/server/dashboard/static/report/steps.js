@@ -4,9 +4,10 @@ import { h } from "../dom.js";
 import { badge, duration, inBrief } from "../format.js";
 
 export function outcomeOf(step) {
+  if (step.decider === "person") return "by_you";
   if (step.outcome) return step.outcome;
   if (step.executed) return "read";
-  return ["done", "give_up"].includes(step.tool) ? "claim" : "not_run";
+  return { done: "claim", give_up: "claim", ask_person: "asked_you" }[step.tool] ?? "not_run";
 }
 
 export function stepLine(step) {

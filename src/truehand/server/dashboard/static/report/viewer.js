@@ -2,7 +2,7 @@
 // It asks nothing of the server, so an exported file shows the same thing.
 
 import { empty, fill, h } from "../dom.js";
-import { badge, counted, dollars, duration, moment, tone } from "../format.js";
+import { badge, counted, dollars, duration, forPerson, moment, tone } from "../format.js";
 import { stepDetails } from "./details.js";
 import { outcomeOf, stepLine } from "./steps.js";
 import { verdictCard } from "./verdict.js";
@@ -29,7 +29,9 @@ function stepless({ status, final_image }, picture) {
 }
 
 function summary(report, actions) {
-  const tokens = report.steps.reduce((sum, step) => sum + (step.tokens.input ?? 0) + (step.tokens.output ?? 0), 0);
+  const tokens = [...report.steps, report.verdict]
+    .map((spender) => (spender?.tokens?.input ?? 0) + (spender?.tokens?.output ?? 0))
+    .reduce((sum, count) => sum + count);
   const figures = [
     moment(report.started),
     report.pipeline && `${report.pipeline} pipeline`,
@@ -42,7 +44,7 @@ function summary(report, actions) {
     "header.summary",
     h("h1", report.task),
     h("div.actions", actions),
-    h("p.ending", badge(report.status), h("span", report.message)),
+    h("p.ending", badge(report.status), h("span", forPerson(report.message))),
     report.answer && h("p.answer", h("span.muted", "Answer "), report.answer),
     h(
       "ul.figures",
@@ -51,8 +53,8 @@ function summary(report, actions) {
   );
 }
 
-function trace({ steps, final_image }, picture, choice) {
-  const pick = (index) => ({ type: "button", onclick: () => select(index) });
+function trace({ steps, final_image, status }, picture, choice) {
+  const pick = (index) => ({ type: "button", "data-key": index, onclick: () => select(index) });
   const frames = steps.map((step, index) => {
     const attributes = { ...pick(index), "aria-label": `Picture of step ${step.n}` };
     return h(
@@ -123,9 +125,17 @@ function trace({ steps, final_image }, picture, choice) {
       ),
     ),
   ];
-  // What went wrong is what a reader came for.
-  const firstFault = steps.findIndex((step) => tone(outcomeOf(step)) === "bad");
-  select(choice.index ?? Math.max(0, firstFault));
+  // A reader comes for what went wrong, which in a run that ended badly is at its end.
+  const endedWell = ["verified", "dry_run", "running"].includes(status);
+  const lastFault = steps.findLastIndex((step) => tone(outcomeOf(step)) === "bad");
+  select(choice.index ?? (endedWell ? Math.max(0, lastFault) : steps.length - 1));
+  // The lists can scroll only once they are on the page.
+  const onPage = new ResizeObserver(() => {
+    if (!content[0].isConnected) return;
+    onPage.disconnect();
+    for (const group of [frames, lines]) reveal(group[choice.index]);
+  });
+  onPage.observe(content[0]);
   return content;
 }
 

@@ -4,12 +4,21 @@ import { call } from "../api.js";
 import { h, icon } from "../dom.js";
 import { follow, now } from "../feed.js";
 import { reporting } from "../notices.js";
+import { instructions } from "./instructions.js";
 
 const PIPELINES = { cascade: "Cascade", vision: "Vision", choice: "Choice only" };
 let draft = {};
+/** The run that the draft started. The box is emptied only if that is verified: any other ending wants another try. */
+let started = null;
+
+follow(() => {
+  if (!started || now.run?.id !== started.id || now.run.status === "running") return;
+  if (now.run.status === "verified" && draft.task === started.task) draft = { ...draft, task: "", expect: "" };
+  started = null;
+});
 
 /** Fills the box and goes there. The person still presses Run, having seen the options. */
-export function offerAgain({ task, pipeline, expect, status }) {
+export function offerAgain({ task, pipeline, expect = [], status }) {
   draft = { task, pipeline, expect: expect.join("\n"), dryRun: status === "dry_run" };
   location.hash = "#/";
 }
@@ -32,8 +41,6 @@ export function composer(about, signal) {
   );
   const [dryRun, step] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
   const start = h("button.primary", icon("play"), "Run");
-  task.value = draft.task ?? "";
-  expect.value = draft.expect ?? "";
   pipeline.value = draft.pipeline in PIPELINES ? draft.pipeline : about.pipeline;
   dryRun.checked = Boolean(draft.dryRun);
   step.checked = Boolean(draft.step);
@@ -47,8 +54,9 @@ export function composer(about, signal) {
       step: step.checked,
     };
   };
-  const submit = reporting(async (event) => {
-    event.preventDefault();
+  const submit = reporting(async () => {
+    if (start.ariaDisabled === "true") return;
+    remember();
     const checks = expect.value
       .split("\n")
       .map((line) => line.trim())
@@ -60,14 +68,13 @@ export function composer(about, signal) {
       dry_run: dryRun.checked,
       step: step.checked,
     };
-    await call("POST", "/task", { body });
-    // After a dry run, the same task is what comes next.
-    if (!body.dry_run && task.value === body.task) task.value = expect.value = "";
-    remember();
+    started = { id: (await call("POST", "/task", { body })).id, task: body.task };
+    // The stream may not have told of the run yet.
+    if (now.run?.id !== started.id) start.ariaDisabled = "true";
   });
   const form = h(
     "form.card.composer",
-    { onsubmit: submit, oninput: remember },
+    { onsubmit: (event) => (event.preventDefault(), submit()), oninput: remember },
     h("div.asked", task, start),
     h(
       "div.options",
@@ -76,14 +83,20 @@ export function composer(about, signal) {
       h("label", { title: "Ask before each action" }, step, "Step by step"),
       h("label.wide", "Expect", expect),
     ),
+    instructions(),
   );
   task.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     start.click();
   });
-  const showBusy = () => (start.disabled = now.run?.status === "running");
-  follow(showBusy, signal);
-  showBusy();
+  const show = () => {
+    // A button that is `disabled` would lose the focus.
+    start.ariaDisabled = String(!now.status || now.run?.status === "running");
+    if (task.value !== (draft.task ?? "")) task.value = draft.task ?? "";
+    if (expect.value !== (draft.expect ?? "")) expect.value = draft.expect ?? "";
+  };
+  follow(show, signal);
+  show();
   return form;
 }

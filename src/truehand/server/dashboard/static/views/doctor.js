@@ -1,34 +1,41 @@
-// The doctor's findings. The checks move the pointer, so they run only when asked for.
+// The doctor's findings, which the server keeps. The checks move the pointer, so they run only when asked for.
 
 import { call } from "../api.js";
 import { button, empty, fill, h } from "../dom.js";
-import { badge } from "../format.js";
+import { badge, forPerson, moment } from "../format.js";
 import { reporting } from "../notices.js";
+import { every } from "../timing.js";
 
-let findings = null;
+const REFRESH_MS = 400;
+const ADVICE =
+  "The checks try each ability, and give a remedy for each fault. They nudge the pointer and may open a browser.";
 
-export function doctor({ about }) {
+export async function doctor({ about, signal }) {
   const results = h("div.card", { role: "status" });
-  const start = button(".primary", "pulse", "Run the checks", reporting(examine));
+  const ask = async (method) => show(await call(method, "/dashboard/doctor"));
+  const examine = reporting(() => start.ariaDisabled === "true" || ask("POST"));
+  const start = button(".primary", "pulse", "Run the checks", examine);
+  let shown = "";
 
-  async function examine() {
-    start.disabled = true;
-    fill(results, h("div.empty", h("p.working", "Trying each ability")));
-    try {
-      findings = await call("POST", "/dashboard/doctor");
-    } finally {
-      start.disabled = false;
-      show();
-    }
+  function show(examination) {
+    if (JSON.stringify(examination) === shown) return;
+    shown = JSON.stringify(examination);
+    start.ariaDisabled = String(examination?.state === "running");
+    fill(results, examination ? findings(examination) : empty("pulse", "Not checked yet", ADVICE));
   }
 
-  function show() {
-    const advice =
-      "The checks try each ability, and give a remedy for each fault. They nudge the pointer and may open a browser.";
-    const row = ({ name, status, detail }) => h("li", badge(status), h("strong", name), h("p", detail));
-    fill(results, findings ? h("ul.findings", findings.map(row)) : empty("pulse", "Not checked yet", advice));
-  }
-
-  show();
+  await ask("GET");
+  every(REFRESH_MS, signal, () => ask("GET"));
   return [h("div.heading", h("h1", "Doctor"), start), results, h("p.muted.footnote", `Truehand ${about.version}`)];
+}
+
+function findings({ state, started, findings }) {
+  const when = moment(started, { seconds: true });
+  const headlines = {
+    running: h("p.working", "Trying each ability"),
+    stopped: h("p.muted", "Stopped before the end. Begun ", when),
+    done: h("p.muted", "Checked ", when),
+  };
+  const row = ({ name, status, detail }) => h("li", badge(status), h("strong", name), h("p", forPerson(detail)));
+  return [h("header", headlines[state]), h("ul.findings", findings.map(row))];
 }

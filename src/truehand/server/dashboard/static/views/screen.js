@@ -1,17 +1,22 @@
 // The desktop as it is now. Pictures are asked for only while this is in view.
 
 import { refusalOf, send } from "../api.js";
-import { empty, fill, h } from "../dom.js";
+import { button, empty, fill, h } from "../dom.js";
 import { follow, now } from "../feed.js";
+import { takeOver } from "../takeover.js";
+import { pause } from "../timing.js";
+import { remoteControl } from "./remote.js";
 
+const HELD_MS = 15;
 const BUSY_MS = 120;
 const IDLE_MS = 500;
 
-export function screen(signal) {
+export function screen(about, signal) {
   const picture = h("img", { alt: "The desktop now" });
   const frame = h("div.frame");
   const bare = h("p.bare", "No window is open yet");
-  const title = h("h2");
+  const remote = Object.assign(remoteControl(picture), { hidden: true });
+  const take = button("", "pointer", "Take over", takeOver);
   const monitor = h("select", { hidden: true, "aria-label": "Monitor" });
   let seen = "";
 
@@ -25,28 +30,45 @@ export function screen(signal) {
     picture.src = next;
     URL.revokeObjectURL(previous);
     seen = response.headers.get("X-Frame");
-    if (!frame.contains(picture)) fill(frame, picture, bare);
+    if (frame.contains(picture)) return;
+    fill(frame, picture, bare, remote);
+    remote.focus({ preventScroll: true });
   }
 
   async function watch() {
     while (!signal.aborted) {
       try {
-        if (!document.hidden) await refresh();
+        // With no status, the server may be a new one, whose desktop this tab has not agreed to show.
+        if (!document.hidden && now.status) await refresh();
       } catch (error) {
-        seen = "";
-        fill(frame, empty("screen", "The desktop cannot be seen", error.message));
+        showNothing(error.message);
       }
       const isBusy = ["acting", "thinking"].includes(now.status?.status);
-      await new Promise((resolve) => setTimeout(resolve, isBusy ? BUSY_MS : IDLE_MS));
+      await pause(!now.status || now.status.takeover?.held ? HELD_MS : isBusy ? BUSY_MS : IDLE_MS);
     }
     URL.revokeObjectURL(picture.src);
   }
 
-  const showTitle = () => (title.textContent = now.status?.virtual ? "Virtual desktop" : "Desktop");
-  follow(showTitle, signal);
-  showTitle();
+  function showNothing(reason) {
+    seen = "";
+    fill(frame, empty("screen", "The desktop cannot be seen", reason));
+  }
+
+  function showControl() {
+    const takeover = now.status?.takeover;
+    const isHeld = Boolean(takeover?.held);
+    if (!now.status && seen) showNothing("The server does not answer.");
+    take.hidden = !takeover || isHeld || takeover.request !== null;
+    if (remote.hidden !== isHeld) return;
+    remote.hidden = !isHeld;
+    frame.classList.toggle("held", isHeld);
+    remote.focus({ preventScroll: true });
+  }
+
+  follow(showControl, signal);
+  showControl();
   watch();
-  return h("section.card.screen", h("header", title, monitor), frame);
+  return h("section.card.screen", h("header", h("h2", about.heading), monitor, take), frame);
 }
 
 function listMonitors(select, count) {

@@ -2,30 +2,30 @@
 
 import { call, refusalOf, send } from "../api.js";
 import { empty, fill, h, icon } from "../dom.js";
-import { badge, duration, words } from "../format.js";
+import { badge, duration, forPerson, words } from "../format.js";
 import { reporting } from "../notices.js";
+import { searchBox } from "../search.js";
+
+// Each form stays whole, with its result, through a visit to another tool or view.
+const kept = { forms: new Map() };
 
 export async function tools({ item, signal }) {
   const all = await call("GET", "/tools", { query: { format: "raw" }, signal });
-  const filter = h("input", {
-    type: "search",
-    placeholder: "Find a tool",
-    "aria-label": "Find a tool",
-    "data-first": true,
-  });
   const index = h("div.index");
   const panel = h("section.card.tool");
-  let chosen = all.find((tool) => tool.name === item) ?? all[0];
+  let chosen = all.find((tool) => tool.name === (item ?? kept.chosen)) ?? all[0];
 
   function choose(tool) {
     chosen = tool;
+    kept.chosen = tool.name;
     history.replaceState(null, "", `#/tools/${tool.name}`);
     for (const entry of index.querySelectorAll("button")) entry.ariaCurrent = String(entry.textContent === tool.name);
-    fill(panel, form(tool));
+    if (!kept.forms.has(tool.name)) kept.forms.set(tool.name, form(tool));
+    fill(panel, kept.forms.get(tool.name));
   }
 
   function list() {
-    const wanted = filter.value.trim().toLowerCase();
+    const wanted = (kept.search ?? "").trim().toLowerCase();
     const matching = all.filter((tool) => `${tool.name} ${tool.description}`.toLowerCase().includes(wanted));
     const entry = (tool) =>
       h("button", { type: "button", "aria-current": String(tool === chosen), onclick: () => choose(tool) }, tool.name);
@@ -36,12 +36,11 @@ export async function tools({ item, signal }) {
     fill(index, groups.length ? groups : empty("search", "No tool matches", "Try a verb, such as click."));
   }
 
-  filter.addEventListener("input", list);
   list();
   choose(chosen);
   requestAnimationFrame(() => index.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" }));
   return [
-    h("div.heading", h("h1", "Tools"), h("label.search", icon("search"), filter)),
+    h("div.heading", h("h1", "Tools"), searchBox("Find a tool", "Find a tool", kept, list)),
     h("div.tools", h("div.card", index), panel),
   ];
 }
@@ -53,9 +52,10 @@ function form({ name, description, parameters }) {
   const output = h("div.result", { role: "status" });
   const start = h("button.primary", icon("play"), "Call");
 
-  async function submit(event) {
-    event.preventDefault();
-    if (output.ariaBusy) return;
+  const submit = reporting(callTool);
+  const onsubmit = (event) => (event.preventDefault(), submit());
+
+  async function callTool() {
     // The server reads numbers, booleans and lists from text, and names any that it cannot.
     const given = fields.filter(({ input, isRequired }) => isRequired || input.value !== "");
     const body = Object.fromEntries(given.map(({ key, input }) => [key, input.value]));
@@ -78,7 +78,7 @@ function form({ name, description, parameters }) {
   ]);
   return [
     h("header", h("h2", h("code", name))),
-    h("form", { onsubmit: reporting(submit) }, h("p", description), rows.length > 0 && h("div.fields", rows), start),
+    h("form", { onsubmit }, h("p", description), rows.length > 0 && h("div.fields", rows), start),
     output,
   ];
 }
@@ -114,7 +114,7 @@ function result({ text, data, image, code }, seconds) {
     );
   return [
     h("p.totals", badge(code ?? data.outcome ?? "ok"), h("span.muted", duration(seconds))),
-    h("pre", text),
+    h("pre", forPerson(text)),
     picture,
     Object.keys(data).length > 0 && h("details", h("summary", "Data"), h("pre", JSON.stringify(data, null, 2))),
   ];
