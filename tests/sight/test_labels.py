@@ -57,5 +57,5 @@ names = st.sampled_from(["", "a:", ":", "b"])
 @given(st.lists(st.builds(Node, role=roles, name=names, box=boxes, source=st.just("ocr")), max_size=12))
 def test_only_the_names_of_unnamed_controls_ever_change(nodes):
     for before, after in zip(nodes, tie_labels(nodes), strict=True):
-        assert replace(after, name=before.name) == before
+        assert replace(after, name=before.name, name_guessed=before.name_guessed) == before
         assert after == before or (not before.name and before.role in ("textbox", "checkbox"))

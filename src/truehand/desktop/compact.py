@@ -1,16 +1,19 @@
 """Many elements in few characters: a table as its rows, and a toolbar or a menu bar on one line."""
 
 import itertools
+import re
+import textwrap
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
 from truehand import cell_addresses
 from truehand.desktop import describe
 from truehand.geometry import Box, Viewport
-from truehand.names import quoted
-from truehand.nodes import CELL_ROLES, Node
-from truehand.sight.tables import Row, VisibleTable, text_in, visible_tables
+from truehand.names import plain, quoted
+from truehand.nodes import CELL_ROLES, CONTROL_ROLES, Node
+from truehand.sight.labels import is_label_of
+from truehand.sight.tables import Row, VisibleTable, shown_by, text_in, visible_tables
 
 CROWDED = 45
 """Up to this many elements, each has a line and a position of its own."""
@@ -20,6 +23,9 @@ _STRIP_ROLES = {
     "radio": "radios", "checkbox": "checkboxes", "treeitem": "treeitems", "cell": "cells", "text": "texts",
     "shape": "shapes",
 }  # fmt: skip
+_LONGEST_PALETTE = 28
+_LONGEST_NAME = 44
+_SMALLEST_PICTURE = 30
 _FEW_CELLS = 3
 _CELL_LENGTH = 80
 _WIDEST_GAP = 3
@@ -38,13 +44,15 @@ def lines(
     *,
     among: Sequence[Node] | None = None,
     sizes: Mapping[Hashable, str] | None = None,
+    lost: Mapping[str, Set[str]] | None = None,
     mark_guesses: bool = True,
     most: int | None = None,
 ) -> list[str]:
     """Lines that tell all of `nodes`, in their order.
 
     If they are only some of what shows, `among` is all of it: a row with one of them in it is then told whole. `sizes`
-    has a phrase for how large a table is, by its handle. Past `most` lines, the last rows and texts give way first.
+    has a phrase for how large a table is, by its handle, and `lost` the states that a node no longer has, by
+    its id. Past `most` lines, the last rows and texts give way first.
     """
     wanted = {node.id for node in nodes}
     table_of: dict[str, VisibleTable] = {}
@@ -53,16 +61,19 @@ def lines(
         if (len(table.columns) > 1 or table.is_sheet) and (among is None or len(own) > _FEW_CELLS):
             table_of |= dict.fromkeys(own, table)
     is_crowded = len(nodes) - len(table_of) > CROWDED
+    icons = [node for node in nodes if is_crowded and (node.role, node.name) == ("shape", "icon")]
+    left_out = {node.id for node in (*icons, *_needless(nodes))} if is_crowded else set()
+    nodes = [node for node in nodes if node.id not in left_out]
 
     def one(node: Node) -> str:
-        return describe.line(node, viewport, mark_guess=mark_guesses)
+        return describe.line(node, viewport, mark_guess=mark_guesses, lost=(lost or {}).get(node.id, frozenset()))
 
     told: list[_Line] = []
     done: set[int] = set()
     for _, group in itertools.groupby(nodes, key=lambda node: id(table_of.get(node.id))):
         run = list(group)
         if (found := table_of.get(run[0].id)) is None:
-            for strip in _strips(run) if is_crowded else ([node] for node in run):
+            for strip in _strips(run) if is_crowded and not lost else ([node] for node in run):
                 texts = (
                     [_strip_line(strip, viewport, mark_guesses)] if len(strip) >= _SHORTEST_STRIP else map(one, strip)
                 )
@@ -76,12 +87,26 @@ def lines(
             else:
                 title, *body = _table_lines(found, rows, size, viewport, one)
             told += [_Line(title, False), *(_Line(text, True) for text in body)]
+    if icons:
+        places = (f"{icon.id} {describe.place(icon.box, viewport, sized=False)}" for icon in icons)
+        told.append(_Line(f"icons with no name: {', '.join(places)}", True))
     return _at_most(told, len(told) if most is None else most)
 
 
 def selection(nodes: Sequence[Node]) -> str:
     """`B2:D5`, if several cells of a sheet are selected."""
     return _range_with("selected", _by_position([node for node in nodes if node.table and node.table.is_sheet]))
+
+
+def _needless(nodes: Sequence[Node]) -> Iterator[Node]:
+    """Scroll bars, small pictures with no name, and labels that are already the name of their control."""
+    controls = {plain(node.name): node for node in nodes if node.name and node.role in CONTROL_ROLES}
+    for node in nodes:
+        is_small = min(node.box[2:]) < _SMALLEST_PICTURE
+        is_ornament = is_small and (node.role == "canvas" or (node.role == "img" and not node.name))
+        control = controls.get(plain(node.name)) if node.role == "text" else None
+        if node.role == "scrollbar" or is_ornament or (control and is_label_of(node, control)):
+            yield node
 
 
 def _at_most(told: list[_Line], most: int) -> list[str]:
@@ -123,6 +148,8 @@ def _continues(strip: list[Node], node: Node) -> bool:
         or (node.role != "text" and node.box.x - last.box.right > _WIDEST_GAP * last.box.height)
     ):
         return False
+    if node.role == "text" and max(len(node.name), len(last.name)) > 2 * _LONGEST_NAME:
+        return False
     if len(strip) == 1:
         return _is_beside(last.box, node.box) or _is_below(last.box, node.box)
     return (_is_beside if _is_beside(first.box, last.box) else _is_below)(last.box, node.box)
@@ -142,14 +169,25 @@ def _strip_line(strip: list[Node], viewport: Viewport, mark_guesses: bool) -> st
     (left, top), (right, bottom) = (viewport.to_image(node.box.center) for node in (strip[0], strip[-1]))
     is_row = _is_beside(strip[0].box, strip[1].box)
     span = f"{left:.0f}-{right:.0f},{top:.0f}" if is_row else f"{left:.0f},{top:.0f}-{bottom:.0f}"
-    names = Counter(describe.label(node) for node in strip)
+    names = Counter(map(_short_label, strip))
+    shown = strip[:_LONGEST_PALETTE] if is_row and strip[0].role == "option" else strip
     members = []
-    for node in strip:
-        label = describe.label(node)
+    for node in shown:
+        label = _short_label(node)
         place = f"@{viewport.to_image(node.box.center)[0 if is_row else 1]:.0f}" * (not label or names[label] > 1)
         members.append(" ".join(filter(None, (node.id, label, describe.states(node.states), place))))
+    if len(shown) < len(strip):
+        members.append(f"and {len(strip) - len(shown)} more, up to {strip[-1].id} {_short_label(strip[-1])}")
     guess = f" {describe.GUESS}" * (mark_guesses and strip[0].is_guess)
     return f"{_STRIP_ROLES[strip[0].role]} @{span}{guess}: {', '.join(members)}"
+
+
+def _short_label(node: Node) -> str:
+    """A button that is named by a long tooltip is known by how that starts."""
+    if node.role != "button" or len(node.name) <= _LONGEST_NAME:
+        return describe.label(node)
+    start = re.split(r"[:.] ", node.name)[0]
+    return quoted(f"{textwrap.shorten(start, _LONGEST_NAME, placeholder='') or start[:_LONGEST_NAME]}…")
 
 
 def _table_lines(
@@ -165,19 +203,24 @@ def _table_lines(
             continue
         shared = frozenset.intersection(*(cell.states for cell in cells)) if len(cells) > 1 else frozenset()
         y = viewport.to_image(min(cells, key=lambda cell: cell.box.height).box.center)[1]
-        lead = [cells[0].id, "header" * (cells[0].role == "columnheader"), describe.states(shared), f"y={y:.0f}"]
+        lead = [cells[0].id, "header" * (cells[0].role == "columnheader"), describe.states(shared), f"y={y:.0f}:"]
         yield f" {' '.join(filter(None, lead))} " + ",".join(_cell_text(cell, shared, one) for cell in row)
 
 
 def _cell_text(cell: list[Node], shared: frozenset[str], one: Callable[[Node], str]) -> str:
     inner = [node for node in cell if node.role not in (*CELL_ROLES, "text")]
     own = [node for node in cell if node not in inner]
-    text = " ".join(dict.fromkeys(filter(None, (node.value or node.name for node in own))))
+    text = " ".join(dict.fromkeys(filter(None, map(shown_by, own))))
     if inner and text.split() == " ".join(node.value or node.name for node in inner).split():
         text = ""
     states = frozenset(state for node in own for state in node.states) - shared
     parts = [quoted(text, _CELL_LENGTH)] if text or not inner else []
-    return " ".join(filter(None, [*parts, describe.states(states), *map(one, inner)]))
+    return " ".join(filter(None, [*parts, describe.states(states), *map(one if len(inner) > 1 else _unplaced, inner)]))
+
+
+def _unplaced(node: Node) -> str:
+    """Its row and column are its place."""
+    return " ".join(filter(None, (node.id, describe.name(node), describe.value(node), describe.states(node.states))))
 
 
 def _sheet_lines(table: VisibleTable, rows: list[Row], size: str) -> Iterator[str]:

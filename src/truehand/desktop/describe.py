@@ -12,6 +12,7 @@ from truehand.sight.scene import Scene
 GUESS = "(guess)"
 _SIZED_ROLES = frozenset({"canvas", "slider", "scrollbar", "document", "dialog", "shape", "img"})
 _UNSAID_STATES = frozenset({"editable", "multiline"})
+_OPPOSITES = {"disabled": "enabled", "checked": "now off", "selected": "deselected"}
 _VALUE_LENGTH = 400
 
 
@@ -40,18 +41,22 @@ def label(node: Node) -> str:
     return quoted(text, 200 if node.role == "text" else 80) if text else ""
 
 
+def value(node: Node) -> str:
+    return f"= {quoted(node.value, _VALUE_LENGTH)}" if node.value else ""
+
+
 def states(held: Set[str]) -> str:
     """`[checked, focused]`, or nothing."""
     told = sorted(held - _UNSAID_STATES)
     return f"[{', '.join(told)}]" if told else ""
 
 
-def line(node: Node, viewport: Viewport, *, mark_guess: bool = True) -> str:
-    """`e12 textbox "Name" = "Ada" [focused] @320,48`. The position is the centre."""
-    value = f"= {quoted(node.value, _VALUE_LENGTH)}" if node.value else ""
+def line(node: Node, viewport: Viewport, *, mark_guess: bool = True, lost: Set[str] = frozenset()) -> str:
+    """`e12 textbox "Name" = "Ada" [focused] @320,48`. The position is the centre. `lost` states are told as such."""
     where = place(node.box, viewport, sized=node.role in _SIZED_ROLES or "multiline" in node.states)
+    held = {*node.states, *(_OPPOSITES[state] for state in lost if state in _OPPOSITES)}
     guess = GUESS if mark_guess and node.is_guess else ""
-    return " ".join(filter(None, (node.id, name(node), value, states(node.states), where, guess)))
+    return " ".join(filter(None, (node.id, name(node), value(node), states(held), where, guess)))
 
 
 def place(box: Box, viewport: Viewport, *, sized: bool = True) -> str:

@@ -125,14 +125,15 @@ def change_lines(changes: Changes, scene: Scene, viewport: Viewport, most: int =
     reselected = {n.id for n in changes.altered if n.id in changes.restated and n.table and n.table.is_sheet}
     altered = [node for node in changes.altered if node.id not in reselected]
     for sign, nodes in (("~", altered), ("+", changes.appeared)):
-        told = compact.lines(nodes, viewport, among=scene.nodes, most=most)
+        told = compact.lines(nodes, viewport, among=scene.nodes, lost=changes.lost if sign == "~" else None, most=most)
         yield from (line if line.startswith((" ", "...")) else f"{sign} {line}" for line in told)
         most = max(_LEAST_LISTED, most - len(told))
     if reselected and (selected := compact.selection(scene.nodes)):
         yield f"selected: {selected}"
-    if changes.went:
-        more = len(changes.went) - _MOST_GONE
-        names = ", ".join(describe.name(node) for node in changes.went[:_MOST_GONE])
+    # A sheet's cells never go: they scroll out of view.
+    if went := [node for node in changes.went if not (node.table and node.table.is_sheet)]:
+        more = len(went) - _MOST_GONE
+        names = ", ".join(describe.name(node) for node in went[:_MOST_GONE])
         yield f"- {names}" + (f" and {more} more" if more > 0 else "")
     yield from _move_lines(changes, viewport)
     if changes.focused and changes.focused not in (*altered, *changes.appeared):

@@ -24,6 +24,9 @@ def regions(changes: Changes, scene: Scene, effects: Sequence[Box]) -> list[Box]
     told += [window.frame.grown(8) for window in (*changes.opened, *changes.closed, *changes.reshaped)]
     if changes.activated:
         told.append(changes.activated.frame)
+    if any(node.table and node.table.is_sheet for node in (*changes.nodes, *filter(None, [changes.focused]))):
+        # A sheet redraws its headers and its cursor for any such change.
+        effects = [box for box in effects if any(map(box.overlaps, drawings))]
     new = [
         window.box for window in changes.opened if window.kind != "popup" and any(map(window.box.encloses, drawings))
     ]

@@ -45,7 +45,8 @@ class Window:
     """What the app draws, without shadows."""
     frame: Box
     """`box` and its title bar and borders: what hides the windows below."""
-    kind: Literal["normal", "dialog", "popup", "tooltip", "panel", "desktop"] = "normal"
+    kind: Literal["normal", "dialog", "popup", "tooltip", "panel", "desktop", "overlay"] = "normal"
+    """An `overlay` can be seen and clicked through, as a screen tint or a recorder's frame can."""
     app_id: str = ""
     """The window class, app id or bundle id."""
     active: bool = False

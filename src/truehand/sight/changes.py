@@ -1,7 +1,7 @@
 """What differs between two scenes."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 
 from truehand.geometry import Point
@@ -28,6 +28,8 @@ class Changes:
     """With another value or state."""
     restated: frozenset[str] = frozenset()
     """The ids of those among `altered` whose value is as it was."""
+    lost: Mapping[str, Set[str]] = field(default_factory=dict)
+    """The states that those among `altered` no longer have, by their ids."""
     moved: tuple[Node, ...] = ()
     """Within their window."""
     shifts: Mapping[str, Point] = field(default_factory=dict)
@@ -93,6 +95,7 @@ def between(old: Scene, new: Scene) -> Changes:
         went=tuple(filter(is_news, went)),
         altered=tuple(b for a, b in same if (a.value, a.states - {"focused"}) != (b.value, b.states - {"focused"})),
         restated=frozenset(b.id for a, b in same if a.value == b.value and a.states != b.states),
+        lost={b.id: gone for a, b in same if (gone := a.states - b.states - {"focused"})},
         moved=tuple(b for _, b in same if b.id in shifts),
         shifts=shifts,
         focused=focused if focused and (not old.focused or old.focused.id != focused.id) else None,

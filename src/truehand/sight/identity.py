@@ -3,62 +3,119 @@
 When in doubt a control gets a new id: the old one then reads as stale, which is safe.
 """
 
+import bisect
 import itertools
 import threading
 from collections import Counter, OrderedDict
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from truehand.nodes import Node
+from truehand.nodes import CELL_ROLES, CONTROL_ROLES, Node
 from truehand.platforms.base import Window
 
 REMEMBERED = 20_000
+_REMEMBERED_WINDOWS = 32
 _JITTER = 12  # Pixels by which OCR may move a box between reads.
+
+
+class _Known(NamedTuple):
+    node: Node
+    row: str
+    """The text that told which row it was in."""
+    has_twin: bool
 
 
 class Identities:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._numbers = itertools.count(1)
-        self._ids: OrderedDict[Hashable, str] = OrderedDict()
+        self._known: OrderedDict[Hashable, _Known] = OrderedDict()
         self._latest: dict[str, Node] = {}
+        self._places: OrderedDict[int, dict[Hashable, Hashable]] = OrderedDict()
+        """For each window, the key of what was in each place at its last read."""
 
     def assign(self, nodes: Sequence[Node], window: Window) -> list[Node]:
         """The nodes of one window, with their ids."""
-        keys = _keys(nodes, window)
+        rows = _row_labels(nodes)
+        keys, places = _keys(nodes, rows, window), _places(nodes, rows)
+        names, present = Counter((node.role, node.name) for node in nodes), set(keys)
         with self._lock:
+            before = self._places.pop(window.id, {})
             named = []
-            for key, node in zip(keys, nodes, strict=True):
-                node_id = self._ids.pop(key, None) or f"e{next(self._numbers)}"
-                self._ids[key] = node_id
-                self._latest[node_id] = replace(node, id=node_id)
-                named.append(self._latest[node_id])
-            while len(self._ids) > REMEMBERED:
-                del self._latest[self._ids.popitem(last=False)[1]]
+            for node, row, key, place in zip(nodes, rows, keys, places, strict=True):
+                has_twin = names[node.role, node.name] > 1
+                known = self._known.pop(key, None)
+                if known is None and place and before.get(place, key) not in present:
+                    # Some toolkits make a control's accessible object anew whenever they redraw it.
+                    known = self._known.pop(before[place], None)
+                if known and (has_twin or known.has_twin) and known.row and row and known.row != row:
+                    # A list has reused the widget for another row. The old id is kept, to be told as stale.
+                    self._known[known.node.id], known = known, None
+                fresh = replace(node, id=known.node.id if known else f"e{next(self._numbers)}")
+                self._known[key] = _Known(fresh, row, has_twin)
+                self._latest[fresh.id] = fresh
+                named.append(fresh)
+            self._places[window.id] = {place: key for place, key in zip(places, keys, strict=True) if place}
+            while len(self._known) > REMEMBERED:
+                del self._latest[self._known.popitem(last=False)[1].node.id]
+            if len(self._places) > _REMEMBERED_WINDOWS:
+                self._places.popitem(last=False)
             return named
 
     def last_seen(self, node_id: str) -> Node | None:
         return self._latest.get(node_id)
 
 
-def _keys(nodes: Sequence[Node], window: Window) -> list[Hashable]:
-    texts = [node for node in nodes if node.role == "text"]
+def _keys(nodes: Sequence[Node], rows: list[str], window: Window) -> list[Hashable]:
     # The name is part of the key even with a handle, since lists reuse one widget for many rows.
     keys = [
-        (node.role, node.name, node.handle if node.handle is not None else (window.id, _row_label(node, texts)))
-        for node in nodes
+        (node.role, node.name, node.handle if node.handle is not None else (window.id, row))
+        for node, row in zip(nodes, rows, strict=True)
     ]
     twins = Counter(keys)
+    taken: Counter[Hashable] = Counter()
+    unique: list[Hashable] = []
+    for key, node in zip(keys, nodes, strict=True):
+        if twins[key] == 1:
+            unique.append(key)
+        else:
+            placed = (key, twins[key], *(side // _JITTER for side in node.box.within(window.box)[:2]))
+            taken[placed] += 1
+            unique.append((placed, taken[placed]))
+    return unique
+
+
+def _places(nodes: Sequence[Node], rows: list[str]) -> list[Hashable | None]:
+    """All that shows of each node. None in a web page, where a new object is truly a new element."""
+    pages = [node.box for node in nodes if node.role == "document"]
     return [
-        key if twins[key] == 1 else (key, twins[key], *(side // _JITTER for side in node.box.within(window.box)[:2]))
-        for key, node in zip(keys, nodes, strict=True)
+        None
+        if node.handle is None or any(page.encloses(node.box) for page in pages)
+        else (node.role, node.name, node.box, row)
+        for node, row in zip(nodes, rows, strict=True)
     ]
 
 
-def _row_label(node: Node, texts: Sequence[Node]) -> str:
-    """The text to the left, which tells one row's Delete from the next row's."""
-    if node.role == "text":
-        return ""
-    middle = node.box.center.y
-    left = [text for text in texts if text.box.y <= middle < text.box.bottom and text.box.right <= node.box.x]
-    return max(left, key=lambda text: text.box.right).name if left else ""
+def _row_labels(nodes: Sequence[Node]) -> list[str]:
+    """For each control, the text that tells one row's Delete from the next row's."""
+    texts = [node for node in nodes if node.name and node.role in ("text", "heading", "link", *CELL_ROLES)]
+    texts = sorted((text for text in texts if not _is_in_sheet(text)), key=lambda text: text.box.center.y)
+    middles = [text.box.center.y for text in texts]
+
+    def label(node: Node) -> str:
+        box = node.box
+        level = texts[bisect.bisect_left(middles, box.y) : bisect.bisect_left(middles, box.bottom)]
+        row = [text for text in level if text.table == node.table and text.name != node.name]
+        if node.table:
+            return min(row, key=lambda text: text.box.x).name if row else ""
+        if node.handle is None:  # Text to the right comes and goes with the pointer, as in a status line.
+            row = [text for text in row if text.box.right <= box.x]
+        return min(row, key=lambda text: max(box.x - text.box.right, text.box.x - box.right)).name if row else ""
+
+    roles = CONTROL_ROLES | {"shape", "cell"}
+    return [label(node) if node.role in roles and not _is_in_sheet(node) else "" for node in nodes]
+
+
+def _is_in_sheet(node: Node) -> bool:
+    return node.table is not None and node.table.is_sheet

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from truehand.geometry import Box
-from truehand.nodes import FIELD_ROLES, TOGGLE_ROLES, Node
+from truehand.names import plain
+from truehand.nodes import CONTROL_ROLES, FIELD_ROLES, TOGGLE_ROLES, Node
 
 _LABELLED_ROLES = (FIELD_ROLES | TOGGLE_ROLES | {"slider"}) - {"terminal"}
 _LABEL_ROLES = frozenset({"text", "label"})
@@ -12,13 +13,14 @@ _LONGEST_LABEL = 80
 _COLONS = (":", "：")
 # How far off a label may stand, in its own heights. A column of labels is as wide as its longest one.
 _REACH_LEFT, _REACH_ABOVE, _REACH_RIGHT = 20, 2, 2.5
+_NEAR, _NEIGHBOURS = 3, 9
 _OVERHANG = 3
 """Pixels by which a label's box may run into its control's."""
 
 
 def tie_labels(nodes: Sequence[Node]) -> list[Node]:
     """The same nodes in the same order. A text names at most one control: the one that it fits best."""
-    unnamed = [index for index, node in enumerate(nodes) if node.role in _LABELLED_ROLES and not node.name]
+    unnamed = [index for index, node in enumerate(nodes) if _needs_label(node)]
     labels = (
         [index for index, node in enumerate(nodes) if node.role in _LABEL_ROLES and _wording(node)] if unnamed else []
     )
@@ -35,6 +37,19 @@ def tie_labels(nodes: Sequence[Node]) -> list[Node]:
             taken |= {control, label}
             tied[control] = replace(nodes[control], name=_wording(nodes[label]), name_guessed=True)
     return tied
+
+
+def is_label_of(text: Node, control: Node) -> bool:
+    """Whether the text only repeats the name of the control that it stands by."""
+    if text.role not in _LABEL_ROLES or control.role not in CONTROL_ROLES or plain(text.name) != plain(control.name):
+        return False
+    return _cost(control, text) is not None
+
+
+def _needs_label(node: Node) -> bool:
+    # A wide button with no name is a drop-down whose app does not say so.
+    is_wide_button = node.role == "button" and node.handle is not None and node.box.width > 3 * node.box.height
+    return not node.name and not node.table and (node.role in _LABELLED_ROLES or is_wide_button)
 
 
 def _wording(label: Node) -> str:
@@ -65,6 +80,12 @@ def _cost(control: Node, label: Node) -> float | None:
 
 def _is_plausible(control: Node, label: Node, nodes: Sequence[Node]) -> bool:
     text = label.box
+    if label.source != "accessibility" and control.role not in TOGGLE_ROLES and not any(map(str.isalpha, label.name)):
+        return False
+    if any(node.name and is_label_of(label, node) for node in nodes if node.role in _LABELLED_ROLES):
+        return False
+    if control.box.x - text.right > _NEAR * max(text.height, 10) and _is_in_side_list(control, label, nodes):
+        return False
     if text.bottom <= control.box.y + _OVERHANG and not label.name.rstrip().endswith(_COLONS):
         # A sentence above a field is a notice.
         if label.name.rstrip().endswith((".", "!")) and len(label.name.split()) > 3:
@@ -81,6 +102,22 @@ def _is_plausible(control: Node, label: Node, nodes: Sequence[Node]) -> bool:
         ):
             return False
     return not _is_blocked(control, label, nodes)
+
+
+def _is_in_side_list(control: Node, label: Node, nodes: Sequence[Node]) -> bool:
+    """In a form, the texts above and below a label have controls beside them too. In a side bar they have not."""
+    text, reach = label.box, _NEIGHBOURS * max(label.box.height, 10)
+    column = [
+        node.box
+        for node in nodes
+        if node is not label and node.role in _LABEL_ROLES and node.window == label.window
+        if abs(node.box.x - text.x) <= _OVERHANG and abs(node.box.center.y - text.center.y) <= reach
+    ]
+    others = [
+        node.box for node in nodes if node.role in _LABELLED_ROLES and node is not control and node.box.x > text.right
+    ]
+    labelling = sum(any(abs(other.center.y - box.center.y) <= box.height / 2 for other in others) for box in column)
+    return not label.name.rstrip().endswith(_COLONS) and len(column) >= 2 and 2 * labelling < len(column)
 
 
 def _is_blocked(control: Node, label: Node, nodes: Sequence[Node]) -> bool:

@@ -1,19 +1,19 @@
 """Reads windows into one list of elements: accessibility first, pixels wherever it explains nothing."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Pixels, Point
-from truehand.nodes import Node, Word
+from truehand.nodes import Node
 from truehand.platforms.base import Platform, Window
-from truehand.sight import stack
+from truehand.sight import stack, undescribed
 from truehand.sight.identity import Identities
 from truehand.sight.labels import tie_labels
 from truehand.sight.live import LiveReader
-from truehand.sight.scene import CONTAINER_ROLES, Scene
+from truehand.sight.scene import Scene
 
 if TYPE_CHECKING:
     from truehand.sight.pixels import PixelReader
@@ -110,22 +110,19 @@ class Sight:
 
     def ocr(self, area: Box) -> list[Node]:
         """Lines of text by OCR alone, whatever accessibility says."""
-        return [_placed(line, area, 0) for line in self._pixel_reader.read_text(self.capture(area), ("ocr", area))]
+        return [
+            undescribed.placed(line, area, 0)
+            for line in self._pixel_reader.read_text(self.capture(area), ("ocr", area))
+        ]
 
     def _read_unexplained(self, scene: Scene, window: Window, told: list[Node], skipped: list[Box]) -> list[Node]:
-        explained = [node.box for node in told if node.role not in CONTAINER_ROLES and node.role != "img"]
-        canvases = [(node.box, node.handle) for node in told if node.role == "canvas"]
-        surfaces = canvases if told and not scene.thorough else [(window.box, None)]
+        area = window.box.intersect(Box.around(scene.monitors))
         covers = [over.frame for over in stack.above(scene.windows, window)] + skipped
-        found = []
-        for box, handle in surfaces:
-            area = box.intersect(Box.around(scene.monitors))
-            hidden = covers + [other for other in explained if scene.thorough or not other.encloses(box)]
-            if stack.uncovered(area, covers):
-                inside = [other.intersect(area).within(area) for other in hidden if other.overlaps(area)]
-                nodes = self._pixel_reader.read(self.capture(area), (window.id, handle), inside)
-                found += [_placed(node, area, window.id) for node in nodes]
-        return found
+
+        def read(pixels: Pixels, surface: Hashable, hidden: Sequence[Box]) -> list[Node]:
+            return self._pixel_reader.read(pixels, surface, hidden)
+
+        return undescribed.read(window.id, area, told, covers, self.capture, read, thorough=scene.thorough)
 
     def _denied_parts(self, windows: Sequence[Window]) -> list[Box]:
         return [
@@ -137,7 +134,9 @@ class Sight:
 
 
 def _is_blank_text(node: Node) -> bool:
-    return node.role in ("cell", "text") and not (node.name or node.value or node.states & {"focused", "editable"})
+    return node.role in ("cell", "text") and not (
+        node.name or node.value or node.states & {"focused", "editable", "checked"}
+    )
 
 
 def _link_previews(nodes: Sequence[Node]) -> list[Node]:
@@ -151,8 +150,3 @@ def _link_previews(nodes: Sequence[Node]) -> list[Node]:
 def _is_blank_canvas(node: Node, drawn: Sequence[Node]) -> bool:
     is_anonymous = node.role == "canvas" and not node.name and "focused" not in node.states
     return is_anonymous and not any(node.box.overlaps(other.box) for other in drawn)
-
-
-def _placed(node: Node, area: Box, window_id: int) -> Node:
-    words = tuple(Word(word.text, word.box.moved(area.x, area.y)) for word in node.words)
-    return replace(node, box=node.box.moved(area.x, area.y), words=words, window=window_id)

@@ -8,7 +8,7 @@ from truehand.platforms.base import Window
 
 def showing(windows: Sequence[Window]) -> list[Window]:
     """Windows that can be seen and operated. A tooltip is neither: it leaves when the pointer moves."""
-    return [window for window in windows if not window.minimized and window.kind != "tooltip"]
+    return [window for window in windows if not window.minimized and window.kind not in ("tooltip", "overlay")]
 
 
 def applications(windows: Sequence[Window]) -> list[Window]:
@@ -26,12 +26,12 @@ def front(windows: Sequence[Window]) -> list[Window]:
 
 
 def above(windows: Sequence[Window], window: Window) -> list[Window]:
-    """The windows, tooltips too, that lie over some part of `window`."""
+    """The windows, tooltips too, that hide some part of `window`."""
     over = []
     for other in windows:
         if other.id == window.id:
             break
-        if not other.minimized and other.frame.overlaps(window.frame):
+        if not other.minimized and other.kind != "overlay" and other.frame.overlaps(window.frame):
             over.append(other)
     return over
 
@@ -41,7 +41,13 @@ def window_at(windows: Sequence[Window], point: Point) -> Window | None:
 
 
 def blocking_dialog(windows: Sequence[Window], window: Window) -> Window | None:
-    return next((other for other in showing(windows) if other.modal and other.parent == window.id), None)
+    """The modal dialog of this window. One whose parent is no window that shows holds up its whole app."""
+    listed = {other.id for other in windows}
+    for other in showing(windows):
+        is_of_app = other.parent not in listed and other.pid == window.pid != 0 and window.kind == "normal"
+        if other.modal and other.id != window.id and (other.parent == window.id or is_of_app):
+            return other
+    return None
 
 
 def uncovered(box: Box, covers: Iterable[Box]) -> list[Box]:

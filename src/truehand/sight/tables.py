@@ -46,9 +46,12 @@ def visible_tables(nodes: Iterable[Node]) -> list[VisibleTable]:
 
 def text_in(cell: Sequence[Node]) -> str:
     """What one place in a row shows."""
-    if cell and cell[0].table and cell[0].table.is_sheet:
-        return cell[0].value or ""
-    return next((text for node in cell if (text := node.value or node.name)), "")
+    return next(filter(None, map(shown_by, cell)), "")
+
+
+def shown_by(node: Node) -> str:
+    """A cell that has a value is named by its address, which does not show."""
+    return node.value if node.role == "cell" and node.value is not None else node.value or node.name
 
 
 def _arranged(nodes: list[Node]) -> VisibleTable | None:

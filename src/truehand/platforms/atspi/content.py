@@ -3,6 +3,7 @@
 import asyncio
 import math
 
+from truehand.platforms.atspi import icon_names
 from truehand.platforms.atspi.details import EMBEDDED_OBJECT, choice_of
 from truehand.platforms.atspi.items import fetch
 from truehand.platforms.atspi.large_containers import CROWD
@@ -46,6 +47,8 @@ class ContentReader:
         if role in _NUMBERS:
             number = await remote.get("Value.CurrentValue", math.nan)
             return role, "" if math.isnan(number) else f"{number:.10g}"
+        if role == Role.IMAGE and icon_names.is_placeholder(await remote.attributes()):
+            return role, ""
         if role == Role.COMBO_BOX:
             item = await fetch(remote)
             return role, await choice_of(item, None) or ""
@@ -71,10 +74,10 @@ class ContentReader:
         labels = await remote.labels()
         if 0 < labels.child_count <= CROWD or (labels.child_count and role == Role.TABLE):
             parts = await self._read_all(await remote.children(), depth)
-            if role == Role.TABLE_CELL and remote.app.toolkit == "gtk3":
+            if role == Role.TABLE_CELL and remote.app.toolkit in ("gtk3", "gail"):
                 return " ".join(text for _, text in parts if text)
             return _joined("", [(*part, "") for part in parts])
-        if role == Role.TABLE_CELL and not labels.name and remote.app.toolkit in ("gtk3", "qt"):
+        if role == Role.TABLE_CELL and not labels.name and remote.app.toolkit in ("gtk3", "gail", "qt"):
             states = await remote.states()
             return _tick(states) if states & (Is.CHECKED | Is.CHECKABLE) or "toggle" in await remote.actions() else ""
         return labels.name
@@ -112,7 +115,7 @@ def _joined(first: str, parts: list[tuple[int, str, str]]) -> str:
         elif role in _INLINE:
             pieces += [" " * (role == last_role == Role.LINK), text]
         elif role in _WIDGETS:
-            pieces += [" ", text.strip(), " "]
+            pieces += [" " * (last_role not in _WIDGETS), f"{text.strip()} ".lstrip()]
         elif text.strip():
             pieces += ["\n", text, "\n"]
         pieces.append(after)

@@ -4,10 +4,11 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from truehand.geometry import Box
 from truehand.nodes import CONTROL_ROLES, FIELD_ROLES, MENU_ROLES, Node, State
-from truehand.platforms.atspi import tables
+from truehand.platforms.atspi import icon_names, tables
 from truehand.platforms.atspi.details import EMBEDDED_OBJECT
 from truehand.platforms.atspi.items import Item
 from truehand.platforms.atspi.placement import Placement
@@ -18,6 +19,8 @@ from truehand.platforms.base import Window
 _CANVAS_SIZE = 64, 56
 _BLANK_PAGE_SIZE = 200, 150
 _GAP_HEIGHT = 100
+_COMBO_PARTS, _TALLEST_COMBO = 3, 48
+_THUMBNAIL_SIZE = 320
 _PLAIN = {Role.PANEL, Role.FILLER, Role.UNKNOWN, Role.EMBEDDED, Role.DOCUMENT_FRAME, Role.LAYERED_PANE}
 _GTK4_WIDGETS = {
     "GtkSpinner": "progressbar",
@@ -82,14 +85,28 @@ def _nodes_below(parent: Item, origin: Origin, owner: Node | None) -> Iterator[t
     for item in _join_text_runs(_in_reading_order(parent)):
         role = _role(item) if item.box.area or item.hidden else None
         node = _node(item, role, origin) if role else None
+        if node and node.role == "option" and not node.name and "focused" not in node.states:
+            yield from _unwrapped(item, node, origin)
+            continue
         if node and not _says_nothing(node, item, owner):
             yield item, node
             if node.role == "document" and not (item.parent and item.parent.web):
                 yield from ((item, gap) for gap in _gaps(item, node))
+            if item.role == Role.EDITBAR:
+                continue
             if node.role in _NAMED_BY_CONTENT - {"alert"} | FIELD_ROLES:
                 yield from _nodes_below(item, origin, node)
                 continue
         yield from _nodes_below(item, origin, owner if owner and owner.window == item.window else None)
+
+
+def _unwrapped(item: Item, option: Node, origin: Origin) -> list[tuple[Item, Node]]:
+    """A flow box wraps each tool or swatch in a list item with no name. One node is enough for the two."""
+    inner = list(_nodes_below(item, origin, option))
+    if len(inner) != 1:
+        return [(item, option), *inner]
+    content = inner[0][1]
+    return inner if content.role in CONTROL_ROLES else [(item, replace(option, name=content.name))]
 
 
 def _in_reading_order(parent: Item) -> list[Item]:
@@ -121,7 +138,7 @@ def _says_nothing(node: Node, item: Item, owner: Node | None) -> bool:
     if node.role in ("text", "heading", "img", "cell"):
         # A GTK 3 tab is the parent of its whole page, so the repeat must also lie on the control.
         repeats = node.name in owner.name or node.name in (owner.value or "")
-        return not node.name or (repeats and (item.hidden or node.box.overlaps(owner.box)))
+        return not node.name or node.name_guessed or (repeats and (item.hidden or node.box.overlaps(owner.box)))
     if owner.role in FIELD_ROLES:
         # The parts of a field: its viewport, its arrow, its inner entry.
         return (node.role == "canvas" and not item.widget_class) or (node.role == "button" and not node.name)
@@ -157,6 +174,10 @@ def _own_role(item: Item) -> str | None:
             role = None
         case Role.DIALOG if not item.name:
             return None
+        case Role.PAGE if not (item.children or item.web or item.hidden):
+            return "canvas"  # Evince draws pages that it does not describe.
+        case Role.INTERNAL_FRAME if not (item.children or item.web or item.hidden):
+            return "canvas"  # Firefox shows a page before it describes it.
         case Role.LABEL if item.web:
             role = None
         case Role.ICON | Role.IMAGE if _at_least(item.box, _CANVAS_SIZE) and not item.name:
@@ -168,6 +189,8 @@ def _own_role(item: Item) -> str | None:
     if role is None and item.role == Role.STATUS_BAR and item.name:
         return "text"
     if role is None and item.role in _PLAIN and not item.child_count and not item.web:
+        if item.name and item.states & Is.SELECTABLE and max(item.extents[2:]) <= _THUMBNAIL_SIZE:
+            return "option"
         return (
             "canvas" if _at_least(item.box, _BLANK_PAGE_SIZE if item.toolkit == "chromium" else _CANVAS_SIZE) else None
         )
@@ -198,14 +221,20 @@ def _node(item: Item, role: str, origin: Origin) -> Node:
 
 
 def _value(item: Item, role: str) -> str | None:
+    if role == "combobox" and item.toolkit == "gail":  # GTK 2 names it after its choice.
+        return item.name
     if role == "combobox" and not item.text:
         inner = (each for each in item.descendants() if each.window == item.window)
         return next((shown for each in inner if (shown := each.text or _label_text(each))), item.text)
+    if item.role == Role.EDITBAR:
+        return "\n".join(paragraph.text or "" for paragraph in item.children)
+    if role == "cell" and any(above.role == Role.DOCUMENT_TEXT for above in item.ancestors()):
+        return ""  # Writer names a cell by its address, and lists its paragraphs apart.
     return item.text if role in _VALUED or item.cell else None
 
 
 def _name(item: Item, role: str, value: str | None) -> str:
-    name = _tidy(item.name)
+    name = "" if item.icon_name or item.name.endswith(icon_names.THEMED) else _tidy(item.name)
     if role == "combobox" and not item.web and (item.label or name == value):
         name = ""
     if role == "tab" and item.toolkit == "chromium" and not item.web:
@@ -234,7 +263,7 @@ def _name(item: Item, role: str, value: str | None) -> str:
 def _icon_name(item: Item, role: str) -> str:
     """The picture in a control says more than the control's own class or link."""
     inner = [*item.descendants()] if role in CONTROL_ROLES else []
-    return next(filter(None, (each.icon_name for each in (*inner, item))), "")
+    return next(filter(None, (each.icon_name or icon_names.from_theme(each.name) for each in (*inner, item))), "")
 
 
 def _inherited_name(item: Item, role: str) -> str:
@@ -244,6 +273,12 @@ def _inherited_name(item: Item, role: str) -> str:
         return ""
     if parent.child_count == 1 and parent.role == Role.PANEL:
         return _tidy(parent.name) or _plain(parent.description)
+    if parent.role == Role.FILLER and parent.child_count == _COMBO_PARTS and parent.extents.height <= _TALLEST_COMBO:
+        # LibreOffice builds its combo boxes of an entry and a button, deep inside the toolbar item that has the name.
+        wrappers = list(takewhile(lambda above: above.extents[2:] == parent.extents[2:], item.ancestors()))
+        names = [*(above.name for above in wrappers), *(_plain(above.description) for above in wrappers)]
+        if name := _tidy(next(filter(None, names), "").partition(". ")[0]):
+            return name if role in FIELD_ROLES else f"{name} list"
     return _tidy(parent.label)
 
 
@@ -277,6 +312,8 @@ def _states(item: Item, role: str) -> frozenset[State]:
 def _has_focus(item: Item) -> bool:
     """Only the innermost of nested claims counts."""
     if not item.states & Is.FOCUSED:
+        return False
+    if item.parent and item.parent.role == Role.EDITBAR:  # Calc says it of its input line at all times.
         return False
     if item.toolkit == "qt" and item.role == Role.PAGE_TAB:  # Qt says it of the current tab at all times.
         return bool(item.parent and item.parent.states & Is.FOCUSED)

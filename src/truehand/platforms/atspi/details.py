@@ -12,6 +12,7 @@ EMBEDDED_OBJECT = "\ufffc"
 _LABELLED_BY = 2
 _BULLETS = "●•"
 _MOST_EMBEDDED = 200
+_PAGE_POLLS, _PAGE_POLL_SECONDS = 14, 0.05
 
 _TYPED_IN = {Role.TEXT, Role.ENTRY, Role.SPIN_BUTTON, Role.TERMINAL}
 _NUMERIC = {Role.SLIDER, Role.DIAL, Role.PROGRESS_BAR, Role.LEVEL_BAR}
@@ -40,6 +41,8 @@ async def add_details(item: Item, limit: int | None) -> None:
     remote, role = item.remote, item.role
     if role in _CONTROLS:
         await _add_names(item)
+    if item.web and role == Role.IMAGE and item.name and icon_names.is_placeholder(await remote.attributes()):
+        item.name = ""
     if item.web and role in _ICONS and not item.name.strip() and max(item.extents[2:]) <= _LARGEST_ICON:
         item.icon_name = await _icon_name(item)
     if role == Role.PASSWORD_TEXT:
@@ -53,6 +56,8 @@ async def add_details(item: Item, limit: int | None) -> None:
         item.text = None if math.isnan(number) else f"{number:.10g}"
     elif role == Role.COMBO_BOX:
         item.text = await choice_of(item, limit)
+    elif role == Role.INTERNAL_FRAME and item.toolkit == "gecko" and not item.web:
+        await _wait_for_page(item)
     elif role == Role.DOCUMENT_WEB:
         attributes: dict[str, str] = await remote.ask("Document.GetAttributes", {})
         item.text = attributes.get("URI") or attributes.get("DocURL")
@@ -94,6 +99,16 @@ async def _add_names(item: Item) -> None:
         item.automation_id = attributes.get("id", "") if item.web else item.automation_id
     if labels:
         item.label = " ".join([await label.get("Accessible.Name", "") for label in await labels])
+
+
+async def _wait_for_page(frame: Item) -> None:
+    """Firefox starts to describe its pages only when it is first asked about one."""
+    for _ in range(_PAGE_POLLS):
+        page = await frame.remote.child(0)
+        if page and await page.states() & Is.SHOWING and (await page.extents()).area:
+            frame.child_count = max(1, frame.child_count)
+            return
+        await asyncio.sleep(_PAGE_POLL_SECONDS)
 
 
 async def _icon_name(item: Item) -> str:

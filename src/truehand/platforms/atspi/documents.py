@@ -1,5 +1,10 @@
 """Reads the whole document in a window: a web page, or a text in LibreOffice Writer with its unsaved changes."""
 
+import asyncio
+from itertools import pairwise
+from typing import NamedTuple
+
+from truehand import cell_addresses
 from truehand.platforms.atspi.content import ContentReader
 from truehand.platforms.atspi.items import Item
 from truehand.platforms.atspi.remote import Remote
@@ -8,6 +13,12 @@ from truehand.platforms.base import DocumentText
 
 _SECONDS = 12.0
 _FLOWS_TO, _FLOWS_FROM = 10, 11
+
+
+class _Cell(NamedTuple):
+    table: Remote | None
+    row: int
+    column: int
 
 
 async def read(showing: list[Item]) -> DocumentText | None:
@@ -25,7 +36,20 @@ async def read(showing: list[Item]) -> DocumentText | None:
 async def _flowing_text(start: Remote, reader: ContentReader) -> str:
     """Writer's tree has only the paragraphs that show, but each is linked to the one before and after it."""
     chain = [*reversed(await _follow(start, _FLOWS_FROM, reader)), start, *await _follow(start, _FLOWS_TO, reader)]
-    return "\n".join([await reader.text(paragraph) for paragraph in chain])
+    texts, places = await asyncio.gather(asyncio.gather(*map(reader.text, chain)), asyncio.gather(*map(_place, chain)))
+    pieces = texts[:1]
+    for text, (before, place) in zip(texts[1:], pairwise(places), strict=True):
+        is_same_row = before and place and (before.table, before.row) == (place.table, place.row)
+        pieces += [(" " if before == place else "\t") if is_same_row else "\n", text]
+    return "".join(pieces)
+
+
+async def _place(paragraph: Remote) -> _Cell | None:
+    cell = await paragraph.parent()
+    if cell is None or await cell.role() != Role.TABLE_CELL:
+        return None
+    position = cell_addresses.position(await cell.get("Accessible.Name", ""))
+    return _Cell(await cell.parent(), *position) if position else None
 
 
 async def _follow(start: Remote, relation: int, reader: ContentReader) -> list[Remote]:

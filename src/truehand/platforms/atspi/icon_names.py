@@ -1,10 +1,12 @@
-"""A name for an icon in a page that has neither a label nor a title: what its file, its class or its link is called."""
+"""A name for an icon that has neither a label nor a title: what its file, its class or its link is called."""
 
 import re
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
+THEMED = "-symbolic"
+"""GTK names an image after its icon in the theme."""
 _ICON_CLASS = re.compile(r"(?:^|\s)(?:fa|bi|mdi|glyphicon|lucide|codicon|(?:[\w-]+[-_])?icon)[-_]+([a-z][\w-]*)")
 _STYLES = frozenset({"solid", "regular", "light", "brands", "fw", "xs", "sm", "lg", "xl", "only", "button", "btn"})
 _WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
@@ -17,6 +19,15 @@ def from_attributes(attributes: Mapping[str, str]) -> str:
     """`trash can` for `src="img/trash-can_24px.png"` or for `class="fa fa-trash-can"`. Empty if nothing tells."""
     classes = [name for name in _ICON_CLASS.findall(attributes.get("class", "")) if name not in _STYLES]
     return from_address(attributes.get("src", "")) or next(filter(None, map(_words, classes)), "")
+
+
+def from_theme(name: str) -> str:
+    return _words(name.removesuffix(THEMED)) if name.endswith(THEMED) else ""
+
+
+def is_placeholder(attributes: Mapping[str, str]) -> bool:
+    """Whether an image's name is only Chromium's offer to have it described."""
+    return "roledescription" in attributes and "explicit-name" not in attributes
 
 
 def from_address(address: str) -> str:

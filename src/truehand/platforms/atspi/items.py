@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 
 from truehand.geometry import Box
 from truehand.platforms.atspi.placement import Placement
@@ -136,6 +137,15 @@ def _corrected(item: Item) -> Item:
     elif item.toolkit == "gtk3" and item.role == Role.VIEWPORT and parent and not item.extents.area:
         # Scrolled by more than a page, a viewport believes that it has scrolled itself out of view.
         item.extents, item.states = parent.extents, item.states | parent.states & Is.SHOWING
+    elif item.extents.area and Role.DOCUMENT_SPREADSHEET in (
+        item.role,
+        *(above.role for above in islice(item.ancestors(), 2)),
+    ):
+        # Calc says that its frozen rows and columns do not show.
+        item.states |= Is.SHOWING
+    elif item.role == Role.PANEL and item.states == Is.DEFUNCT and item.extents.area and item.child_count:
+        # And that its input line is gone, though the paragraphs in it are kept up to date.
+        item.role, item.states = Role.EDITBAR, Is.SHOWING | Is.ENABLED | Is.EDITABLE
     return item
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from truehand.platforms.base import Window
 
 _CHROMIUM = "start it with --force-renderer-accessibility and ACCESSIBILITY_ENABLED=1"
+_GTK2 = "install libgail-common and libatk-adaptor, and start it with GTK_MODULES=gail:atk-bridge"
 _QT = "start it with QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1"
 
 
@@ -19,6 +20,8 @@ def no_tree(window: Window) -> str | None:
         libraries = (process / "maps").read_bytes()
         if b"libQt5Gui" in libraries or b"libQt6Gui" in libraries:
             return f"{window.app} has no accessibility tree, so it is read from pixels. For exact controls, {_QT}."
+        if b"libgtk-x11-2.0" in libraries:
+            return f"{window.app} has no accessibility tree, so it is read from pixels. For exact controls, {_GTK2}."
     return None
 
 

@@ -29,6 +29,8 @@ class Session:
         with contextlib.closing(await Connection.open(session_address(self._environ))) as session:
             setting = ["org.a11y.Status", "IsEnabled", Variant("b", True)]
             await session.call(*_LAUNCHER, PROPERTIES, "Set", "ssv", setting)
+        # This starts the registry. Qt 5 looks for it once, and has no tree for good if it was not yet running.
+        await self.applications()
 
     async def applications(self) -> list[Application]:
         """Asks only the registry and the bus, so no frozen program can hold it up."""

@@ -25,6 +25,13 @@ def is_sheet(item: Item) -> bool:
     return item.role == Role.TABLE and item.parent is not None and item.parent.role == Role.DOCUMENT_SPREADSHEET
 
 
+def whole_of(sheet: Item) -> tuple[Item, Item]:
+    """The pane around a sheet's frozen and scrolling parts, and the largest of those parts."""
+    pane = (sheet.parent and sheet.parent.parent) or sheet
+    parts = [part for document in pane.children for part in document.children if is_sheet(part)]
+    return pane, max(parts, key=lambda part: part.box.area, default=sheet)
+
+
 async def cells_in_view(sheet: Item, placement: Placement, view: Box) -> list[Item]:
     """Every cell that holds something or is selected. Other blank ones only near those and the corner."""
     app = sheet.remote.app

@@ -25,6 +25,8 @@ class TableHandle:
     """Equal for the same table."""
 
     remote: Remote
+    """For a sheet, the pane around its parts: frozen rows are a table of their own."""
+    name: str
     item: Item = field(compare=False, repr=False)
 
 
@@ -40,7 +42,7 @@ async def find_all(showing: list[Item]) -> list[TableRef]:
     for item in showing:
         if item.role == Role.DOCUMENT_WEB and item.remote.app.uses_atk:
             found += await fetch_all(await item.remote.with_roles(Role.TABLE, Role.TREE_TABLE), item)
-        elif item.role in _TABLES and not item.web:
+        elif item.role in _TABLES and not item.web and await item.remote.get("Table.NColumns", 0) > 1:
             found.append(item)
     return list(dict.fromkeys(map(_reference, found)))
 
@@ -72,7 +74,11 @@ async def read_rows(table: TableRef, offset: int, limit: int, columns: range | N
 
 
 def _reference(table: Item) -> TableRef:
-    return TableRef(TableHandle(table.remote, table), " ".join(table.name.split()), sheets.is_sheet(table))
+    name = " ".join(table.name.split())
+    if sheets.is_sheet(table):
+        pane, main = sheets.whole_of(table)
+        return TableRef(TableHandle(pane.remote, name, main), name, is_sheet=True)
+    return TableRef(TableHandle(table.remote, "", table), name)
 
 
 async def _headers(table: Remote, width: int) -> tuple[int, dict[int, str]]:

@@ -21,6 +21,7 @@ class Role(IntEnum):
     FRAME = 23
     ICON = 26
     IMAGE = 27
+    INTERNAL_FRAME = 28
     LABEL = 29
     LAYERED_PANE = 30
     LIST = 31
@@ -58,12 +59,14 @@ class Role(IntEnum):
     VIEWPORT = 68
     WINDOW = 69
     PARAGRAPH = 73
+    EDITBAR = 77
     EMBEDDED = 78
     ENTRY = 79
     CHART = 80
     CAPTION = 81
     DOCUMENT_FRAME = 82
     HEADING = 83
+    PAGE = 84
     SECTION = 85
     LINK = 88
     TABLE_ROW = 90
@@ -140,7 +143,7 @@ _MEANINGS = {
     "tab": (Role.PAGE_TAB,),
     "terminal": (Role.TERMINAL,),
     "text": (Role.LABEL, Role.STATIC, Role.CAPTION, Role.TOOL_TIP),
-    "textbox": (Role.TEXT, Role.ENTRY, Role.PASSWORD_TEXT),
+    "textbox": (Role.TEXT, Role.ENTRY, Role.PASSWORD_TEXT, Role.EDITBAR),
     "treeitem": (Role.TREE_ITEM,),
 }
 ARIA: dict[int, str] = {role: aria for aria, roles in _MEANINGS.items() for role in roles}

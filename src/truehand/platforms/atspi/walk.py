@@ -90,14 +90,14 @@ class Walk:
         if item.child_count > large_containers.CROWD:
             view = surface.window.box if may_float(item) else surface.clip.intersect(item.box)
             remotes = await large_containers.children_in_view(item, surface.placement, view)
-        elif item.remote.app.uses_atk and item.child_count > _FEW and not item.web:
+        elif item.remote.app.uses_atk and item.child_count > _FEW and not item.web and item.role != Role.SCROLL_PANE:
             return await fetch_all(await item.remote.matching(Is.SHOWING), item)
         else:
             remotes = await item.remote.children()
         return await self._showing(item, remotes, surface)
 
     async def _showing(self, item: Item, remotes: list[Remote], surface: Surface) -> list[Item]:
-        if len(remotes) <= _FEW and not item.web:
+        if (len(remotes) <= _FEW or item.role == Role.SCROLL_PANE) and not item.web:
             return await fetch_all(remotes, item)
         states = [remote.states() for remote in remotes]
         wanted = Is.VISIBLE if item.toolkit == "gtk4" else Is.SHOWING

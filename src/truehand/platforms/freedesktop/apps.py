@@ -14,7 +14,12 @@ from truehand.platforms.appnames import best_app
 from truehand.platforms.base import App, Process
 from truehand.platforms.freedesktop.entries import installed_apps
 
-ACCESSIBLE = {"ACCESSIBILITY_ENABLED": "1", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1", "GNOME_ACCESSIBILITY": "1"}
+ACCESSIBLE = {
+    "ACCESSIBILITY_ENABLED": "1",
+    "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
+    "GNOME_ACCESSIBILITY": "1",
+    "GTK_MODULES": "gail:atk-bridge",  # For GTK 2, as in GIMP and PCManFM. Later versions ignore these two.
+}
 _INACCESSIBLE = ("NO_AT_BRIDGE", "GTK_A11Y")
 
 _PROGRAM_NAME = re.compile(r"\w[\w.+-]*")

@@ -19,6 +19,7 @@ import xcffib
 import xcffib.damage
 import xcffib.randr
 import xcffib.res
+import xcffib.shape
 import xcffib.shm
 import xcffib.xfixes
 import xcffib.xkb
@@ -36,8 +37,8 @@ _CLIENT_MESSAGE = 33
 _LOCAL_CLIENT_PID = 2
 _INPUT_ONLY = 2
 _EXTENSIONS = {
-    "damage": xcffib.damage, "randr": xcffib.randr, "res": xcffib.res, "shm": xcffib.shm, "xfixes": xcffib.xfixes,
-    "xkb": xcffib.xkb, "xtest": xcffib.xtest,
+    "damage": xcffib.damage, "randr": xcffib.randr, "res": xcffib.res, "shape": xcffib.shape,
+    "shm": xcffib.shm, "xfixes": xcffib.xfixes, "xkb": xcffib.xkb, "xtest": xcffib.xtest,
 }  # fmt: skip
 
 

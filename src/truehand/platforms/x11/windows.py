@@ -22,12 +22,12 @@ from truehand.platforms.x11.address import Address
 from truehand.platforms.x11.idle import Idle
 from truehand.platforms.x11.link import Connection, Link, as_numbers
 
-Kind = Literal["normal", "dialog", "popup", "tooltip", "panel", "desktop"]
+Kind = Literal["normal", "dialog", "popup", "tooltip", "panel", "desktop", "overlay"]
 
 _ROOT_PROPERTIES = ("_NET_CLIENT_LIST", "_NET_ACTIVE_WINDOW", "_NET_CURRENT_DESKTOP", "_NET_SUPPORTING_WM_CHECK")
 _PROPERTIES = (
     "_NET_WM_NAME", "WM_NAME", "WM_CLASS", "_NET_WM_PID", "_NET_WM_STATE", "_NET_WM_WINDOW_TYPE", "_NET_WM_DESKTOP",
-    "WM_TRANSIENT_FOR", "_NET_FRAME_EXTENTS", "_GTK_FRAME_EXTENTS",
+    "WM_TRANSIENT_FOR", "_NET_FRAME_EXTENTS", "_GTK_FRAME_EXTENTS", "_NET_WM_WINDOW_OPACITY",
 )  # fmt: skip
 _KINDS: dict[str, Kind] = {
     "DIALOG": "dialog", "TOOLTIP": "tooltip", "DND": "tooltip", "DOCK": "panel", "DESKTOP": "desktop",
@@ -35,6 +35,8 @@ _KINDS: dict[str, Kind] = {
 }  # fmt: skip
 _TO_MANAGER = EventMask.SubstructureNotify | EventMask.SubstructureRedirect
 _VIEWABLE = 2
+_SHAPE_INPUT = 2
+_DEPTH_WITH_ALPHA = 32
 _INPUT_OUTPUT = 1
 _ICONIC = 3
 _EVERY_DESKTOP = 0xFFFFFFFF
@@ -211,12 +213,15 @@ class _Question:
         self._geometry = x.core.GetGeometry(window)
         self._position = x.core.TranslateCoordinates(window, x.root, 0, 0)
         self._owner = x.ask_owner(window)
+        shape = x.extension("shape")
+        self._input_shape = shape and shape.GetRectangles(window, _SHAPE_INPUT)
         self._properties = {name: x.ask_property(window, name, limit=4096) for name in _PROPERTIES}
 
     def answer(self, *, bypasses_manager: bool, showing: bool, active: bool, desktop: tuple[int, ...]) -> Window | None:
         x = self._x
         geometry, position, pid = x.raw(self._geometry), x.raw(self._position), x.owner_pid(self._owner)
         values = {name: x.property_value(cookie) for name, cookie in self._properties.items()}
+        input_shape = x.raw(self._input_shape) if self._input_shape else b""
         if not (geometry and position):
             return None
         numbers = {name: as_numbers(value) for name, (_, value) in values.items()}
@@ -231,6 +236,10 @@ class _Question:
         minimized = not showing or elsewhere or x.atom("_NET_WM_STATE_HIDDEN") in states
         plain: Kind = "popup" if bypasses_manager else "dialog" if parent else "normal"
         kinds = {x.atom(f"_NET_WM_WINDOW_TYPE_{name}"): kind for name, kind in _KINDS.items()}
+        kind = next((kinds[atom] for atom in numbers["_NET_WM_WINDOW_TYPE"] if atom in kinds), plain)
+        # It has an alpha channel or an opacity, and no rectangle of it takes the pointer.
+        is_clear = geometry[1] == _DEPTH_WITH_ALPHA or bool(numbers["_NET_WM_WINDOW_OPACITY"])
+        is_see_through = is_clear and as_numbers(input_shape[8:12]) == (0,)
         title_type, title = values["_NET_WM_NAME"] if values["_NET_WM_NAME"][0] else values["WM_NAME"]
         return Window(
             id=self.id,
@@ -239,7 +248,7 @@ class _Question:
             pid=pid,
             box=box,
             frame=_grown(box, numbers["_NET_FRAME_EXTENTS"]),
-            kind=next((kinds[atom] for atom in numbers["_NET_WM_WINDOW_TYPE"] if atom in kinds), plain),
+            kind="overlay" if is_see_through and kind != "tooltip" else kind,
             app_id=app_id,
             active=active and not minimized,
             minimized=minimized,
