@@ -1,7 +1,9 @@
 """Keeps every test away from the user's desktop, state, keys and servers."""
 
 import os
+import signal
 import socket
+import sys
 
 import pytest
 from hypothesis import settings
@@ -12,6 +14,30 @@ from truehand import Desktop
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
+# A shell starts a background job with Ctrl+C ignored, and the programs that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="Only the tests that need no desktop, browser or server.")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        slow = {item for item in items if "shared_desktop" in item.fixturenames or item.get_closest_marker("slow")}
+        config.hook.pytest_deselected(items=list(slow))
+        items[:] = [item for item in items if item not in slow]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_desktop_when_quick(request):
+    """A test that starts a desktop of its own needs no mark to stay out of the quick tier."""
+    with pytest.MonkeyPatch.context() as patch:
+        if request.config.getoption("--quick") and sys.platform == "linux":
+            patch.setattr(
+                "truehand.platforms.virtual.session.VirtualSession.__init__", lambda *_, **__: pytest.skip("desktop")
+            )
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)

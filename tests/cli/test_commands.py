@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import signal
 import subprocess
 import sys
@@ -133,3 +134,31 @@ def test_control_codes_from_the_screen_do_not_reach_the_terminal(bench):
     bench.call("write_clipboard", text="\x1b]2;owned\x07[bold]x")
     shown = truehand("call", "read_clipboard", env=on_desktop(bench.platform)).stdout
     assert "\x1b" not in shown and "[bold]x" in shown
+
+
+@pytest.mark.parametrize("fault", ["a typo", "no TOML", "a bad variable", "an unwritable home"])
+def test_stop_depends_on_nothing_else(bench, gtk_form, home, fault):
+    env = on_desktop(bench.platform)
+    program = "from truehand import Desktop\nd = Desktop()\nd.click('Name')\nwhile True: d.press('x')"
+    process = subprocess.Popen([sys.executable, "-c", program], env=os.environ | env, stderr=subprocess.PIPE, text=True)
+    until(lambda: gtk_form.text("Name"), timeout=60)
+    if fault == "an unwritable home":
+        # Permissions do not bind root, but nobody can put a file in a folder's place.
+        for name in ("stop", "token"):
+            (home / name).mkdir()
+    else:
+        (home / "config.toml").write_text({"a typo": "max-step = 50", "no TOML": "[["}.get(fault, ""))
+    done = truehand("stop", env=env | ({"TRUEHAND_MAX_STEPS": "many"} if fault == "a bad variable" else {}))
+    assert done.returncode == 0, done.stderr
+    assert "truehand stop" in process.communicate(timeout=60)[1]
+    assert done.stderr
+
+
+def test_debug_tells_why_and_no_secret(bench, gtk_form):
+    done = truehand("run", 'type "tr0ub4dor" into Password, click Apply', "--debug", env=on_desktop(bench.platform))
+    assert gtk_form.text("Password") == "tr0ub4dor"
+    assert re.search(r'target: "Apply" best matches e\d+ button "Apply" by accessibility', done.stderr), done.stderr
+    assert (
+        "gate: click has the tier auto" in done.stderr and "outcome: changed. Read-back: there is none" in done.stderr
+    )
+    assert "tr0ub4dor" not in done.stderr + done.stdout

@@ -23,3 +23,9 @@ def test_a_target_is_scoped_by_its_row_group_or_window(bench, workshop):
 def test_an_item_out_of_view_beats_a_sentence_that_mentions_it(bench, workshop):
     bench.call("smart_click", target="Item 38")
     assert workshop.events("pressed") == ["Item 38"]
+
+
+def test_any_row_of_a_long_list_is_found_from_any_other(bench, workshop):
+    for part in ("Part 400", "Part 800", "Part 2"):
+        bench.call("smart_click", target=part)
+        assert workshop.events("selected")[-1] == part

@@ -13,6 +13,7 @@ from truehand.geometry import Box, Point
 from truehand.nodes import Node
 from truehand.platforms.base import Window
 from truehand.safety.intent import Intent
+from truehand.safety.secrets import is_secret_field
 from truehand.sight.changes import Changes
 from truehand.sight.scene import Scene
 
@@ -51,6 +52,13 @@ class Acted(Event):
     outcome: Outcome
     unexplained: tuple[Box, ...]
     """Where the screen changed in a way that the outcome does not tell."""
+
+    @property
+    def texts_in_secret_fields(self) -> list[str]:
+        """Without a tree, where Tab took the focus is known only afterwards, by where the pixels changed."""
+        blind = [sent.intent.text for sent in self.inputs if sent.intent.verb == "type" and not sent.intent.controls]
+        fields = [node.box for node in self.scene.nodes if is_secret_field(node)] if blind else []
+        return blind if any(field.overlaps(box) for field in fields for box in self.unexplained) else []
 
 
 Listener = Callable[[Event], None]

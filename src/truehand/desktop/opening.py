@@ -1,7 +1,10 @@
 """Starting an app, perhaps with a document, and waiting for its window."""
 
 import contextlib
+import os
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import psutil
 
@@ -16,6 +19,7 @@ from truehand.errors import TruehandError
 from truehand.geometry import Pixels
 from truehand.names import plain, quoted
 from truehand.platforms.base import App, Process, Window
+from truehand.safety import programs
 from truehand.safety.intent import Intent
 from truehand.sight import regions, stack
 
@@ -23,9 +27,10 @@ LAUNCH_SECONDS = 30.0
 _SMALLEST_WINDOW = 100
 
 
-def open_app(session: Session, name: str) -> Outcome:
+def open_app(session: Session, name: str, file: str = "") -> Outcome:
     limits.check_text("name", name, 200)
-    app = session.platform.apps.find(name)
+    app = _with_file(session, name, file) if file else session.platform.apps.find(name)
+    document = Path(file).stem
 
     def resolve() -> Step:
         scene = session.sight.look(lambda windows: ())
@@ -36,7 +41,7 @@ def open_app(session: Session, name: str) -> Outcome:
             unlisted = None if session.sight.lists_windows() else session.sight.capture(session.viewport().area)
             process = session.platform.apps.launch(app.command)
             if unlisted is None:
-                opened.append(_await_window(session, app, process, scene.windows))
+                opened.append(_await_window(session, app, process, scene.windows, document))
             else:
                 _await_drawing(session, app, process, unlisted)
 
@@ -44,13 +49,32 @@ def open_app(session: Session, name: str) -> Outcome:
             shown = [window for window in stack.showing(session.sight.windows()) if window.id in [w.id for w in opened]]
             return Proof(bool(shown), f"it shows {describe.title(shown[0])}" if shown else "")
 
+        did = f"opened {f'{quoted(file)} in ' if file else ''}{quoted(app.name)}"
         intent = Intent(verb="open", app=app)
-        return Step(intent=intent, scene=scene, did=f"opened {quoted(app.name)}", send=send, read_back=read_back)
+        return Step(intent=intent, scene=scene, did=did, send=send, read_back=read_back)
 
     return perform(session, resolve)
 
 
-def _await_window(session: Session, app: App, process: Process, before: Sequence[Window]) -> Window:
+def _with_file(session: Session, name: str, file: str) -> App:
+    limits.check_text("file", file, 4096)
+    apps, ours = session.platform.apps, session.platform.host_path(file)
+    try:
+        ours.stat()
+        is_program = programs.is_program(ours)
+        app = apps.find(name) if name else None if is_program else apps.for_file(ours)
+    except OSError as error:
+        raise TruehandError("not_found", f"Cannot open {quoted(file)}: {error.strerror}.") from None
+    # A bare command could do anything with its argument: `rm` is on the PATH too.
+    if app and name and (programs.runs_its_file(app) or app not in apps.installed()):
+        raise TruehandError("blocked", f"{quoted(app.name)} is not an app for documents, so it is given no file.")
+    if app is None or (is_program and not programs.only_edits_text(app)):
+        raise TruehandError("blocked", f"{quoted(file)} would be run as a program. To read it, name a text editor.")
+    # Absolute, so that it cannot pass for an option.
+    return replace(app, command=(*app.command, str(Path(os.path.expanduser(file)).absolute())))  # noqa: PTH111
+
+
+def _await_window(session: Session, app: App, process: Process, before: Sequence[Window], document: str) -> Window:
     known = {window.id: window for window in before}
     names = (app.name, app.command[0].replace("\\", "/").rpartition("/")[2], *app.aliases)
 
@@ -61,11 +85,14 @@ def _await_window(session: Session, app: App, process: Process, before: Sequence
         status = process.poll()
         for window in stack.applications(stack.showing(session.sight.windows())):
             is_named = any(squeezed(name) in (squeezed(window.app), squeezed(window.app_id)) for name in names)
+            has_document = bool(document) and plain(document) in plain(window.title)
             if window.id not in known:
-                if window.pid in family or is_named or plain(app.name) in plain(window.title):
+                if window.pid in family or is_named or has_document or plain(app.name) in plain(window.title):
                     return window
             # An app that runs once hands the request to its first process, and leaves.
-            elif is_named and status == 0 and (window.active or window.title != known[window.id].title):
+            elif (
+                (is_named or has_document) and status == 0 and (window.active or window.title != known[window.id].title)
+            ):
                 return window
         _require_alive(app, process)
         return None

@@ -126,6 +126,9 @@ class Session:
             self.view.monitor = self.monitor
 
     def emit(self, event: Event) -> None:
+        if isinstance(event, Acted):
+            for text in event.texts_in_secret_fields:
+                self.secrets.add(text)
         self.trace(lambda: trace.line_for(event))
         for listener in tuple(self.client.listeners):
             listener(event)

@@ -120,10 +120,10 @@ def _out_of_view(session: Session, query: Query, scene: Scene, prefer: Filter | 
     """The one element to scroll to. For `Bob > Edit` that is Bob: what is out of view has no position to compare."""
     if scene.active is None or scene.active.id not in scene.read:
         return None
-    hidden = session.platform.accessibility.offscreen(scene.active)
+    first, *scoped = matching.menu_path(query.name)
+    hidden = session.platform.accessibility.offscreen(scene.active, first)
     if exactly:
         hidden = [node for node in hidden if plain(node.name) == plain(query.name)]
-    first, *scoped = matching.menu_path(query.name)
     found = query.best(hidden, prefer)
     if scoped and not found:
         found = [node for node in matching.best(first, hidden) if not scopes.opens_a_menu(node, scene)]

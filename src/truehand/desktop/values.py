@@ -13,6 +13,8 @@ from truehand.nodes import Source
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Element:
+    """One thing on the screen. `box` is x, y, width and height; `source` is how it was seen."""
+
     id: str
     role: str
     name: str
@@ -33,6 +35,8 @@ class Element:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Outcome:
+    """What an action was seen to do: to `target`, at `point`, and which elements came, went or changed."""
+
     status: Literal["confirmed", "changed", "unchanged"]
     """`confirmed`: the effect was read back. `changed`: `text` tells what did. `unchanged`: nothing happened."""
     text: str
@@ -65,6 +69,8 @@ class Table:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Screenshot:
+    """An encoded picture. Its pixels are the positions that every other call takes."""
+
     data: bytes = field(repr=False)
     mime_type: str
     width: int

@@ -106,6 +106,8 @@ class App:
     command: tuple[str, ...]
     aliases: tuple[str, ...] = ()
     """Its generic name, keywords, launcher id and window class."""
+    file_types: tuple[str, ...] = ()
+    """The MIME types that it opens, where its launcher tells."""
 
 
 class Process(Protocol):
@@ -208,8 +210,11 @@ class Accessibility(Protocol):
     def cover_at(self, node: Node, point: Point) -> str | None:
         """The name, maybe empty, of what its own app draws over the node there. None if nothing, or if unknown."""
 
-    def offscreen(self, window: Window) -> list[Node]:
-        """Controls and text that are scrolled out of view, as far as they can be listed safely."""
+    def offscreen(self, window: Window, sought: str = "") -> list[Node]:
+        """Controls and text that are scrolled out of view, as far as they can be listed safely.
+
+        A list that is too long to give whole may still give the items whose name holds `sought`.
+        """
 
     def tables(self, window: Window) -> list[TableRef]:
         """The window's tables in reading order, with those that are scrolled out of view."""
@@ -259,6 +264,9 @@ class Apps(Protocol):
 
     def find(self, name: str) -> App:
         """By name, generic name or command. Raises `not_found` with the nearest names."""
+
+    def for_file(self, path: Path) -> App:
+        """The app that opens this file or folder when its path is added to the command. Else `not_found`."""
 
     def launch(self, command: Sequence[str]) -> Process:
         """Start it on this desktop with accessibility on: no shell, and none of our standard streams."""

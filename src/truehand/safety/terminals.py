@@ -25,7 +25,11 @@ _LONGEST_COMMAND = 4096
 
 def is_terminal(window: Window, focus: Node | None) -> bool:
     names = (window.app.casefold().removesuffix(".exe"), window.app_id.casefold().rsplit(".", 1)[-1])
-    return (focus is not None and focus.role == "terminal") or any(map(_APPS.fullmatch, names))
+    return (focus is not None and focus.role == "terminal") or any(map(is_terminal_app, names))
+
+
+def is_terminal_app(name: str) -> bool:
+    return _APPS.fullmatch(name) is not None
 
 
 def runs_the_line(chord: Chord) -> bool:

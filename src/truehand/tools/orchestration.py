@@ -48,9 +48,13 @@ def smart_click(
 
 
 @tool("arranges", "open", core=True)
-def open_app(session: Session, name: Annotated[str, doc("Its name, command or kind (text editor).")]) -> Result:
+def open_app(
+    session: Session,
+    name: Annotated[str, doc("Its name, command or kind (text editor).")] = "",
+    file: Annotated[str, doc("A document to open; name is then optional.")] = "",
+) -> Result:
     """Start an app, wait for its window, and list what it shows. For one that is open, use focus_window."""
-    return results.of_outcome(opening.open_app(session, name))
+    return results.of_outcome(opening.open_app(session, name, file))
 
 
 @tool("arranges", "open", core=True)

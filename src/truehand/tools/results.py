@@ -88,7 +88,7 @@ def with_line(result: Result, line: str) -> Result:
 
 def with_facts(result: Result, call: Session) -> Result:
     """Adds what the action path knows of the call, so that no tool has to."""
-    has_mismatch = any(acted.proof and not acted.proof.holds for acted in call.acted[-1:])
+    has_mismatch = any(acted.proof and acted.proof.detail and not acted.proof.holds for acted in call.acted[-1:])
     is_unchanged = result.outcome is not None and result.outcome.status == "unchanged"
     return replace(
         result,

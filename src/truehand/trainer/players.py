@@ -119,7 +119,7 @@ class NoAccessibility:
     def cover_at(self, node: Node, point: Point) -> str | None:
         return None
 
-    def offscreen(self, window: Window) -> list[Node]:
+    def offscreen(self, window: Window, sought: str = "") -> list[Node]:
         return []
 
     def tables(self, window: Window) -> list[TableRef]:

@@ -11,7 +11,7 @@ HERE = Path(__file__).parent
 
 class Form:
     def __init__(self, bench, folder, toolkit="gtk", *, title="Order form", env=(), extras=()):
-        self._bench = bench
+        self._bench, self.toolkit = bench, toolkit
         self.log = folder / f"{title}.log"
         self._orders = folder / f"{title}.orders"
         self.log.touch()

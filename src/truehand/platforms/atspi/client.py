@@ -73,8 +73,8 @@ class AtSpi:
     def cover_at(self, node: Node, point: Point) -> str | None:
         return self._thread.run(overlays.cover_at(_handle(node), point), _CALL_SECONDS)
 
-    def offscreen(self, window: Window) -> list[Node]:
-        return self._thread.run(self._offscreen(window), _CALL_SECONDS)
+    def offscreen(self, window: Window, sought: str = "") -> list[Node]:
+        return self._thread.run(self._offscreen(window, sought), _CALL_SECONDS)
 
     def tables(self, window: Window) -> list[TableRef]:
         return self._thread.run(self._examine(window, tables.find_all), _CONTENT_SECONDS)
@@ -128,13 +128,13 @@ class AtSpi:
         await walk.descend(top, surface)
         return next((fresh for fresh in describe(origin) if fresh.handle == handle), None)
 
-    async def _offscreen(self, window: Window) -> list[Node]:
+    async def _offscreen(self, window: Window, sought: str) -> list[Node]:
         deadline = asyncio.get_running_loop().time() + _LISTING_SECONDS
         origins: list[Origin] = []
         for app in await self._answering(window):
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout_at(deadline):
-                    await _walk_app(app, Offscreen([window]), origins)
+                    await _walk_app(app, Offscreen([window], sought), origins)
         return [node for origin in origins for node in describe(origin, hidden=True)]
 
     async def _examine(self, window: Window, question: Callable[[list[Item]], Awaitable[_Result]]) -> _Result:

@@ -1,16 +1,22 @@
 """Two narrower walks: back to one control, and on into what is scrolled out of view."""
 
-from itertools import pairwise
+import asyncio
+from itertools import compress, pairwise
 
+from truehand.names import plain
 from truehand.platforms.atspi import large_containers, sheets
 from truehand.platforms.atspi.describe import Handle
 from truehand.platforms.atspi.items import Item, fetch, fetch_all
+from truehand.platforms.atspi.remote import Remote
 from truehand.platforms.atspi.vocabulary import Is, Role
 from truehand.platforms.atspi.walk import SCROLLERS, Surface, Walk, may_float
 from truehand.platforms.base import Window
 
 _MOST_OBJECTS = 2000
 _MOST_CHILDREN = 500
+_MOST_NAMES = 12_000
+_FEW_ENOUGH = 100
+_ROW_DEPTH = 4
 _UNSCROLLED = {Role.MENU, Role.POPUP_MENU, Role.SCROLL_BAR}
 
 
@@ -49,8 +55,10 @@ class Revisit(Walk):
 class Offscreen(Walk):
     """Keeps what scrolling would reveal, up to a limit. A spreadsheet has no end, so it is left alone."""
 
-    def __init__(self, windows: list[Window]) -> None:
+    def __init__(self, windows: list[Window], sought: str = "") -> None:
         super().__init__(windows)
+        self._sought = plain(sought)
+        self._names_left = _MOST_NAMES
         self._allowance = _MOST_OBJECTS
 
     def admit(self, item: Item, surface: Surface) -> bool:
@@ -62,11 +70,35 @@ class Offscreen(Walk):
         return self._could_scroll_in(item)
 
     async def children(self, item: Item, surface: Surface) -> list[Item]:
-        if sheets.is_sheet(item) or self._allowance <= 0:
+        if sheets.is_sheet(item):
+            return []
+        if self._sought and item.child_count > _FEW_ENOUGH:
+            return await fetch_all(await self._holding_sought(item), item)
+        if self._allowance <= 0:
             return []
         count = min(item.child_count, _MOST_CHILDREN, self._allowance)
         self._allowance -= count
         return await fetch_all(await large_containers.children_at(item.remote, range(count)), item)
+
+    async def _holding_sought(self, item: Item) -> list[Remote]:
+        """Asks only for names, which is far cheaper than describing each row."""
+        found: list[Remote] = []
+        for start in range(0, item.child_count, _MOST_CHILDREN):
+            if self._names_left <= 0:
+                break
+            indices = range(start, min(start + _MOST_CHILDREN, item.child_count))
+            children = await large_containers.children_at(item.remote, indices)
+            holds = await asyncio.gather(*(self._holds_sought(child, _ROW_DEPTH) for child in children))
+            found += compress(children, holds)
+        return found[:_MOST_CHILDREN]
+
+    async def _holds_sought(self, remote: Remote, depth: int) -> bool:
+        self._names_left -= 1
+        name, count = remote.get("Accessible.Name", ""), remote.get("Accessible.ChildCount", 0)
+        # A row or a cell with a name has it from all that is inside.
+        if await name or not depth or not 0 < await count <= _FEW_ENOUGH:
+            return self._sought in plain(await name)
+        return any(await asyncio.gather(*(self._holds_sought(child, depth - 1) for child in await remote.children())))
 
     def _could_scroll_in(self, item: Item) -> bool:
         parent = item.parent

@@ -12,7 +12,8 @@ from typing import Protocol, TypedDict, Unpack
 from truehand.errors import TruehandError
 from truehand.platforms.appnames import best_app
 from truehand.platforms.base import App, Process
-from truehand.platforms.freedesktop.entries import installed_apps
+from truehand.platforms.freedesktop.entries import app_for, data_folders, installed_apps
+from truehand.platforms.freedesktop.file_types import types_of
 
 ACCESSIBLE = {
     "ACCESSIBILITY_ENABLED": "1",
@@ -81,6 +82,13 @@ class DesktopApps:
         if refused:
             raise TruehandError("blocked", f"{name} is a system command, not an app. Run it yourself if you mean to.")
         return app
+
+    def for_file(self, path: Path) -> App:
+        types = types_of(path, data_folders(self._environ))
+        if app := app_for(types, self._environ):
+            return app
+        kind = f"{types[0]} files" if types else "this kind of file"
+        raise TruehandError("not_found", f"No installed app opens {kind}. Name an app, or install one.")
 
     def launch(self, command: Sequence[str]) -> Process:
         if not command or not all(isinstance(word, str) and "\0" not in word for word in command):

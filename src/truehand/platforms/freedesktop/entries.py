@@ -5,7 +5,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from truehand.platforms.base import App
@@ -37,8 +37,7 @@ def installed_apps(environ: Mapping[str, str]) -> list[App]:
     for folder in (base / "applications" for base in data_folders(environ)):
         for path in folder.rglob("*.desktop"):
             files.setdefault("-".join(path.relative_to(folder).parts), path)
-    config = Path(environ.get("XDG_CONFIG_HOME") or _home(environ) / ".config")
-    defaults = _section(config / "mimeapps.list", "Default Applications")
+    defaults = _defaults(environ)
     chosen = {defaults.get(file_type, "").partition(";")[0] for _, file_type in _KINDS.values()}
     found = []
     for launcher, path in files.items():
@@ -46,6 +45,33 @@ def installed_apps(environ: Mapping[str, str]) -> list[App]:
         if app := _app(launcher.removesuffix(".desktop"), entry, environ):
             found.append(((launcher not in chosen, _needs_wayland(entry, environ), app.name.casefold()), app))
     return [app for _, app in sorted(found, key=lambda pair: pair[0])]
+
+
+def app_for(file_types: Sequence[str], environ: Mapping[str, str]) -> App | None:
+    """The user's choice for the first type that has any app, or else the app that fits it best."""
+    apps, defaults = installed_apps(environ), _defaults(environ)
+    for file_type in file_types:
+        launcher = defaults.get(file_type, "").partition(";")[0].removesuffix(".desktop")
+        chosen = [app for app in apps if launcher in app.aliases]
+        if able := chosen or sorted(
+            (app for app in apps if file_type in app.file_types), key=lambda app: _misfit(app, file_type)
+        ):
+            return able[0]
+    return None
+
+
+def _misfit(app: App, file_type: str) -> tuple[bool, bool]:
+    """A browser or a drawing program can take a PDF, but a viewer is meant."""
+    kinds = {kind for kind, _ in _KINDS.values()} & set(app.aliases)
+    is_its_kind = any(kind in kinds for kind, own_type in _KINDS.values() if own_type == file_type)
+    return not is_its_kind, "viewer" not in " ".join([app.name, *app.aliases]).casefold() or "Web Browser" in kinds
+
+
+def _defaults(environ: Mapping[str, str]) -> dict[str, str]:
+    config = Path(environ.get("XDG_CONFIG_HOME") or _home(environ) / ".config")
+    lists = [folder / "applications/mimeapps.list" for folder in reversed(data_folders(environ))]
+    sections = [_section(path, "Default Applications") for path in (*lists, config / "mimeapps.list")]
+    return {file_type: launchers for section in sections for file_type, launchers in section.items()}
 
 
 def parse_exec(line: str) -> tuple[str, ...]:
@@ -85,7 +111,12 @@ def _app(launcher: str, entry: Mapping[str, str], environ: Mapping[str, str]) ->
         entry.get("StartupWMClass", ""),
         *";".join(keywords).split(";"),
     )
-    return App(names[0], command, tuple(dict.fromkeys(filter(None, aliases))))
+    return App(
+        names[0],
+        command,
+        tuple(dict.fromkeys(filter(None, aliases))),
+        tuple(filter(None, entry.get("MimeType", "").split(";"))),
+    )
 
 
 def _kinds(entry: Mapping[str, str]) -> list[str]:

@@ -37,6 +37,10 @@ class MacApps:
     def find(self, name: str) -> App:
         return best_app(self.installed(), name)
 
+    def for_file(self, path: Path) -> App:
+        """`open` hands a file to the app that the user chose for its kind."""
+        return App(path.name, ("/usr/bin/open",))
+
     def launch(self, command: Sequence[str]) -> Process:
         if not command or any("\0" in word for word in command):
             raise TruehandError("bad_arguments", "A command is a program's name and its arguments, as text.")

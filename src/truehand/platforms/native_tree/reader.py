@@ -87,7 +87,7 @@ class NativeTree:
     def cover_at(self, node: Node, point: Point) -> str | None:
         return None
 
-    def offscreen(self, window: Window) -> list[Node]:
+    def offscreen(self, window: Window, sought: str = "") -> list[Node]:
         if _load_fault():
             return []
         walks = self._ask(lambda: self._read_app(window.pid, [window], self._list_windows(), with_hidden=True))

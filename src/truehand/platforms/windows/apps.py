@@ -3,7 +3,7 @@
 import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 
 from truehand import threads
 from truehand.errors import TruehandError
@@ -31,6 +31,10 @@ class WindowsApps:
 
     def find(self, name: str) -> App:
         return best_app(self.installed(), name)
+
+    def for_file(self, path: Path) -> App:
+        """Explorer hands a file to the app that the user chose for its kind."""
+        return App(path.name, ("explorer.exe",))
 
     def launch(self, command: Sequence[str]) -> Process:
         if not command or any("\0" in word for word in command):
