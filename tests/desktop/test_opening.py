@@ -10,7 +10,7 @@ def test_a_document_opens_in_the_app_for_its_kind_or_in_the_one_named(bench, tmp
     (tmp_path / "tidy.sh").write_text(f"#!/bin/sh\ntouch {tmp_path}/ran\n")
     assert bench.call("open_app", file=str(tmp_path / "-a note.txt")).outcome.status == "confirmed"
     assert "water the plants" in bench.desktop.read()
-    bench.desktop.open_app("Mousepad", file=tmp_path / "tidy.sh")
+    bench.call("open_app", name="Mousepad", file=str(tmp_path / "tidy.sh"))
     assert "tidy.sh" in bench.windows()[0].title and not (tmp_path / "ran").exists()
 
 

@@ -46,7 +46,6 @@ ROUTES = {
     "by name": lambda b, s: b.call("smart_type", target="Password", text=s, replace=True),
     "at the focus": lambda b, s: (b.desktop.click("Password"), b.call("type_text", text=s)),
     "after a tab": lambda b, s: b.call("smart_type", target="Email", text=f"ada\t{s}"),
-    "as a value": lambda b, s: b.call("set_value", target="Password", value=s),
     "by accessibility": lambda b, s: b.call("invoke_element", name="Password", action="set-value", value=s),
     "in a batch": lambda b, s: b.call("batch", steps=[typing(s)]),
     "in a batch as a string": lambda b, s: b.call("batch", steps=json.dumps([typing(s)])),

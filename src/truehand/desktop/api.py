@@ -206,12 +206,9 @@ class Desktop:
         return keyboard.press(self._call(), key)
 
     @public
-    def open_app(self, name: str = "", *, file: str | Path = "") -> Outcome:
-        """Start an app by its name, command or kind (`text editor`), and wait for its window.
-
-        With `file` it opens that document, and `name` may be left out. A file that would be run is `blocked`.
-        """
-        return opening.open_app(self._call(), name, str(file))
+    def open_app(self, name: str) -> Outcome:
+        """Start an app by its name, command or kind (`text editor`), and wait for its window."""
+        return opening.open_app(self._call(), name)
 
     @public
     def focus(self, window: str) -> Outcome:
