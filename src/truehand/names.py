@@ -5,13 +5,25 @@ import re
 import unicodedata
 
 _DECORATION = re.compile(r"\s*\([&_]?[a-z]\)(?=[.…]*$)|[\s.:*]+$")
+_PUNCTUATION = str.maketrans(
+    {**dict.fromkeys("‐‑‒–—―−", "-"), **dict.fromkeys('"‘’‚‛“”„‟ʼ「」『』', "'"), **dict.fromkeys("…⋯", "...")}
+)
+# Only a pair is a quotation. Alone, they are the arrows of a pager.
+_GUILLEMETS = re.compile(r"[«‹]\s?(\w[^«»‹›]*?)\s?[»›]|»(\w[^«»]*)«")
 
 
 def plain(name: str) -> str:
     """`Save As…`, `save as` and `Save  As(A)...` are one name."""
-    folded = unicodedata.normalize("NFKC", name).casefold().replace("’", "'")
-    folded = " ".join("".join(c for c in folded if unicodedata.category(c) != "Cf").split())
+    folded = plain_punctuation(unicodedata.normalize("NFKC", name).casefold())
+    if not folded.isascii():
+        folded = "".join(c for c in folded if unicodedata.category(c) != "Cf")
+    folded = " ".join(folded.split())
     return _DECORATION.sub("", folded) or folded
+
+
+def plain_punctuation(text: str) -> str:
+    """Every kind of dash as `-`, of quotation mark as `'`, and of ellipsis as `...`."""
+    return _GUILLEMETS.sub(lambda pair: f"'{pair[1] or pair[2]}'", text).translate(_PUNCTUATION).replace(" -- ", " - ")
 
 
 def quoted(text: str, limit: int = 120) -> str:

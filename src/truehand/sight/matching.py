@@ -38,6 +38,8 @@ _AUTOMATION_TYPES: dict[str, Collection[str]] = {
 # Letters that OCR takes for one another.
 _LOOKALIKES = str.maketrans("il|1!0o5", "lllllOOs", " ")
 _MISREAD_RATIO = 85
+# A letter or digit of a script that puts spaces between its words: not Thai, Chinese or Japanese.
+_IN_A_WORD = r"[^\W_\u0e00-\u0e7f\u3040-\u9fff]"
 
 
 def is_id(target: str) -> bool:
@@ -80,6 +82,12 @@ def best(target: str, nodes: Sequence[Node]) -> list[Node]:
     return []
 
 
+def key_words(target: str) -> list[str]:
+    """Words that every name matching `target` holds, by which a large page is narrowed down. None for a bare role."""
+    name, _ = _split_role(plain(target))
+    return re.findall(r"\w+", name.replace("ς", "σ")) or [sign for sign in name if sign not in " -'."]
+
+
 def nearest(target: str, nodes: Sequence[Node], count: int = 5) -> list[Node]:
     wanted = plain(target)
     named = [node for node in nodes if node.name or node.role in FIELD_ROLES]
@@ -116,7 +124,7 @@ def _misread(wanted: str, nodes: Sequence[Node]) -> list[Node]:
 
 def _partial(wanted: str, nodes: Sequence[Node]) -> list[Node]:
     """Whole words inside a longer text. A control must begin with them: `Save` never means `Don't Save`."""
-    pattern = re.compile(rf"(?<![a-z0-9]){re.escape(wanted)}(?![a-z0-9])")
+    pattern = re.compile(rf"(?<!{_IN_A_WORD}){re.escape(wanted)}(?!{_IN_A_WORD})")
     found = []
     for node in nodes:
         hit = pattern.search(plain(node.name))
