@@ -32,26 +32,39 @@ _UNSPACED: dict[Risk, str] = {
     "|送信|投稿|購入|支払|注文を確定|注文する|送金|振込|振り込|보내기|구매|결제|송금",
     "destroys": "删除|刪除|移除|丢弃|放弃|捨棄|不保存|清空回收站|削除|消去|破棄|保存しない|ゴミ箱に|ゴミ箱を空|삭제",
 }
+_ANY_SPACED, _ANY_UNSPACED = ("|".join(verbs.values()).casefold() for verbs in (_SPACED, _UNSPACED))
+_CLAUSE_BREAK = r"[,;.!?&+()，、；]|\s[-/|]\s|\b(?:and|then|or|but|und|y|et|и)\b"
+# Each of these clears only the words that it matches, never the rest of the name.
 _HARMLESS = re.compile(
     # Refusals, questions, and commands that only arrange or format.
-    r"^(?:don't|do not|never|nicht|no|ne pas) (?:send|delete|remove|pay|buy|discard|senden|löschen|enviar|eliminar"
-    r"|envoyer|supprimer)|^(?:cancel|undo|how|why|what|about)\b|\bsend (?:to )?(?:back|backward|front|forward)$"
+    rf"\b(?:don't|do not|never|nicht|ne pas|cancel(?: the| this| my)?|^no) (?:{_ANY_SPACED})\b"
+    rf"|^undo\b(?:(?!{_CLAUSE_BREAK}).)*|^(?:how|why|what|about)\b[^,;.!?]*"
+    r"|\bsend (?:to )?(?:back|backward|front|forward)$"
     r"|\b(?:remove|delete) (?:formatting|filters?|highlight(?:ing)?|indent|trailing spaces)$"
     r"|\b(?:purchase|transfer|post|pay) (?:history|details|settings|code|office|slips?|speed|rate)\b"
     r"|\b(?:blog|next|previous|new|view|edit|read) post\b"
-    r"|^(?:取消|不要?[发删]|已)|记录|历史|方式|済み|履歴|方法|者|トレイ|(?:送信|削除|購入)しない"
+    rf"|(?:取消|撤销|不要?|已)(?:{_ANY_UNSPACED})|(?:{_ANY_UNSPACED})い?(?:済み|履歴|方法|しない|せず)"
+    # In Chinese the object follows the verb: 购买记录 is a record of purchases, but 删除记录 deletes a record.
+    rf"|(?:{_UNSPACED['commits']})(?:记录|历史|方式|者|トレイ)"
 )
 _AGREES = re.compile(
-    r"yes\b.*|ok|okay|replace|overwrite|confirm|continue|proceed|ja|sí|aceptar|oui|confirmer|是|确定|确认|はい"
+    r"(?:yes|ja|sí|oui|да)\b.*|ok|okay|(?:replace|overwrite)(?: all)?|confirm|continue|proceed|ersetzen|überschreiben"
+    r"|aceptar|reemplazar|confirmer|remplacer|заменить|是|确定|确认|替换|はい|置き換える?"
 )
-_OVERWRITES = re.compile(r"already exists|overwrit")
+_OVERWRITES = re.compile(
+    r"already exists|overwrit|existiert (?:bereits|schon)|bereits vorhanden|ya existe|existe déjà|уже существует"
+    r"|已经?存在|(?:既|すで)に存在"
+)
 _BINS = re.compile(r"trash(?: can)?|recycle bin|wastebasket|papierkorb|papelera|corbeille|回收站|ゴミ箱")
 _PATTERNS = {
     risk: re.compile(rf"(?<![\w./-])(?:{_SPACED[risk].casefold()})(?![\w/-]|\.\w)|{_UNSPACED[risk]}")
     for risk in _SPACED
 }
-_LONGEST_COMMAND = 10  # Words. Anything longer is a sentence that happens to be clickable.
+_LEADING = re.compile(r"^\W*(?:(?:permanently|really|now|also|yes)\W+)*")
+_LONGEST_COMMAND = 10  # Words.
 _LONGEST_LABEL = 4
+_SENTENCE_FACTOR = 2
+"""In a name up to this many times longer, a verb counts only where it begins a clause. Anything longer is prose."""
 
 
 def risk_of_command(name: str) -> Risk | None:
@@ -60,7 +73,7 @@ def risk_of_command(name: str) -> Risk | None:
 
 
 def risk_of_label(name: str) -> Risk | None:
-    """For text that may or may not be a control: it must be short, and begin or end with the verb."""
+    """For text that may not be a control: a clause must begin with the verb, or a short text end with it."""
     return _risk(plain(name), _LONGEST_LABEL, anywhere=False)
 
 
@@ -81,10 +94,14 @@ def is_bin(name: str) -> bool:
 
 def _risk(name: str, most_words: int, *, anywhere: bool) -> Risk | None:
     ideographs = len(re.findall(r"[\u3040-\u9fff]", name))
-    if len(re.findall(r"\w+", name)) + ideographs // 3 > most_words or _HARMLESS.search(name):
+    length = len(re.findall(r"\w+", name)) + ideographs // 3
+    if length > most_words * _SENTENCE_FACTOR:
         return None
-    name = re.sub(r"^\W+|\W+$", "", name)
+    name = re.sub(r"^\W+|\W+$", "", _HARMLESS.sub(" _ ", name))
+    starts = {0, *(found.end() for found in re.finditer(_CLAUSE_BREAK, name))}
+    starts |= {start + len(lead[0]) for start in starts if (lead := _LEADING.match(name[start:]))}
     for risk, pattern in _PATTERNS.items():
-        if any(anywhere or hit.start() == 0 or hit.end() == len(name) or ideographs for hit in pattern.finditer(name)):
-            return risk
+        for hit in pattern.finditer(name):
+            if hit.start() in starts or (length <= most_words and (anywhere or ideographs or hit.end() == len(name))):
+                return risk
     return None
