@@ -1,8 +1,12 @@
+import re
 import string
+import threading
 
 import pytest
 
 from tests.support.forms import Form
+from tests.support.probes import Probe
+from tests.support.waiting import until
 from truehand import TruehandError
 
 
@@ -87,3 +91,51 @@ def test_a_blocking_save_dialog_is_reported_and_takes_any_name(bench, tmp_path):
     assert 'dialog "Save As"' in desktop.click("File > Save As").text
     assert 'closed: dialog "Save As"' in desktop.type(f"{path}\n", into="Name", replace=True).text
     assert path.read_text() == "one\n\ttwo\n\tthree"
+
+
+def test_a_key_is_repeated_or_held(bench, gtk_form):
+    bench.desktop.type("abcdef", into="Name")
+    assert "pressed backspace 4 times" in bench.call("key_press", key="backspace", repeat=4).text
+    bench.desktop.press("x", repeat=2)
+    assert gtk_form.text("Name") == "abxx"
+    # The X server repeats a key that stays down.
+    bench.call("key_press", key="z", hold_ms=1200)
+    assert gtk_form.text("Name").startswith("abxxzz")
+    assert bench.attempt("key_press", key="a", repeat=0).code == "bad_arguments"
+
+
+def test_a_repeated_or_held_key_never_answers_the_dialog_that_it_opened(bench, gtk_form):
+    for args, sent in (({"repeat": 3}, "Sent 1 of 3 presses"), ({"hold_ms": 5000, "key": "enter"}, "held down")):
+        bench.call("invoke_element", name="Tidy", action="focus")
+        result = bench.attempt("key_press", **{"key": "space"} | args)
+        assert (result.code, result.data["sent"], sent in result.text) == ("focus_lost", True, True), result.text
+        bench.call("smart_click", target="No")
+    assert gtk_form.events("pressed") == []
+
+
+def test_typing_that_another_window_cuts_short_says_how_much_was_sent(bench, gtk_form, tmp_path):
+    thief = Form(bench, tmp_path, "tk", title="Thief")
+    bench.desktop.focus("Order form")
+    bench.desktop.click("Name")
+
+    def steal():
+        until(lambda: gtk_form.log.stat().st_size > 5000)
+        bench.platform.windows.focus(thief.window)
+
+    threading.Thread(target=steal).start()
+    result = bench.attempt("type_text", text="x" * 16_000)
+    assert (result.code, result.data["sent"]) == ("focus_lost", True)
+    least, most = (
+        int(n.replace(",", "")) for n in re.search(r"between (\S+) and (\S+) of 16,000", result.text).groups()
+    )
+    assert least <= len(gtk_form.text("Name")) + len(thief.events("key")) <= most
+
+
+def test_a_terminals_line_is_not_replaced_blindly(bench):
+    with Probe(bench.platform, "xterm") as terminal:
+        terminal.start_afresh()
+        bench.call("type_text", text="abc")
+        result = bench.attempt("smart_type", text="xyz", replace=True)
+        assert (result.code, result.data["sent"], "ctrl+u" in result.text) == ("unavailable", False, True)
+        bench.call("type_text", text="!")
+        until(lambda: terminal.text() == "abc!")

@@ -1,4 +1,5 @@
 import itertools
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -69,11 +70,15 @@ RISKY = (
     "|Transfer funds|🗑 Remove|Löschen|Konto löschen|Jetzt kaufen|Senden|Nicht speichern|Enviar|Eliminar cuenta"
     "|Pagar ahora|Supprimer|Envoyer le message|Passer la commande"
     "|删除|发送(S)|立即购买|削除する|送信|今すぐ購入|保存しない"
+    # A harmless word clears only itself.
+    "|Cancel plan and delete account|Cancel, delete it|Cancel & remove|Undo and discard|Don't send, delete|删除记录"
+    "|履歴を削除|删除历史|購入履歴を削除|已读并删除|取消并删除|送信者を削除|Delete purchase history|What? Delete it"
+    "|View post and delete|Remove filters and delete|I understand the consequences, delete this repository and its wiki"
 )
 HARMLESS = (
     "Save|Cancel|Sent|Sender|Deleted Items|Payment methods|Purchase history|Send to Back|Remove formatting|Don't send"
     "|Undo Delete|Postal code|PayPal help|Gesendet|Zahlungsarten|Enviados|Éléments supprimés|已发送|購入履歴|送信済み"
-    "|delete.txt"
+    "|delete.txt|Cancel delete|Undo Move to Trash|How to buy and pay|购买记录|取消删除|削除しない|削除済み|支払い方法"
 )
 
 
@@ -86,6 +91,8 @@ def test_commands_by_their_words(role):
 def test_only_short_texts_and_links_count_as_commands():
     cases = {
         ("link", "Delete"): "confirm",
+        ("link", "Cancel plan and delete account"): "confirm",
+        ("link", "Permanently delete my account"): "confirm",
         ("text", "Buy now"): "confirm",
         ("link", "How to delete your account"): "auto",
         ("text", "We will never send you anything that you did not ask for"): "auto",
@@ -104,6 +111,51 @@ def test_enter_in_a_field_counts_as_the_send_button_after_it():
         (node("textbox", "Body", states=["multiline"]), "ctrl+enter", "confirm"),
     ):
         assert tier(verb="key", chord=parse_chord(chord), controls=(field,), around=(field, send)) == expected
+
+
+def test_a_bare_letter_answers_a_dialog_unless_a_field_takes_it():
+    question = node("text", "notes.txt already exists. Replace it?")
+    no, yes, field = node("button", "No"), node("button", "Yes"), node("textbox", "Name")
+    dialog = replace(WINDOW, kind="dialog")
+
+    def in_dialog(focus, **keys):
+        intent = Intent(windows=(dialog,), controls=focus, around=(question, field, no, yes), **keys)
+        return classify(intent, "linux", ()).tier
+
+    for focus in ((no,), ()):
+        assert in_dialog(focus, verb="type", text="Friday") == "confirm"
+        assert in_dialog(focus, verb="key", chord=parse_chord("Y")) == "confirm"
+        assert in_dialog(focus, verb="key", chord=parse_chord("n")) == "auto"
+    assert in_dialog((), verb="type", text="book\n") == "confirm"
+    assert in_dialog((field,), verb="type", text="Friday") == "preview"
+
+
+def test_every_letter_of_a_text_counts_in_an_open_menu():
+    items = tuple(replace(node("menuitem", name), window=2) for name in ("Open", "删除(D)"))
+    assert [tier(verb="type", text=text, around=items) for text in ("o", "xd")] == ["preview", "confirm"]
+
+
+def test_a_shortcut_counts_whether_pressed_or_typed():
+    shortcuts = ((parse_chord("f8"), "Delete"), (parse_chord("#"), "Move to Trash"), (parse_chord("ctrl+d"), "Discard"))
+    assert tier(verb="key", chord=parse_chord("f8"), shortcuts=shortcuts) == "confirm"
+    assert [tier(verb="type", text=text, shortcuts=shortcuts) for text in ("a#", "f8d")] == ["confirm", "preview"]
+
+
+def test_enter_counts_as_the_highlighted_entry_of_a_list():
+    field = node("combobox", "Command", states=["editable"])
+    for name, expected in (("Delete project", "confirm"), ("Open project", "auto")):
+        around = (field, node("option", name, states=["selected"]), node("option", "Remove member"))
+        assert tier(verb="key", chord=parse_chord("enter"), controls=(field,), around=around) == expected
+
+
+def test_keys_in_a_closed_drop_down_count_as_the_options_that_they_choose():
+    box = {
+        "controls": (replace(node("combobox", "Action"), value="Archive"),),
+        "choices": ("Keep", "Archive", "Delete"),
+    }
+    keys = {"down": "confirm", "end": "confirm", "d": "confirm", "up": "auto", "k": "auto", "alt+down": "auto"}
+    assert {key: tier(verb="key", chord=parse_chord(key), **box) for key in keys} == keys
+    assert [tier(verb="type", text=text, **box) for text in ("Del", "Keep")] == ["confirm", "preview"]
 
 
 def test_disk_wiping_commands():

@@ -11,13 +11,14 @@ import psutil
 
 from truehand import storage
 from truehand.browser import program
+from truehand.browser.activity import Activity
 from truehand.browser.endpoint import Endpoint
 from truehand.errors import TruehandError
 from truehand.platforms.base import App, Platform
 from truehand.settings import Settings
 
 if TYPE_CHECKING:
-    from truehand.browser.driver import Driver
+    from truehand.browser.automation import Automation
 
 START_SECONDS = 40.0
 _HANDOVER_SECONDS = 3.0
@@ -27,23 +28,25 @@ class Browser:
     def __init__(self, platform: Platform, settings: Settings) -> None:
         self._platform = platform
         self._settings = settings
-        self._driver: Driver | None = None
+        self._automation: Automation | None = None
         self._pids: dict[Endpoint, int] = {}
         self._port = settings.browser_port
         """As the browser knows it. From outside a sandbox it is reached by another."""
         self._guard = threading.Lock()
+        self.activity = Activity()
+        """Its requests and downloads, from the time that a tool first attached to it."""
         self.opened: set[str] = set()
         """The tabs that were opened to navigate in."""
 
     @property
-    def driver(self) -> "Driver":
+    def automation(self) -> "Automation":
         with self._guard:
-            if self._driver is None or self._driver.has_died:
+            if self._automation is None or self._automation.has_died:
                 self.close()
-                from truehand.browser.driver import Driver
+                from truehand.browser.automation import Automation
 
-                self._driver = Driver()
-            return self._driver
+                self._automation = Automation(self.activity)
+            return self._automation
 
     def running(self) -> Endpoint | None:
         if self._platform.scratch is None:
@@ -76,7 +79,7 @@ class Browser:
             _require_free(port)
         program.prepare(self._platform.host_path(profile / "Default").parent)
         process = self._platform.apps.launch(program.command(app, profile, port, throwaway=scratch is not None))
-        self.driver  # noqa: B018 - it starts while the browser does
+        self.automation  # noqa: B018 - it starts while the browser does
         deadline = time.monotonic() + START_SECONDS
         while not ((endpoint := self.running()) and endpoint.tabs()):
             if status := process.poll():
@@ -103,8 +106,8 @@ class Browser:
 
     def close(self) -> None:
         """Lets go of the browser, which stays open for its user."""
-        if self._driver:
-            self._driver.close()
+        if self._automation:
+            self._automation.close()
 
 
 def _require_free(port: int) -> None:

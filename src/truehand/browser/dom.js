@@ -79,8 +79,6 @@
     "^(button|link|checkbox|radio|switch|tab|option|treeitem|slider|menuitem(checkbox|radio)?" +
       "|textbox|searchbox|spinbutton|combobox)$",
   );
-  // These are filled in parts, in an order that depends on the locale.
-  const PICKERS = ["date", "time", "datetime-local", "month", "week", "color", "range"];
   const isInput = (element) => element instanceof HTMLInputElement;
   const isEditor = (element) => element.isContentEditable && !element.parentElement?.isContentEditable;
   const controlRole = (element) => {
@@ -93,7 +91,7 @@
   };
   const holdsText = (element) =>
     element.isContentEditable || element instanceof HTMLTextAreaElement ||
-    (isInput(element) && (!/button|checkbox|radio/.test(INPUT_ROLES[element.type]) || element.type === "color"));
+    (isInput(element) && (!/^(button|checkbox|radio)/.test(INPUT_ROLES[element.type]) || element.type === "color"));
   const isPassword = (element) =>
     isInput(element) && (element.type === "password" || /password/.test(element.autocomplete));
   // What a click on the element would set off.
@@ -120,18 +118,41 @@
       ...["alt", "title", "placeholder"].map((attribute) => element.getAttribute(attribute)),
     ].map(squeezed).find(Boolean) ?? "";
   };
+  // An editor's text, with one line for each block. innerText would put an empty line between paragraphs.
+  const linesOf = (editor) => {
+    let text = "";
+    const endLine = () => { text += text && !text.endsWith("\n") ? "\n" : ""; };
+    const add = (node) => {
+      if (node.nodeType === Node.TEXT_NODE) {
+        const keepsSpaces = /^(pre|break)/.test(getComputedStyle(node.parentElement).whiteSpace);
+        const data = keepsSpaces ? node.data : node.data.replace(/[ \t\n]+/g, " ");
+        text += keepsSpaces || /[^\n]$/.test(text.slice(-1)) ? data : data.replace(/^ /, "");
+      } else if (node.localName === "br") text += "\n";
+      else if (node instanceof Element) {
+        const { display } = getComputedStyle(node);
+        const isBlock = !/^(inline|contents|none)/.test(display);
+        if (isBlock) endLine();
+        if (display !== "none") node.childNodes.forEach(add);
+        if (isBlock) endLine();
+      }
+    };
+    editor.childNodes.forEach(add);
+    return text;
+  };
   const valueOf = (element) => {
     if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((each) => each.label).join(", ");
-    if (element.isContentEditable) return element.innerText.replace(/\n$/, "").replaceAll("\xa0", " ");
-    return holdsText(element) ? element.value : null;
+    if (element.isContentEditable) return linesOf(element).replace(/\n$/, "").replaceAll("\xa0", " ");
+    if (isInput(element) && element.type === "file") return [...element.files].map((file) => file.name).join(", ");
+    if (holdsText(element)) return element.value;
+    return element.getAttribute("aria-valuenow") ?? (controlRole(element) === "combobox" ? captionOf(element) : null);
   };
   const statesOf = (element) => {
     const aria = (name) => element.getAttribute(`aria-${name}`);
     const states = {
       focused: focused() === element,
       disabled: element.matches(":disabled") || aria("disabled") === "true",
-      checked: element.checked === true || aria("checked") === "true",
-      selected: aria("selected") === "true",
+      checked: element.checked === true || aria("checked") === "true" || aria("pressed") === "true",
+      selected: element.selected === true || aria("selected") === "true",
       expanded: aria("expanded") === "true",
       collapsed: aria("expanded") === "false",
       editable: holdsText(element) && !element.readOnly,
@@ -139,6 +160,18 @@
       password: isPassword(element),
     };
     return Object.keys(states).filter((state) => states[state]);
+  };
+  // Counted once for each parent: a list may have fifty thousand rows.
+  const places = new Map();
+  const placeOf = (element) => {
+    if (!places.has(element)) {
+      let count = 0;
+      for (let each = element.parentNode.firstElementChild; each; each = each.nextElementSibling) {
+        if (each.localName === element.localName) places.set(each, ++count);
+      }
+      if (count === 1) places.set(element, 0);
+    }
+    return places.get(element) ? `:nth-of-type(${places.get(element)})` : "";
   };
   const selectorOf = (element) => {
     const root = element.getRootNode();
@@ -148,9 +181,7 @@
       const id = each.getAttribute("id");
       const own = [id && `#${CSS.escape(id)}`, name && `${CSS.escape(each.localName)}[name="${CSS.escape(name)}"]`];
       const unique = own.find((selector) => selector && root.querySelectorAll(selector).length === 1);
-      const twins = [...each.parentNode.children].filter((other) => other.localName === each.localName);
-      const place = twins.length > 1 ? `:nth-of-type(${twins.indexOf(each) + 1})` : "";
-      steps.unshift(unique ?? CSS.escape(each.localName) + place);
+      steps.unshift(unique ?? CSS.escape(each.localName) + placeOf(each));
       if (unique || each === document.body) break;
     }
     return (root.host ? `${selectorOf(root.host)} ` : "") + steps.join(" > ");
@@ -173,15 +204,73 @@
       selector: selectorOf(element),
       rect: rectOf(element),
       shows: shows(element),
-      is_picker: isInput(control) && PICKERS.includes(control.type),
+      input_type: isInput(control) ? control.type : control instanceof HTMLSelectElement ? "select" : "",
     };
   };
   const MOST = 300;
   const showingFirst = (elements) => [...elements.filter(shows), ...elements.filter((each) => !shows(each))];
-  const folded = (text) => squeezed(text).normalize("NFKC").toLowerCase().replaceAll("’", "'");
+  const MOST_NAMED = 30;
+  const LONGEST_TEXT = 1000;
+
+  // Candidates for a name: whatever holds all of its words. Python's matcher decides among them.
+  const holderOf = (words) => (text) => {
+    if (!text) return false;
+    // Upper case first, which turns ß into ss as Python's casefold does.
+    const folded = /[^\0-\x7f]/.test(text)
+      ? text.normalize("NFKC").replace(/\p{Cf}/gu, "").toUpperCase().toLowerCase().replaceAll("ς", "σ")
+      : text.toLowerCase();
+    return words.every((word) => folded.includes(word));
+  };
+  const rootsBelow = (root) => {
+    const found = [root];
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    for (let each; (each = walker.nextNode()); ) if (each.shadowRoot) found.push(...rootsBelow(each.shadowRoot));
+    return found;
+  };
+  // The innermost elements whose text holds the words. A branch that lacks them is never entered.
+  const addShowing = (parent, holds, found) => {
+    const count = found.length;
+    for (let each = parent.firstElementChild; each; each = each.nextElementSibling) {
+      if (holds(each.textContent) && !each.matches("head, script, style")) addShowing(each, holds, found);
+    }
+    const own = parent instanceof ShadowRoot ? parent.host : parent;
+    const itsText = () => [...parent.childNodes].map((child) => (child.nodeType === Node.TEXT_NODE ? child.data : " ")).join("");
+    if (own instanceof Element && (found.length === count ? holds(parent.textContent) : holds(itsText()))) found.push(own);
+  };
+  const NAMING = ["aria-label", "alt", "title", "placeholder"];
+  const named = (words) => {
+    const holds = holderOf(words);
+    const found = [];
+    for (const root of rootsBelow(document)) {
+      addShowing(root, holds, found);
+      for (const each of root.querySelectorAll(`input, [aria-labelledby], ${NAMING.map((name) => `[${name}]`)}`)) {
+        const isIndirect = each.hasAttribute("aria-labelledby") || (isInput(each) && INPUT_ROLES[each.type] === "button");
+        // A picture's words may be only a part of its control's name.
+        if (isIndirect || each.matches(":is(a, button) :is(img, svg)") ? holds(nameOf(controlOf(each))) : NAMING.some((name) => holds(each.getAttribute(name)))) found.push(each);
+      }
+    }
+    // The shortest texts are the likeliest to be the whole name.
+    const lengths = new Map(found.map((each) => [each, each.textContent.trim().length]));
+    const [controls, texts] = [new Set(), new Set()];
+    for (const each of [...lengths.keys()].sort((a, b) => lengths.get(a) - lengths.get(b))) {
+      const control = controlOf(each);
+      const kept = controlRole(control) ? controls : texts;
+      if (kept.size === MOST_NAMED || (kept === texts && lengths.get(each) > LONGEST_TEXT)) continue;
+      // A styled checkbox or file input is hidden behind its label.
+      const handle = kept === texts ? each : shows(control) && rectOf(control)[2] > 2 ? control : control.labels?.[0] ?? control;
+      if (shows(handle)) kept.add(handle);
+      if (controls.size === MOST_NAMED) break;
+    }
+    const inOrder = (a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1);
+    return [...controls, ...texts].sort(inOrder);
+  };
 
   return {
-    describeAll: (elements) => showingFirst(elements).slice(0, MOST).map(describe),
+    describeAll: (elements, words) => {
+      const holds = holderOf(words);
+      const fits = (each) => holds(each.textContent) || [nameOf, captionOf].some((said) => holds(said(controlOf(each))));
+      return showingFirst(words.length ? elements.filter(fits) : elements).slice(0, MOST).map(describe);
+    },
     describe: (key) => describe(byKey(key)),
     focused: () => (focused()?.matches("body, iframe, frame") === false ? describe(focused()) : null),
     // Those in view first, so that the limit cuts off what is far away.
@@ -190,16 +279,26 @@
       const all = everything().filter((each) => (controlRole(each) || each.matches("[onclick]")) && shows(each));
       return [...all.filter(inView), ...all.filter((each) => !inView(each))].slice(0, MOST).map(describe);
     },
-    // Controls whose name holds the text, and the innermost of other elements that show it.
-    named: (text) => {
-      const holds = (said) => folded(said).includes(text);
-      const all = everything(document.body);
-      const controls = all.filter((each) => controlRole(each) && [nameOf(each), captionOf(each)].some(holds));
-      // A styled checkbox is hidden behind its label.
-      const handles = controls.map((each) => (shows(each) && rectOf(each)[2] > 2 ? each : each.labels?.[0] ?? each));
-      const others = all.filter((each) => holds(each.textContent) && ![...each.children].some((child) => holds(child.textContent)));
-      const loose = others.filter((each) => !controlRole(controlOf(each)));
-      return [...new Set([...handles, ...loose])].filter(shows).slice(0, MOST).map(describe);
+    named: (words) => named(words).map(describe),
+    unnamedFields: () => {
+      const fields = rootsBelow(document).flatMap((root) => [...root.querySelectorAll("input, select, textarea")]);
+      return fields.filter((each) => shows(each) && !nameOf(each)).slice(0, MOST).map(describe);
+    },
+    at: (x, y) => (elementAt(x, y)?.matches("iframe, frame") === false ? describe(elementAt(x, y)) : null),
+    // Text that is added from now on, anywhere in the document. Each call gives what came since the last.
+    newText: () => {
+      const said = [...(known.added ?? [])].filter((each) => each.isConnected && shows(each)).map(textOf);
+      known.observer?.disconnect();
+      known.added = new Set();
+      known.observer = new MutationObserver((records) => {
+        for (const node of records.flatMap((record) => (record.type === "childList" ? [...record.addedNodes] : record.target))) {
+          const element = node instanceof Element ? node : node.parentElement;
+          if (element && known.added.size < MOST_NAMED) known.added.add(element);
+        }
+        if (known.added.size === MOST_NAMED) known.observer.disconnect();
+      });
+      known.observer.observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ["hidden"] });
+      return said;
     },
     texts: (elements) => {
       const all = new Set(elements);
@@ -207,13 +306,16 @@
     },
     content: (key) => valueOf(controlOf(byKey(key))),
     passwords: () => everything().filter(isPassword).map((each) => each.value),
-    // The button that Enter in this field presses, and what the dialog around the element asks.
+    // The button that Enter in this field presses, the option that it takes, and what the dialog around it asks.
     surroundings: (key) => {
       const element = controlOf(byKey(key));
-      const buttons = isInput(element) && element.form ? element.getRootNode().querySelectorAll("button, input") : [];
+      const root = element.getRootNode();
+      const buttons = element.matches("input, select") && element.form ? root.querySelectorAll("button, input") : [];
       const submit = [...buttons].find((each) => each.form === element.form && /^(submit|image)$/.test(each.type));
+      const highlighted = root.getElementById(element.getAttribute("aria-activedescendant"));
       const dialog = lineage(element).find((each) => each.matches("dialog, [role=dialog], [role=alertdialog]"));
-      return [submit ? describe(submit) : null, dialog ? squeezed(textOf(dialog)).slice(0, 1000) : ""];
+      const question = dialog ? squeezed(textOf(dialog)).slice(0, 1000) : "";
+      return [submit ? describe(submit) : null, highlighted && describe(highlighted), question];
     },
     // What a click at the point would reach, and whether that is the element or a part of it.
     hit: (key, x, y) => {
@@ -236,18 +338,24 @@
     },
     title: () => document.title,
     reveal: (key) => byKey(key).scrollIntoView({ block: "center", inline: "center", behavior: "instant" }),
-    focus: (key, selectAll) => {
+    focus: (key, caret) => {
       const element = controlOf(byKey(key));
       element.focus();
-      if (selectAll && element.isContentEditable) getSelection().selectAllChildren(element);
-      else if (selectAll) element.select();
+      if (caret && element.isContentEditable) getSelection().selectAllChildren(element);
+      else if (caret) element.select?.();
+      // It works in every kind of input, as setSelectionRange does not.
+      if (caret === "end") getSelection().modify("move", "forward", "documentboundary");
       return focused() === element;
     },
+    // No key is pressed, so a chat box does not send.
+    newLine: () => document.execCommand(focused().isContentEditable ? "insertParagraph" : "insertLineBreak"),
     options: (key) => {
       const element = controlOf(byKey(key));
       if (!(element instanceof HTMLSelectElement)) return null;
       return [...element.options].map((option) => [option.value, option.label, option.matches(":disabled")]);
     },
+    // What the input would make of the value, tried on a copy.
+    sanitized: (key, value) => Object.assign(controlOf(byKey(key)).cloneNode(), { value }).value,
     set: (key, property, value) => {
       const element = controlOf(byKey(key));
       // Past the element's own setter, by which React would take the value for one that it set itself.

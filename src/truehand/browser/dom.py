@@ -1,21 +1,21 @@
 """Reads a tab's documents, in all of its frames and open shadow roots, through dom.js."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from importlib import resources
-from typing import Any
+from typing import Any, Literal
 
 from playwright import async_api as playwright
 
-from truehand.browser.driver import reason
-from truehand.browser.elements import DomElement, Hit, Option, Pane, Rect, Scroller, View
+from truehand.browser.automation import reason
+from truehand.browser.elements import DomElement, Hit, Option, Pane, Rect, Scroller, Surroundings, View
 from truehand.browser.page import Page
 from truehand.errors import TruehandError
 from truehand.names import quoted
 
 _LIBRARY = resources.files(__package__).joinpath("dom.js").read_text(encoding="utf-8")
 _CALL = f"([name, ...args]) => (\n{_LIBRARY})[name](...args)"
-_CALL_ON = f"(subject, name) => (\n{_LIBRARY})[name](subject)"
+_CALL_ON = f"(subject, [name, ...args]) => (\n{_LIBRARY})[name](subject, ...args)"
 _FRAME_SECONDS = 3.0
 _SCRIPT_SECONDS = 30.0
 # The middle first, then towards each corner.
@@ -40,11 +40,27 @@ class Dom:
     def view(self) -> View:
         return View(*self._call(self._page.raw.main_frame, "view"))
 
-    def select(self, selector: str) -> list[DomElement]:
-        return self._elements(self._in_each(lambda frame: _on_matches(frame, selector, "describeAll")))
+    def select(self, selector: str, words: Sequence[str] = ()) -> list[DomElement]:
+        """The selector's matches whose name or text holds all of the `words`, which are in lower case."""
+        return self._elements(self._in_each(lambda frame: _on_matches(frame, selector, "describeAll", words)))
 
-    def named(self, text: str) -> list[DomElement]:
-        return self._elements(self._in_each(lambda frame: frame.evaluate(_CALL, ["named", text])))
+    def named(self, words: Sequence[str]) -> list[DomElement]:
+        """The controls and texts that hold all of the `words`. Of very many, those with the least besides."""
+        return self._elements(self._in_each(lambda frame: frame.evaluate(_CALL, ["named", words])))
+
+    def unnamed_fields(self) -> list[DomElement]:
+        return self._elements(self._in_each(lambda frame: frame.evaluate(_CALL, ["unnamedFields"])))
+
+    def at(self, x: float, y: float) -> DomElement | None:
+        """The topmost element at a point of the tab's viewport, in whichever frame."""
+        for pane in reversed(self._page.ask(self._panes())):
+            if told := self._call(pane.frame, "at", *pane.inward(x, y)):
+                return _element(pane, told)
+        return None
+
+    def new_text(self) -> list[str]:
+        """The text that the top document has gained since the last call."""
+        return list(dict.fromkeys(filter(None, self._call(self._page.raw.main_frame, "newText"))))
 
     def controls(self) -> list[DomElement]:
         return self._elements(self._in_each(lambda frame: frame.evaluate(_CALL, ["controls"])))
@@ -72,10 +88,10 @@ class Dom:
         """What a field holds, even a password: to compare, never to show."""
         return str(self._on(element, "content") or "")
 
-    def surroundings(self, element: DomElement) -> tuple[DomElement | None, str]:
-        """The button that Enter in this field would press, and the text of the dialog that it is in."""
-        submit, question = self._on(element, "surroundings")
-        return submit and _element(element.pane, submit), question
+    def surroundings(self, element: DomElement) -> Surroundings:
+        submit, highlighted, question = self._on(element, "surroundings")
+        pane = element.pane
+        return Surroundings(submit and _element(pane, submit), highlighted and _element(pane, highlighted), question)
 
     def aim(self, element: DomElement) -> Hit | None:
         """A point where a click reaches the element, or else what covers it. None if it is out of view."""
@@ -105,8 +121,17 @@ class Dom:
     def reveal(self, element: DomElement) -> None:
         self._on(element, "reveal")
 
-    def focus(self, element: DomElement, *, select_all: bool) -> bool:
-        return bool(self._on(element, "focus", select_all))
+    def focus(self, element: DomElement, caret: Literal["all", "end"]) -> bool:
+        """Select all of its text, or go to the end of it. False if it did not take the focus."""
+        return bool(self._on(element, "focus", caret))
+
+    def new_line(self, element: DomElement) -> None:
+        """In the field of several lines that has the focus."""
+        self._page.send(element.pane.frame.evaluate(_CALL, ["newLine"]))
+
+    def sanitized(self, element: DomElement, value: str) -> str:
+        """What the input would hold if it were set to `value`: nothing if that is invalid, or the nearest in range."""
+        return str(self._on(element, "sanitized", value))
 
     def options(self, element: DomElement) -> list[Option] | None:
         """None unless it is a `<select>`."""
@@ -167,7 +192,7 @@ class Dom:
     async def _with_children(self, pane: Pane) -> list[Pane]:
         async def branch(frame: playwright.Frame) -> list[Pane]:
             owner = await frame.frame_element()
-            place = await owner.evaluate(_CALL_ON, "frame")
+            place = await owner.evaluate(_CALL_ON, ["frame"])
             await owner.dispose()
             if not place["shows"] or self._is_off_limits(await frame.evaluate(_CALL, ["title"])):
                 return []
@@ -195,9 +220,9 @@ async def _those_that_answer(questions: list[Awaitable[list[Any]]]) -> list[Any]
     return [each for answer in answers if isinstance(answer, list) for each in answer]
 
 
-async def _on_matches(frame: playwright.Frame, selector: str, name: str) -> Any:
+async def _on_matches(frame: playwright.Frame, selector: str, name: str, *args: object) -> Any:
     try:
-        return await frame.locator(f"css={selector}").evaluate_all(_CALL_ON, name)
+        return await frame.locator(f"css={selector}").evaluate_all(_CALL_ON, [name, *args])
     except playwright.Error as error:
         if "selector" not in reason(error).lower() and "SyntaxError" not in error.message:
             raise

@@ -8,6 +8,17 @@ from truehand.nodes import State
 if TYPE_CHECKING:
     from playwright.async_api import Frame
 
+PICKER_FORMATS = {
+    "date": "2031-02-03",
+    "time": "14:30",
+    "datetime-local": "2031-02-03T14:30",
+    "month": "2031-02",
+    "week": "2031-W06",
+    "color": "#ff8800",
+    "range": "5",
+}
+"""An example of each one's value."""
+
 
 class Rect(NamedTuple):
     x: float
@@ -79,8 +90,13 @@ class DomElement:
     """In the tab's viewport."""
     shows: bool
     """It is drawn, though perhaps scrolled out of view."""
-    is_picker: bool
-    """A date, time, colour or range input."""
+    input_type: str
+    """An input's `type`, or `select`. Empty for any other element."""
+
+    @property
+    def is_picker(self) -> bool:
+        """Such an input is filled in parts, in an order that depends on the locale, so keys cannot set it."""
+        return self.input_type in PICKER_FORMATS
 
     @property
     def in_view(self) -> Rect:
@@ -91,6 +107,15 @@ class Option(NamedTuple):
     value: str
     label: str
     is_disabled: bool
+
+
+class Surroundings(NamedTuple):
+    submit: DomElement | None
+    """The button that Enter in the field would press."""
+    highlighted: DomElement | None
+    """The option that Enter in the field would take."""
+    question: str
+    """The text of the dialog that the element is in."""
 
 
 class Scroller(NamedTuple):

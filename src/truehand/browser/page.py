@@ -7,11 +7,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from playwright import async_api as playwright
 
-from truehand.browser.driver import ANSWER_SECONDS, Dialog, Driver, reason
+from truehand.browser.automation import ANSWER_SECONDS, Automation, Dialog, reason
 from truehand.errors import TruehandError
 from truehand.names import quoted
 
 _RESPONSE_SECONDS = 30.0
+_INPUT_SECONDS = ANSWER_SECONDS
 _PARSE_SECONDS = 10.0
 _LOAD_SECONDS = 2.0
 _ALIVE_SECONDS = 3.0
@@ -31,14 +32,14 @@ class Load(NamedTuple):
 
 
 class Page:
-    def __init__(self, driver: Driver, raw: playwright.Page, checkpoint: Callable[[], None]) -> None:
-        self._driver = driver
+    def __init__(self, automation: Automation, raw: playwright.Page, checkpoint: Callable[[], None]) -> None:
+        self._automation = automation
         self._checkpoint = checkpoint
         self.raw = raw
 
     @property
     def dialog(self) -> Dialog | None:
-        return self._driver.dialog(self.raw)
+        return self._automation.dialog(self.raw)
 
     @property
     def is_usable(self) -> bool:
@@ -60,15 +61,22 @@ class Page:
             self._checkpoint()
             self.require_no_dialog()
 
-        return self._driver.wait(work, checkpoint, seconds)
+        return self._automation.wait(work, checkpoint, seconds)
 
     def send(self, work: Coroutine[Any, Any, object]) -> None:
         """Input that opens a dialog, or closes its tab, has arrived."""
         try:
-            self.ask(work)
+            self.ask(work, _INPUT_SECONDS)
         except DialogOpen:
             pass
         except TruehandError as error:
+            if error.code == "timeout":
+                self._checkpoint()
+                raise TruehandError(
+                    "timeout",
+                    f"The input was sent, and the page has been busy with it for {_INPUT_SECONDS:g} s. "
+                    "Do not send it again: wait, and then look at what it did.",
+                ) from None
             if error.code != "unavailable" or not self.raw.is_closed():
                 raise
 
@@ -105,14 +113,18 @@ class Page:
     def press(self, key: str) -> None:
         self.send(self.raw.keyboard.press(key))
 
-    def type(self, text: str) -> None:
+    def type(self, text: str, new_line: Callable[[], None] | None = None) -> None:
         """Short text goes key by key, for pages that listen to keys. Nothing in it can press a button."""
-        for part in text if len(text) <= _MOST_KEYSTROKES else [text]:
+        for part in text if len(text) <= _MOST_KEYSTROKES else filter(None, re.split("(\n)", text)):
             self._checkpoint()
             if self.dialog:
                 return
-            is_key = len(part) == 1 and not part.isspace()
-            self.send(self.raw.keyboard.type(part) if is_key else self.raw.keyboard.insert_text(part))
+            if part == "\n" and new_line:
+                new_line()
+            elif len(part) == 1 and not part.isspace():
+                self.send(self.raw.keyboard.type(part))
+            else:
+                self.send(self.raw.keyboard.insert_text(part))
 
     async def _load(self, url: str) -> Load:
         try:

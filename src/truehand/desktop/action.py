@@ -13,6 +13,7 @@ from truehand.desktop.gate import Gate
 from truehand.desktop.outcome import Evidence, Proof, outcome_of, without_noise
 from truehand.desktop.session import Session
 from truehand.desktop.settle import COMMAND_REACTION, REACTION, Watch
+from truehand.desktop.side_effects import SideEffects
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point
@@ -20,13 +21,12 @@ from truehand.nodes import FIELD_ROLES, MENU_ROLES, TOGGLE_ROLES, Node
 from truehand.platforms.base import Window
 from truehand.safety.intent import Intent
 from truehand.safety.secrets import is_secret_field
-from truehand.sight import changes, stack
+from truehand.sight import changes, quirks, stack
 from truehand.sight.scene import Scene
 
 _ATTEMPTS = 4
 _HOVER_SECONDS = 0.4
 _LOOK_INTERVAL = 0.05
-_STATUS_HEIGHT = 48
 # These roles report clicks through accessibility, so do not wait for their hover animation.
 _GLOWING_ROLES = TOGGLE_ROLES | MENU_ROLES | {"button", "link", "tab"}
 
@@ -70,6 +70,7 @@ class Action:
         self.gate = Gate(session)
         self.steps: list[Step] = []
         self._watch = Watch(session)
+        self._side_effects = SideEffects(session)
         self._inputs: list[Sending] = []
 
     def do(self, resolve: Callable[[], Step]) -> Step:
@@ -99,6 +100,9 @@ class Action:
         if not evidence.is_clear:
             self._watch.linger(_reaction(last), self._answer_probe(before, last, evidence))
             evidence = self._evidence(before, last)
+        if side_effects := self._side_effects.collect():
+            # The page may have shown the server's answer meanwhile.
+            evidence = replace(self._evidence(before, last), side_effects=side_effects)
         self._expect_focus(last, evidence.scene.active)
         outcome = outcome_of(self.session.viewport(), did or last.did, last.node, last.point, evidence)
         acted = Acted(
@@ -134,6 +138,7 @@ class Action:
         )
         session.emit(sending)
         session.sent.append(sending)
+        self._side_effects.before_input(step.intent, step.window)
         try:
             step.send()
         except TruehandError as error:
@@ -179,9 +184,7 @@ class Action:
         ]
         if step.point:
             ignored += [box for box in (glow, left) if box and (box is glow or not box.contains(step.point))]
-            # A browser shows a hovered link's address over the foot of the page.
-            pages = [node.box for node in scene.nodes if node.role == "document"]
-            ignored += [Box(page.x, page.bottom - _STATUS_HEIGHT, page.width, _STATUS_HEIGHT) for page in pages]
+            ignored += quirks.link_preview_areas(scene.nodes)
         if glow and scene.focused:
             # Its ring goes out when the click takes the focus, whether or not the click does anything.
             ignored += scene.focused.box.grown(4).minus(scene.focused.box.grown(-4))

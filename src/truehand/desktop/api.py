@@ -201,9 +201,13 @@ class Desktop:
         return writing.type_text(self._call(), text, into=field, overwrite=replace)
 
     @public
-    def press(self, key: str) -> Outcome:
-        """Press a key or chord: `enter`, `ctrl+s`, or `mod+s` for this system's shortcut key."""
-        return keyboard.press(self._call(), key)
+    def press(self, key: str, *, repeat: int = 1, hold_ms: int = 0) -> Outcome:
+        """Press a key or chord: `enter`, `ctrl+s`, or `mod+s` for this system's shortcut key.
+
+        It is pressed `repeat` times, and held for `hold_ms` each time. Raises `focus_lost`, saying how much was sent,
+        if another window takes the focus meanwhile.
+        """
+        return keyboard.press(self._call(), key, repeat=repeat, hold_ms=hold_ms)
 
     @public
     def open_app(self, name: str) -> Outcome:

@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from typing import Literal
 
-from truehand.desktop import describe, pointer, targets, writing
+from truehand.desktop import describe, pointer, read_back, targets, writing
 from truehand.desktop.action import Step, perform
-from truehand.desktop.outcome import Proof
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError
-from truehand.names import quoted
-from truehand.nodes import TOGGLE_ROLES, Node
+from truehand.nodes import Node, State
 from truehand.safety.intent import Intent, Verb
 
 Operation = Literal["click", "set-value", "focus", "expand", "collapse"]
@@ -23,6 +21,7 @@ _VERBS: dict[Operation, tuple[Verb, str]] = {
     "expand": ("click", "expanded"),
     "collapse": ("click", "collapsed"),
 }
+_STATES: dict[Operation, State] = {"focus": "focused", "expand": "expanded", "collapse": "collapsed"}
 
 
 def invoke(session: Session, find: Callable[[], targets.Found], operation: Operation, value: str = "") -> Outcome:
@@ -53,30 +52,16 @@ def _step(session: Session, found: targets.Found, operation: Operation, value: s
     )
 
 
-def _read_back(session: Session, found: targets.Found, operation: Operation, value: str) -> Callable[[], Proof] | None:
-    node = found.node
-    tests: dict[Operation, Callable[[Node], Proof]] = {
-        "focus": lambda now: Proof("focused" in now.states),
-        "expand": lambda now: Proof("expanded" in now.states),
-        "collapse": lambda now: Proof("collapsed" in now.states),
-    }
-    if "password" not in node.states:
-        tests["set-value"] = lambda now: Proof(
-            _same(now.value or "", value), f"it reads {quoted(now.value or '', 200)}"
-        )
-    if node.role in TOGGLE_ROLES:
-        wanted = node.role == "radio" or "checked" not in node.states
-        tests["click"] = lambda now: Proof(("checked" in now.states) == wanted)
-    if operation not in tests:
-        return None
+def _read_back(session: Session, found: targets.Found, operation: Operation, value: str) -> read_back.Check | None:
+    def current(node: Node) -> Node | None:
+        return session.sight.current(node, found.scene)
 
-    def read_back() -> Proof:
-        now = session.sight.current(node, found.scene)
-        return tests[operation](now) if now else Proof(False)
+    def text_in(node: Node) -> str | None:
+        now = current(node)
+        return None if now is None or "password" in now.states else now.value or ""
 
-    return read_back
-
-
-def _same(shown: str, wanted: str) -> bool:
-    """A slider set to 5 may read 5.0."""
-    return shown == wanted or ("." in shown and shown.rstrip("0").rstrip(".") == wanted)
+    if operation == "click":
+        return read_back.of_click(found.node, current)
+    if operation == "set-value":
+        return read_back.of_text(found.node, text_in, value, replaces=True)
+    return read_back.of_state(found.node, current, _STATES[operation], True)

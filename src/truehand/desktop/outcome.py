@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from truehand.desktop import compact, describe, unexplained
 from truehand.desktop.settle import SMALL
+from truehand.desktop.side_effects import SideEffect
 from truehand.desktop.values import Element, Outcome
 from truehand.geometry import Box, Point, Viewport
 from truehand.nodes import Node
@@ -36,6 +37,7 @@ class Evidence:
     """A button or Enter, which may have done its work without showing it."""
     is_busy: bool
     is_moving: bool
+    side_effects: Sequence[SideEffect] = ()
 
     @property
     def is_clear(self) -> bool:
@@ -85,12 +87,13 @@ def outcome_of(viewport: Viewport, did: str, target: Node | None, point: Point |
     lines = list(change_lines(replace(changes, focused=None) if only_focused else changes, scene, viewport))
     if not lines and evidence.effects:
         lines = [f"pixels changed {describe.place(Box.around(evidence.effects), viewport)}, but no element did"]
+    has_changed = bool(lines) or any(effect.is_change for effect in evidence.side_effects)
 
     def elements(nodes: Sequence[Node]) -> tuple[Element, ...]:
         return tuple(describe.element(node, scene, viewport) for node in nodes)
 
     result = Outcome(
-        status="confirmed" if proof and proof.holds else "changed" if lines else "unchanged",
+        status="confirmed" if proof and proof.holds else "changed" if has_changed else "unchanged",
         text="",
         target=describe.element(target, scene, viewport) if target else None,
         point=viewport.to_image(point) if point else None,
@@ -108,7 +111,9 @@ def outcome_of(viewport: Viewport, did: str, target: Node | None, point: Point |
         *(["The screen is still changing."] if evidence.is_moving else []),
         *(note for note in scene.notes if changes.opened or evidence.is_busy),
     ]
-    return replace(result, text="\n".join([headline, *lines, *notes]))
+    return replace(
+        result, text="\n".join([headline, *(effect.line for effect in evidence.side_effects), *lines, *notes])
+    )
 
 
 def change_lines(changes: Changes, scene: Scene, viewport: Viewport, most: int = _MOST_LISTED) -> Iterator[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import dropwhile
 from typing import NamedTuple, get_args
 
-from truehand.desktop import describe, targets
+from truehand.desktop import describe, read_back, targets
 from truehand.desktop.action import Action, Step, acting, pause, perform
 from truehand.desktop.outcome import Proof
 from truehand.desktop.session import Session
@@ -16,7 +16,7 @@ from truehand.errors import TruehandError
 from truehand.geometry import Point
 from truehand.keys import Modifier
 from truehand.names import quoted
-from truehand.nodes import CONTROL_ROLES, FIELD_ROLES, MENU_ROLES, TOGGLE_ROLES, Node
+from truehand.nodes import CONTROL_ROLES, MENU_ROLES, Node
 from truehand.platforms.base import Button, Direction, Window
 from truehand.safety import terminals
 from truehand.safety.intent import Intent, Verb
@@ -89,11 +89,16 @@ def click(session: Session, place: Place, press: Press) -> Outcome:
 
 def do_in_view(action: Action, resolve: Callable[[], Step]) -> Step:
     """Do a step, first scrolling to its target if accessibility knows where that is."""
-    session = action.session
     try:
         return action.do(resolve)
     except targets.OutOfView as away:
-        node, scene = away.node, away.scene
+        scroll_to(action.session, away)
+    return action.do(resolve)
+
+
+def scroll_to(session: Session, away: targets.OutOfView) -> None:
+    """An action of its own, so that the scrolling never passes for the effect of what follows."""
+    node, scene = away.node, away.scene
     window = scene.active
     with acting(session) as scrolling:
         scrolling.do(
@@ -106,7 +111,6 @@ def do_in_view(action: Action, resolve: Callable[[], Step]) -> Step:
             )
         )
     session.poll(lambda: session.platform.accessibility.refresh(node), targets.PATIENCE)
-    return action.do(resolve)
 
 
 def click_step(session: Session, aim: Aim, press: Press) -> Step:
@@ -123,8 +127,8 @@ def click_step(session: Session, aim: Aim, press: Press) -> Step:
     elif press.button == "right" and not (aim.node and aim.node.role in {"button", *MENU_ROLES}):
         intent = replace(intent, controls=())
     how = _CLICK_NAMES[press.count] if press.button == "left" else f"{press.button}-{_CLICK_NAMES[press.count]}"
-    read_back = _read_back(session, aim) if press == Press() else None
-    return replace(step, intent=intent, did=f"{how} {where(session, aim)}", read_back=read_back)
+    check = _read_back(session, aim) if press == Press() else None
+    return replace(step, intent=intent, did=f"{how} {where(session, aim)}", read_back=check)
 
 
 def hover(session: Session, place: Place) -> Outcome:
@@ -132,11 +136,11 @@ def hover(session: Session, place: Place) -> Outcome:
         aim = place()
         tip = f", described as {quoted(aim.node.description)}" if aim.node and aim.node.description else ""
 
-        def read_back() -> Proof:
+        def is_there() -> Proof:
             return Proof(session.platform.input.pointer() == aim.point)
 
         step = step_at("move", aim, lambda: None)
-        return replace(step, did=f"moved the pointer to {where(session, aim)}{tip}", read_back=read_back)
+        return replace(step, did=f"moved the pointer to {where(session, aim)}{tip}", read_back=is_there)
 
     with acting(session) as action:
         do_in_view(action, resolve)
@@ -187,25 +191,11 @@ def step_at(verb: Verb, aim: Aim, send: Callable[[], None]) -> Step:
     return Step(intent=intent, scene=scene, did="", send=send, window=window, node=aim.node, point=aim.point)
 
 
-def _read_back(session: Session, aim: Aim) -> Callable[[], Proof] | None:
-    """How to see that a plain click took, for the controls that show it."""
-    node = aim.node
-    if node is None:
+def _read_back(session: Session, aim: Aim) -> read_back.Check | None:
+    # A click closes the menu, so its toggles cannot be read here.
+    if aim.node is None or aim.node.role in MENU_ROLES:
         return None
-    if node.role in TOGGLE_ROLES - MENU_ROLES:
-        state, wanted = "checked", node.role == "radio" or "checked" not in node.states
-    elif node.source == "accessibility" and node.role in FIELD_ROLES - {"combobox", "spinbutton"}:
-        state, wanted = "focused", True
-    else:
-        return None
-
-    def read_back() -> Proof:
-        now = session.sight.current(node, aim.scene)
-        if now is None:
-            return Proof(False)
-        return Proof((state in now.states) == wanted, f"it is {'' if state in now.states else 'not '}{state}")
-
-    return read_back
+    return read_back.of_click(aim.node, lambda node: session.sight.current(node, aim.scene))
 
 
 def where(session: Session, aim: Aim) -> str:

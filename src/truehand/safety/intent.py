@@ -21,8 +21,10 @@ class Intent:
     around: tuple[Node, ...] = ()
     """Everything else in the window, in reading order."""
     chord: Chord | None = None
-    command: str = ""
-    """The menu command that the chord is a shortcut for."""
+    shortcuts: tuple[tuple[Chord, str], ...] = ()
+    """The window's menu commands, each after its shortcut. Left empty where the keys can only be text."""
+    choices: tuple[str, ...] = ()
+    """The options of a closed drop-down that has the focus. Arrows and letters choose among them at once."""
     text: str = ""
     """What would be typed, pasted or run."""
     line: str = ""

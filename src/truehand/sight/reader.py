@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from truehand.errors import TruehandError
-from truehand.geometry import Box, Pixels, Point
+from truehand.geometry import Box, Pixels
 from truehand.nodes import Node
 from truehand.platforms.base import Platform, Window
-from truehand.sight import stack, undescribed
+from truehand.sight import quirks, stack, undescribed
 from truehand.sight.identity import Identities
 from truehand.sight.labels import tie_labels
 from truehand.sight.live import LiveReader
@@ -80,7 +80,7 @@ class Sight:
         covered: list[Node] = []
         for window in wanted:
             told = [node for node in tree.nodes if node.window == window.id and not _is_blank_text(node)]
-            previews = _link_previews(told)
+            previews = quirks.link_previews(told)
             drawn = self._read_unexplained(scene, window, told, [node.box.grown(8) for node in previews])
             # A tree cannot tell a drawing from an empty margin. One in which nothing is found is left out.
             told = [node for node in told if node not in previews and not _is_blank_canvas(node, drawn)]
@@ -137,14 +137,6 @@ def _is_blank_text(node: Node) -> bool:
     return node.role in ("cell", "text") and not (
         node.name or node.value or node.states & {"focused", "editable", "checked"}
     )
-
-
-def _link_previews(nodes: Sequence[Node]) -> list[Node]:
-    """The address that a browser shows in the corner of the page while a link is hovered. It is a tooltip."""
-    corners = [Point(page.box.x + 10, page.box.bottom - 6) for page in nodes if page.role == "document"]
-    return [
-        node for node in nodes if node.role == "text" and any(map(node.box.contains, corners)) and " " not in node.name
-    ]
 
 
 def _is_blank_canvas(node: Node, drawn: Sequence[Node]) -> bool:

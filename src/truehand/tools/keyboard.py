@@ -23,10 +23,13 @@ def type_text(session: Session, text: str) -> Result:
 
 @tool("operates", "key", core=True)
 def key_press(
-    session: Session, key: Annotated[str, doc("Such as enter, ctrl+s or mod+s (Ctrl or Command).")]
+    session: Session,
+    key: Annotated[str, doc("Such as enter, ctrl+s or mod+s (Ctrl or Command).")],
+    repeat: Annotated[int, doc("", ge=1, le=keyboard.MOST_REPEATS)] = 1,
+    hold_ms: Annotated[int, doc("", ge=0, le=keyboard.LONGEST_HOLD_MS)] = 0,
 ) -> Result:
     """Press one key or chord in the active window, and say what changed."""
-    return results.of_outcome(keyboard.press(session, key))
+    return results.of_outcome(keyboard.press(session, key, repeat=repeat, hold_ms=hold_ms))
 
 
 @tool("operates", "type", core=True)

@@ -7,6 +7,7 @@ from truehand.browser.elements import DomElement, Hit, Option, Rect
 from truehand.desktop import describe
 from truehand.desktop.action import Action, Step, acting
 from truehand.desktop.outcome import Proof
+from truehand.desktop.read_back import Check, of_click, of_state
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.desktop.web import tabs
@@ -26,26 +27,6 @@ Finder = Callable[[Document], DomElement]
 _MOST_OPTIONS = 30
 
 
-def click(session: Session, selector: str, text: str) -> Outcome:
-    check_query(selector=selector, text=text)
-    link = tabs.connect(session)
-
-    def find(document: Document) -> DomElement:
-        return document.find(selector, text)
-
-    with acting(session) as action:
-        bring_into_view(link, find)
-        before = _lines(link)
-        action.do(lambda: _click_step(Document(link), find))
-        outcome = outcome_of(action, link)
-        # It may be a clock's doing, so it is told but does not count as a change.
-        if outcome.status == "unchanged" and (new := [line for line in _lines(link) if line not in before]):
-            return replace(
-                outcome, text=f"{outcome.text}\nOut of view, the page now says {quoted(' '.join(new), 300)}."
-            )
-        return outcome
-
-
 def select_option(session: Session, selector: str, value: str) -> Outcome:
     check_query(selector=selector)
     link = tabs.connect(session)
@@ -54,7 +35,8 @@ def select_option(session: Session, selector: str, value: str) -> Outcome:
         return document.find(selector, "")
 
     with acting(session) as action:
-        bring_into_view(link, find)
+        document = Document(link)
+        bring_into_view(document, find(document))
         action.do(lambda: _select_step(Document(link), find, value))
         return outcome_of(action, link)
 
@@ -82,15 +64,14 @@ def scroll(session: Session, direction: Direction, amount: int) -> Outcome:
         return page_step(document, document.intent("scroll"), f"scrolled {direction}", send, read_back)
 
     with acting(session) as action:
-        bring_into_view(link)
+        bring_into_view(Document(link))
         action.do(resolve)
         return outcome_of(action, link)
 
 
-def bring_into_view(link: Link, find: Finder | None = None) -> None:
+def bring_into_view(document: Document, element: DomElement | None = None) -> None:
     """An action of its own, so that raising the window and scrolling never pass for the effect of what follows."""
-    document = Document(link)
-    element = find(document) if find else None
+    link = document.link
     hit = document.dom.aim(element) if element else None
     is_hidden = element is not None and not (hit and hit.reaches)
     is_behind = document.window is not None and not document.window.active
@@ -151,16 +132,8 @@ def name(element: DomElement) -> str:
     return f"{element.role} {quoted(element.name or element.selector, 80)}"
 
 
-def _lines(link: Link) -> dict[str, None]:
-    try:
-        return dict.fromkeys((Document(link).dom.text("body") or "").splitlines())
-    except TruehandError:
-        link.session.checkpoint()
-        return {}
-
-
-def _click_step(document: Document, find: Finder) -> Step:
-    element = find(document)
+def click_step(document: Document, element: DomElement) -> Step:
+    """A trusted click, at a point where it reaches the element."""
     hit = _reaching(element, document.dom.aim(element))
     # The middle of a row may be its Delete button, and that is what the click would press.
     control = hit.top if hit.top.role in CONTROL_ROLES else element
@@ -171,7 +144,7 @@ def _click_step(document: Document, find: Finder) -> Step:
         # Hovering can bring something else under the pointer.
         now = _reaching(element, document.dom.hit(element, hit.x, hit.y)).top
         if now.role in CONTROL_ROLES and (now.name, now.caption) != (hit.top.name, hit.top.caption):
-            raise TruehandError("stale", f"{name(now)} came under the pointer. Nothing was pressed.")
+            raise TruehandError("stale", f"{name(now)} came under the pointer. Nothing was pressed.", {"sent": False})
         document.page.click(hit.x, hit.y)
         follow(document.link, document.tab, document.page)
 
@@ -188,10 +161,14 @@ def _click_step(document: Document, find: Finder) -> Step:
 
 def _reaching(element: DomElement, hit: Hit | None) -> Hit:
     if hit is None:
-        raise TruehandError("covered", f"{name(element)} cannot be scrolled into view. Nothing was pressed.")
+        raise TruehandError(
+            "covered", f"{name(element)} cannot be scrolled into view. Nothing was pressed.", {"sent": False}
+        )
     if not hit.reaches:
         cover = f"{name(hit.top)} ({quoted(hit.top.selector)})"
-        raise TruehandError("covered", f"{name(element)} is covered by {cover}. Nothing was pressed; close that first.")
+        raise TruehandError(
+            "covered", f"{name(element)} is covered by {cover}. Nothing was pressed; close that first.", {"sent": False}
+        )
     return hit
 
 
@@ -208,21 +185,15 @@ def _twin(document: Document, point: Point | None, control: DomElement) -> Node 
     return next((node for node in under if node.handle is not None and node.role == control.role), None)
 
 
-def _click_proof(document: Document, control: DomElement) -> Callable[[], Proof] | None:
-    if control.role in TOGGLE_ROLES:
-        state, wanted = "checked", control.role.endswith("radio") or "checked" not in control.states
-    elif "editable" in control.states:
-        state, wanted = "focused", True
-    elif control.states & {"expanded", "collapsed"}:
-        state, wanted = "expanded", "collapsed" in control.states
-    else:
-        return None
+def _click_proof(document: Document, control: DomElement) -> Check | None:
+    node = document.node(control)
 
-    def read_back() -> Proof:
-        has_it = state in document.dom.current(control).states
-        return Proof(has_it == wanted, f"it is {'' if has_it else 'not '}{state}")
+    def current(_: Node) -> Node:
+        return document.node(document.dom.current(control))
 
-    return read_back
+    if node.states & {"expanded", "collapsed"} and node.role not in TOGGLE_ROLES and "editable" not in node.states:
+        return of_state(node, current, "expanded", "collapsed" in node.states)
+    return of_click(node, current)
 
 
 def _select_step(document: Document, find: Finder, value: str) -> Step:

@@ -1,25 +1,34 @@
 """The current tab's page, as the desktop sees it: its window, and its elements as nodes in desktop pixels."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from truehand import limits
-from truehand.browser.elements import DomElement, Rect, View
+from truehand.browser.elements import DomElement, Option, Rect, View
 from truehand.desktop import describe
+from truehand.desktop.targets import Filter, Query
 from truehand.desktop.values import Element
 from truehand.desktop.web.tabs import Link
 from truehand.errors import TruehandError
 from truehand.geometry import Box
-from truehand.names import plain, quoted
-from truehand.nodes import CONTROL_ROLES, Node
+from truehand.names import quoted
+from truehand.nodes import Node
 from truehand.safety import apps
 from truehand.safety.intent import Intent, Verb
 from truehand.safety.secrets import is_secret_name
+from truehand.sight import matching
+from truehand.sight.labels import tie_labels
 from truehand.sight.scene import Scene
 
 _LONGEST_QUERY = 2000
 _MOST_CANDIDATES = 8
+
+
+@dataclass(frozen=True, slots=True)
+class _Handle:
+    key: str
+    element: DomElement = field(compare=False, repr=False)
 
 
 class Document:
@@ -53,16 +62,7 @@ class Document:
         )
 
     def node(self, element: DomElement) -> Node:
-        return Node(
-            role=element.role,
-            name=element.name,
-            box=self.box(element.rect if element.in_view.is_empty else element.in_view),
-            source="accessibility",
-            value=None if self.is_secret(element) else element.value,
-            states=element.states,
-            description=element.description,
-            window=self.window.id if self.window else 0,
-        )
+        return self._node(element, self.box(element.rect if element.in_view.is_empty else element.in_view))
 
     def described(self, element: DomElement) -> Element:
         return describe.element(self.node(element), self.scene, self.session.viewport())
@@ -95,29 +95,37 @@ class Document:
             ]
         # The tree marks the default button of every form; the DOM knows which is this field's.
         around = [replace(node, states=node.states - {"default"}) for node in self.scene.nodes]
+        choices: list[Option] | None = None
         if elements:
-            submit, question = self.dom.surroundings(elements[-1])
+            submit, highlighted, question = self.dom.surroundings(elements[-1])
             for name in {submit.name, submit.caption} if submit else ():
                 around.append(replace(controls[0], role="button", name=name, states=frozenset({"default"})))
+            if highlighted:
+                around.append(replace(self.node(highlighted), role="option", states=frozenset({"selected"})))
             if question:
                 around.append(replace(controls[0], role="dialog", name=question))
+            choices = self.dom.options(elements[-1]) if verb == "type" and elements[-1].input_type == "select" else None
         return Intent(
             verb=verb,
             windows=(self.window,) if self.window else (),
             controls=tuple(controls),
             around=tuple(around),
             text=text,
+            choices=tuple(option.label for option in choices or ()),
             url=self.page.raw.url,
             page_title=self.title,
         )
 
-    def find(self, selector: str, text: str, *, field: bool = False) -> DomElement:
+    def find(self, selector: str, text: str, prefer: Filter | None = None) -> DomElement:
         """The one element that shows and matches what was given: a selector, a name, or both."""
         wanted = " and ".join(quoted(part) for part in (selector, text) if part)
-        matches = self.dom.select(selector) if selector else self.dom.named(plain(text))
+        words = matching.key_words(text)
+        matches = (
+            self.dom.select(selector, words) if selector else self.dom.named(words) if words else self.dom.controls()
+        )
         found = [element for element in matches if element.shows]
         if text:
-            found = _best_named([each for each in found if not field or _takes_text(each)], text)
+            found = self._best(found, text, prefer)
         if len(found) == 1:
             return found[0]
         if found:
@@ -126,8 +134,39 @@ class Document:
             )
         if matches and not text:
             raise TruehandError("not_found", f"{wanted} matches only hidden elements.")
-        others = [each for each in self.dom.controls() if not field or _takes_text(each)]
-        raise TruehandError("not_found", f"Nothing on the page matches {wanted}. It has:{self._list(others)}")
+        others = {each.key: each for each in (*matches, *self.dom.controls()) if each.shows}.values()
+        nodes = [node for node in map(self.node, others) if prefer is None or prefer(node)]
+        nearest = map(element_of, matching.nearest(text, nodes, _MOST_CANDIDATES))
+        raise TruehandError("not_found", f"Nothing on the page matches {wanted}. Nearest:{self._list(list(nearest))}")
+
+    def _best(self, elements: list[DomElement], text: str, prefer: Filter | None) -> list[DomElement]:
+        """By the matcher of the screen. A control goes by its accessible name and by what it shows."""
+        nodes = [
+            # Placing them on the desktop would take a look at the window, and the matcher needs only their layout.
+            replace(self._node(element, Box(*map(round, element.rect))), name=name)
+            for element in elements
+            for name in dict.fromkeys((element.name, element.caption or element.name))
+        ]
+        found = Query(text).best(nodes, prefer)
+        if prefer and found and not any(map(prefer, found)):
+            # The text is no <label>, but may stand beside a field all the same.
+            fields = [self._node(each, Box(*map(round, each.rect))) for each in self.dom.unnamed_fields()]
+            found = list(filter(prefer, matching.best(text, tie_labels([*found, *fields])))) or found
+        return list({element.key: element for element in map(element_of, found)}.values())
+
+    def _node(self, element: DomElement, box: Box) -> Node:
+        is_secret = self.is_secret(element)
+        return Node(
+            role=element.role,
+            name=element.name,
+            box=box,
+            source="accessibility",
+            value=None if is_secret else element.value,
+            states=element.states | {"password"} if is_secret else element.states,
+            description=element.description,
+            window=self.window.id if self.window else 0,
+            handle=_Handle(element.key, element),
+        )
 
     def _list(self, elements: Sequence[DomElement]) -> str:
         return "".join(f"\n{self.line(element)}" for element in elements[:_MOST_CANDIDATES]) or " no controls."
@@ -157,21 +196,10 @@ def check_query(**given: str) -> None:
         raise TruehandError("bad_arguments", f"Give {' or '.join(given)}. cdp_page_context lists what the page has.")
 
 
-def _takes_text(element: DomElement) -> bool:
-    return "editable" in element.states
-
-
-def _best_named(elements: list[DomElement], text: str) -> list[DomElement]:
-    """A whole name beats part of one, and then a control beats mere text."""
-    wanted = plain(text)
-    ranks = {
-        element.key: (wanted not in names, element.role not in CONTROL_ROLES)
-        for element in elements
-        for names in [(plain(element.name), plain(element.caption))]
-        if any(wanted in name for name in names)
-    }
-    best = min(ranks.values(), default=None)
-    return [element for element in elements if best and ranks.get(element.key) == best]
+def element_of(node: Node) -> DomElement:
+    """The element behind a node that a `Document` made."""
+    assert isinstance(node.handle, _Handle)
+    return node.handle.element
 
 
 def _refuse_ours(title: str) -> None:

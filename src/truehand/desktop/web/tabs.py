@@ -53,7 +53,7 @@ class Link:
     def page(self, tab: Tab) -> "Page":
         from truehand.browser.page import Page
 
-        driver, next_look = self.session.machine.browser.driver, time.monotonic() + _ATTACH_SECONDS
+        automation, next_look = self.session.machine.browser.automation, time.monotonic() + _ATTACH_SECONDS
 
         def while_attaching() -> None:
             nonlocal next_look
@@ -62,7 +62,7 @@ class Link:
                 self._require_no_dialog()
                 next_look = time.monotonic() + _ATTACH_SECONDS
 
-        return Page(driver, driver.page(self.endpoint, tab.id, while_attaching), self.session.checkpoint)
+        return Page(automation, automation.page(self.endpoint, tab.id, while_attaching), self.session.checkpoint)
 
     def show(self, tab: Tab) -> None:
         """Bring the tab to the front of its window, and that to the front of the desktop."""

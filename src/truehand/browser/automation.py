@@ -8,6 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 from playwright import async_api as playwright
 
 from truehand import threads
+from truehand.browser import listening
+from truehand.browser.activity import Activity
 from truehand.browser.endpoint import Endpoint
 from truehand.errors import TruehandError
 from truehand.names import quoted
@@ -31,14 +33,15 @@ class Dialog(NamedTuple):
         )
 
 
-class Driver:
-    def __init__(self) -> None:
+class Automation:
+    def __init__(self, activity: Activity) -> None:
+        self._activity = activity
         self._thread = threads.LoopThread("The browser")
         self._started = self._thread.submit(_start_playwright())
         self._connection: tuple[Endpoint, asyncio.Task[_Connection]] | None = None
         self._dialogs: dict[playwright.Page, Dialog] = {}
         self.has_died = False
-        """Playwright's own process has gone, and another driver is needed."""
+        """Playwright's own process has gone, and another `Automation` is needed."""
 
     def wait(
         self, work: Coroutine[Any, Any, _Result], checkpoint: Callable[[], None], seconds: float = ANSWER_SECONDS
@@ -97,6 +100,7 @@ class Driver:
         # With no listener, Playwright would answer dialogs itself.
         context.on("dialog", self._on_dialog)
         context.on("dialogclosed", self._on_dialog_closed)
+        await listening.listen(browser, self._activity)
         return _Connection(browser)
 
     def _on_dialog(self, dialog: playwright.Dialog) -> None:

@@ -1,0 +1,113 @@
+"""What the browser did that its pages may not show: requests to servers, and downloads."""
+
+import math
+import threading
+import time
+from collections import Counter, deque
+from dataclasses import dataclass, field, replace
+from typing import Literal
+from urllib.parse import urlsplit
+
+from truehand.names import quoted
+
+_MOST_KEPT = 1000
+_PROMPTED_SECONDS = 3.0
+"""A request that starts later than this after any input was the page's own idea."""
+_READING_METHODS = ("GET", "HEAD", "OPTIONS")
+
+
+@dataclass(slots=True, kw_only=True)
+class Request:
+    """A page load, a form's submission, or a call by a page's script. Pictures and the like are not followed."""
+
+    method: str
+    url: str
+    """Without its query and credentials, which may hold secrets."""
+    started: float = field(default_factory=time.monotonic)
+    status: int | None = None
+    failure: str = ""
+    """Why no answer came, such as `net::ERR_CONNECTION_REFUSED`."""
+    is_background: bool = False
+    """The page also makes this request by itself, as a poll or a heartbeat."""
+
+    @property
+    def is_pending(self) -> bool:
+        return self.status is None and not self.failure
+
+    @property
+    def is_write(self) -> bool:
+        return self.method not in _READING_METHODS
+
+    @property
+    def has_failed(self) -> bool:
+        """A reading request that the page itself called off has not."""
+        is_called_off = self.failure == "net::ERR_ABORTED" and not self.is_write
+        return self.status >= 400 if self.status else bool(self.failure) and not is_called_off
+
+    def __str__(self) -> str:
+        answer = f"HTTP {self.status}" if self.status else self.failure or "no answer yet"
+        verdict = "failed with " if self.has_failed else ""
+        own = " (the page also sends this by itself)" if self.is_background else ""
+        return f"request: {self.method} {quoted(self.url)}, {verdict}{answer}{own}"
+
+
+@dataclass(slots=True, kw_only=True)
+class Download:
+    url: str
+    name: str
+    """As the server suggests it. The browser may number it, so `path` is what counts."""
+    started: float = field(default_factory=time.monotonic)
+    state: Literal["running", "done", "cancelled"] = "running"
+    path: str = ""
+    """Where it was saved, as the browser sees it. Empty until it is done, and in browsers too old to tell."""
+
+    @property
+    def is_pending(self) -> bool:
+        return self.state == "running"
+
+    def __str__(self) -> str:
+        if self.state == "done":
+            return f"downloaded: {quoted(self.path or self.name, 300)}"
+        return f"download of {quoted(self.name)}: {'not finished yet' if self.is_pending else 'cancelled or failed'}"
+
+
+class Activity:
+    """The browser's thread adds entries and updates them in place. Readers get copies."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._entries: deque[Request | Download] = deque(maxlen=_MOST_KEPT)
+        self._last_input = -math.inf
+        self._unprompted: Counter[tuple[str, str]] = Counter()
+
+    def since(self, moment: float) -> list[Request | Download]:
+        """What began at or after that time on the monotonic clock, as it stands now, oldest first."""
+        with self._lock:
+            return [replace(entry) for entry in self._entries if entry.started >= moment]
+
+    def note_input(self) -> None:
+        """Requests that follow may be this input's doing."""
+        self._last_input = time.monotonic()
+
+    def add_request(self, method: str, url: str) -> Request:
+        request = Request(method=method, url=_without_secrets(url))
+        route = (method, request.url)
+        with self._lock:
+            if len(self._unprompted) > _MOST_KEPT:
+                self._unprompted.clear()
+            if request.started - self._last_input > _PROMPTED_SECONDS:
+                self._unprompted[route] += 1
+            request.is_background = self._unprompted[route] > 1
+            self._entries.append(request)
+        return request
+
+    def add_download(self, url: str, name: str) -> Download:
+        download = Download(url=_without_secrets(url), name=name)
+        with self._lock:
+            self._entries.append(download)
+        return download
+
+
+def _without_secrets(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}" if parts.netloc else f"{parts.scheme}:"

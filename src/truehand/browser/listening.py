@@ -1,0 +1,51 @@
+"""Feeds `Activity` from the browser's events."""
+
+import contextlib
+from typing import Any
+
+from playwright import async_api as playwright
+
+from truehand.browser.activity import Activity, Download, Request
+
+_FOLLOWED = ("document", "xhr", "fetch")
+_MOST_PENDING = 1000
+
+
+async def listen(browser: playwright.Browser, activity: Activity) -> None:
+    """For as long as the connection lasts. Where downloads go is left as the user set it."""
+    requests: dict[playwright.Request, Request] = {}
+    downloads: dict[str, Download] = {}
+
+    def on_request(request: playwright.Request) -> None:
+        if request.resource_type in _FOLLOWED and request.url.startswith("http"):
+            requests[request] = activity.add_request(request.method, request.url)
+            # Those of a tab that was closed may never end.
+            if len(requests) > _MOST_PENDING:
+                del requests[next(iter(requests))]
+
+    def on_response(response: playwright.Response) -> None:
+        if entry := requests.pop(response.request, None):
+            entry.status = response.status
+
+    def on_failure(request: playwright.Request) -> None:
+        if entry := requests.pop(request, None):
+            entry.failure = request.failure or "an unknown error"
+
+    def on_download(event: dict[str, Any]) -> None:
+        downloads[event["guid"]] = activity.add_download(event["url"], event["suggestedFilename"])
+
+    def on_progress(event: dict[str, Any]) -> None:
+        if event["state"] != "inProgress" and (entry := downloads.pop(event["guid"], None)):
+            entry.path = event.get("filePath", "")
+            entry.state = "done" if event["state"] == "completed" else "cancelled"
+
+    context = browser.contexts[0]
+    context.on("request", on_request)
+    context.on("response", on_response)
+    context.on("requestfailed", on_failure)
+    # A browser under a policy may refuse. Its pages can be used all the same.
+    with contextlib.suppress(playwright.Error):
+        session = await browser.new_browser_cdp_session()
+        session.on("Browser.downloadWillBegin", on_download)
+        session.on("Browser.downloadProgress", on_progress)
+        await session.send("Browser.setDownloadBehavior", {"behavior": "default", "eventsEnabled": True})

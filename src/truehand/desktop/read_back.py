@@ -1,0 +1,92 @@
+"""How to see that a click or typed text took: one set of rules for the pointer, accessibility and the DOM."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+
+from rapidfuzz import fuzz
+
+from truehand.desktop.events import Event
+from truehand.desktop.outcome import Proof
+from truehand.names import plain_punctuation, quoted
+from truehand.nodes import FIELD_ROLES, TOGGLE_ROLES, Node, State
+from truehand.safety.secrets import is_secret_field
+
+Check = Callable[[], Proof]
+Current = Callable[[Node], Node | None]
+
+_LONGEST_SHOWN = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class FieldRead(Event):
+    """A field or cell was read back after typing, and before any Enter that would submit it."""
+
+    field: Node
+    typed: str
+    proof: Proof
+
+
+def of_click(node: Node, current: Current) -> Check | None:
+    """None for a control that does not show whether it was clicked."""
+    if node.role in TOGGLE_ROLES:
+        return of_state(node, current, "checked", node.role.endswith("radio") or "checked" not in node.states)
+    if node.source != "accessibility":
+        return None
+    if node.role in FIELD_ROLES - {"combobox", "spinbutton"}:
+        return of_state(node, current, "focused", True)
+    return None
+
+
+def of_state(node: Node, current: Current, state: State, wanted: bool) -> Check:
+    """That the control has the state, or lacks it."""
+
+    def check() -> Proof:
+        now = current(node)
+        if now is None:
+            return Proof(False)
+        return Proof((state in now.states) == wanted, f"it is {'' if state in now.states else 'not '}{state}")
+
+    return check
+
+
+def of_text(field: Node, text_in: Callable[[Node], str | None], typed: str, *, replaces: bool) -> Check:
+    """That the field holds `typed` and nothing else, or else holds it once more. Call this before typing."""
+    wanted = _as_compared(typed)
+    before = "" if replaces else _as_compared(text_in(field) or "")
+
+    def check() -> Proof:
+        now = text_in(field)
+        if now is None:
+            return Proof(False)
+        shown = _as_compared(now)
+        holds = shown == wanted or (not replaces and shown.count(wanted) > before.count(wanted))
+        holds = holds or (field.role in ("spinbutton", "slider") and is_same_number(now, typed))
+        if is_secret_field(field):
+            return Proof(holds, "" if holds else "but the field holds something else")
+        return Proof(holds, f"{'it' if holds else 'but it'} now reads {quoted(_around(typed, now), _LONGEST_SHOWN)}")
+
+    return check
+
+
+def is_same_number(first: str, second: str) -> bool:
+    """A slider set to 5 may read 5.0."""
+    try:
+        return Decimal(first) == Decimal(second)
+    except InvalidOperation:
+        return False
+
+
+def _as_compared(text: str) -> str:
+    """A word processor curls quotes and lengthens dashes as they are typed. The result shows what it made of them."""
+    return plain_punctuation(text).replace("\xa0", " ")
+
+
+def _around(typed: str, text: str) -> str:
+    """Of a long text, the part that is most like what was typed."""
+    if len(text) <= _LONGEST_SHOWN or not typed or len(typed) > _LONGEST_SHOWN // 2:
+        return text
+    match = fuzz.partial_ratio_alignment(typed, text)
+    start = max(0, (match.dest_start if match else 0) - _LONGEST_SHOWN // 5)
+    end = start + _LONGEST_SHOWN - 2
+    return f"{'…' * (start > 0)}{text[start:end]}{'…' * (end < len(text))}"

@@ -1,0 +1,124 @@
+"""The driver for any window: elements from sight, and input by the real pointer and keyboard."""
+
+from truehand.desktop import describe, keyboard, pointer, targets
+from truehand.desktop.action import Action, Step
+from truehand.desktop.driver import Caret, Focus, is_field
+from truehand.desktop.session import Session
+from truehand.desktop.values import Outcome
+from truehand.errors import TruehandError
+from truehand.keys import Chord
+from truehand.nodes import FIELD_ROLES, Node
+from truehand.safety.intent import Intent
+from truehand.sight import quirks, stack
+from truehand.sight.reader import Chooser
+from truehand.sight.scene import Scene
+
+_CATCH_UP_SECONDS = 0.5
+_MOST_LISTED = 8
+
+
+class ScreenDriver:
+    """See `Driver` for what each method does."""
+
+    def __init__(self, session: Session, within: Chooser = stack.showing) -> None:
+        self.session = session
+        self._within = within
+        self._window = session.view.focus
+        """The window that keys must reach."""
+        self._scene: Scene | None = None
+        self._has_clicked = False
+
+    @property
+    def scene(self) -> Scene:
+        """The screen as it was last read."""
+        self._scene = self._scene or self.session.sight.look(stack.front)
+        return self._scene
+
+    def find(self, target: str, prefer: targets.Filter | None = None) -> Node:
+        try:
+            found = targets.find(self.session, target, self._within, prefer=prefer)
+        except targets.OutOfView as away:
+            pointer.scroll_to(self.session, away)
+            found = targets.find(self.session, target, self._within, prefer=prefer)
+        targets.require_operable(self.session, found)
+        self._scene = found.scene
+        return found.node
+
+    def current(self, node: Node) -> Node | None:
+        if node.handle is not None:
+            return self.session.sight.current(node, self.scene)
+        # A field that pixels found may be named by a placeholder, which typing removes, so it is known by its place.
+        under = self.session.sight.look_again(self.scene).nodes_at(node.box.center)
+        roles = FIELD_ROLES if node.role in FIELD_ROLES else {node.role}
+        return next((other for other in under if other.role in roles), None)
+
+    def text_in(self, field: Node) -> str | None:
+        now = None if "password" in field.states else self.current(field)
+        return None if now is None or "password" in now.states else now.value or ""
+
+    def click(self, action: Action, node: Node) -> Step:
+        place = pointer.at_target(self.session, node.id)
+        step = action.do(lambda: pointer.click_step(self.session, place(), pointer.Press()))
+        is_popup = step.window is not None and step.window.kind == "popup"
+        self._window = step.scene.active if is_popup else step.window
+        return step
+
+    def enter(self, action: Action, field: Node) -> None:
+        # Pixels cannot always tell a field from its placeholder.
+        if not (is_field(field) or field.role in ("canvas", "cell") or field.source == "ocr"):
+            fields = list(filter(is_field, self.scene.nodes))[:_MOST_LISTED]
+            listed = describe.candidates(fields, self.session.viewport(), self.scene) or "(none)"
+            raise TruehandError("not_found", f"{describe.name(field)} takes no text. Fields:\n{listed}")
+        if field == self.scene.focused:
+            self._window = self.scene.active
+            return
+        check, self._has_clicked = self.click(action, field).read_back, True
+        if check:
+            self.session.poll(lambda: check().holds, targets.PATIENCE)
+
+    def focus(self, field: Node | None = None) -> Focus:
+        focus = keyboard.read_focus(self.session, self._window)
+        if focus.window is None:
+            raise TruehandError("focus_lost", "No window has the focus. Click a field or use focus_window first.")
+        self._scene, self._window, node = focus.scene, focus.window, focus.node
+        if field is None:
+            return focus
+        if node is None or (node.role == "canvas" and field.handle is None):
+            return focus._replace(node=field)
+        if not node.box.overlaps(field.box) and field.role != "cell" and field.source == "accessibility":
+            raise TruehandError(
+                "focus_lost", f"{describe.name(field)} did not take the focus: {describe.name(node)} has it."
+            )
+        return focus
+
+    def intent(self, focus: Focus, text: str) -> Intent:
+        return keyboard.intent_at(self.session, focus, text)
+
+    def send_text(self, focus: Focus, text: str, caret: Caret | None = None) -> None:
+        session = self.session
+        for chord in self._caret_keys(focus.node, caret):
+            keyboard.send_chord(session, chord)
+        if caret == "all" and not text:
+            keyboard.send_chord(session, Chord((), "backspace"))
+        if text == "\n":
+            keyboard.await_default_button(session, focus)
+        session.platform.input.type(text, lambda: keyboard.check_focus(session, focus.window))
+        keyboard.note_typed(session, focus, text)
+        if text.endswith("\t"):
+            keyboard.note_tab(session)
+        if focus.window:
+            session.platform.windows.wait_idle(focus.window, _CATCH_UP_SECONDS)
+
+    def outcome(self, action: Action, did: str = "") -> Outcome:
+        return action.outcome(did)
+
+    def _caret_keys(self, field: Node | None, caret: Caret | None) -> list[Chord]:
+        # A field that had the focus already keeps its caret.
+        if caret is None or (caret == "end" and not self._has_clicked):
+            return []
+        if self.session.platform.system == "macos":
+            return [Chord(("super",), "a" if caret == "all" else "down")]
+        if caret == "all":
+            return quirks.select_all_keys(field)
+        end = Chord(("ctrl",) if field and "multiline" in field.states else (), "end")
+        return [end] if field and field.value and field.role in ("textbox", "searchbox") else []

@@ -1,0 +1,64 @@
+"""What an action did that the screen may not show: the browser's requests and downloads."""
+
+import re
+import time
+from typing import NamedTuple
+
+from truehand.browser.activity import Download, Request
+from truehand.desktop.session import Session
+from truehand.platforms.base import Window
+from truehand.safety.intent import Intent
+
+_ANSWER_SECONDS = 1.0
+_DOWNLOAD_SECONDS = 5.0
+_MOST_TOLD = 5
+_BROWSERS = re.compile("chrom|edge", re.IGNORECASE)
+
+
+class SideEffect(NamedTuple):
+    line: str
+    is_change: bool = True
+    """Whether it shows that the action did something. If not, it is only told."""
+
+
+class SideEffects:
+    """Lasts for one action."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._browser_since: float | None = None
+        self._tells_requests = False
+
+    def before_input(self, intent: Intent, window: Window | None) -> None:
+        if intent.url or (window and _BROWSERS.search(window.app)):
+            self._session.machine.browser.activity.note_input()
+            self._browser_since = self._browser_since or time.monotonic()
+            # What a page fetches as it loads or scrolls is no news.
+            self._tells_requests |= intent.verb in ("click", "drag", "key", "type", "script")
+
+    def collect(self) -> list[SideEffect]:
+        """Waits a little for a download to end, and for the answer to what was sent to a server."""
+        if not self._entries():
+            return []
+        for kind, seconds in ((Request, _ANSWER_SECONDS), (Download, _DOWNLOAD_SECONDS)):
+            self._await(kind, seconds)
+        entries = sorted(self._entries(), key=lambda entry: isinstance(entry, Request) and not entry.has_failed)
+        effects = {str(entry): isinstance(entry, Download) or not entry.is_background for entry in entries}
+        return [SideEffect(*each) for each in effects.items()][:_MOST_TOLD]
+
+    def _await(self, kind: type[Request | Download], seconds: float) -> None:
+        def has_ended() -> bool:
+            awaited = (each for each in self._entries() if not (isinstance(each, Request) and each.is_background))
+            return not any(isinstance(entry, kind) and entry.is_pending for entry in awaited)
+
+        self._session.poll(has_ended, seconds)
+
+    def _entries(self) -> list[Request | Download]:
+        """A request that only reads shows its result on the page, unless it failed."""
+        if self._browser_since is None:
+            return []
+        return [
+            entry
+            for entry in self._session.machine.browser.activity.since(self._browser_since)
+            if isinstance(entry, Download) or (self._tells_requests and (entry.is_write or entry.has_failed))
+        ]
