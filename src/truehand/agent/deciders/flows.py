@@ -5,20 +5,24 @@ A flow is a generator, so it looks at the screen only after the step before has 
 
 import contextlib
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
+from truehand.agent.deciders.leftovers import Dialogs
 from truehand.agent.decisions import Act
-from truehand.desktop import conditions, targets, windows
+from truehand.desktop import conditions, describe, targets, windows
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.instructions import kinds
 from truehand.names import plain, quoted
 from truehand.nodes import FIELD_ROLES, TOGGLE_ROLES, Node
 from truehand.platforms.base import Window
-from truehand.sight import stack
+from truehand.sight import quirks, stack
 
 _PATIENCE = 10.0
 _LONGEST_WAIT = 30.0
+_MOST_QUESTIONS = 2
+_DOCUMENT_INSTRUCTIONS = (kinds.Open, kinds.SwitchTo, kinds.SaveAs, kinds.Replace)
+"""With one of these in a task, text that names no field is meant for a document, and not for a dialog."""
 
 
 class Stuck(Exception):
@@ -29,8 +33,20 @@ class Flows:
     def __init__(self, session: Session | None) -> None:
         """Without a session, as in a dry run, each flow gives the steps that it would usually take."""
         self._session = session
+        self._dialogs = Dialogs(session) if session else None
+        self._is_about_a_document = False
 
-    def acts_for(self, instruction: kinds.Instruction) -> Iterator[Act]:
+    def acts_for(self, instructions: Sequence[kinds.Instruction]) -> Iterator[Act]:
+        self._is_about_a_document = any(isinstance(each, _DOCUMENT_INSTRUCTIONS) for each in instructions)
+        for instruction in instructions:
+            yield from self._acts_for(instruction)
+
+    def cancel(self) -> None:
+        """Close the dialogs of a flow that did not get to its end."""
+        if self._dialogs:
+            self._dialogs.cancel()
+
+    def _acts_for(self, instruction: kinds.Instruction) -> Iterator[Act]:
         match instruction:
             case kinds.Open(app):
                 yield Act("open_app", {"name": app})
@@ -63,9 +79,9 @@ class Flows:
                     "wait_for", {"kind": "text_gone" if gone else "text_visible", "value": text, "timeout_ms": 30_000}
                 )
             case kinds.SaveAs():
-                yield from self._save_as(str(instruction.full_path))
+                yield from self._in_dialogs(self._save_as(str(instruction.full_path)))
             case kinds.Replace(old, new):
-                yield from self._replace(old, new)
+                yield from self._in_dialogs(self._replace(old, new))
             case kinds.TakeScreenshot():
                 yield Act("desktop_screenshot", {})
 
@@ -82,7 +98,21 @@ class Flows:
         if field:
             yield Act("smart_type", {"text": text, "target": field} | ({"replace": True} if replace else {}))
         else:
+            if self._is_about_a_document:
+                self._require_the_document()
             yield Act("type_text", {"text": text})
+
+    def _in_dialogs(self, flow: Iterator[Act]) -> Iterator[Act]:
+        self._require_the_document()
+        if self._dialogs:
+            self._dialogs.flow_begins(self._active())
+        yield from flow
+        if self._dialogs:
+            self._dialogs.flow_ends()
+
+    def _require_the_document(self) -> None:
+        if self._dialogs and (dialog := self._dialogs.in_the_way()):
+            raise Stuck(f"The {describe.title(dialog)} was open before this task, and is in its way. Close it first.")
 
     def _tick(self, target: str, on: bool) -> Iterator[Act]:
         if self._session:
@@ -107,26 +137,25 @@ class Flows:
     def _save_as(self, path: str) -> Iterator[Act]:
         document = self._active()
         yield self._command(r"save as", "save as")
-        dialog = self._await_other_window(document, "a dialog to save with")
+        dialog = chooser = self._await_other_window(document, "a dialog to save with")
         naming = Act("smart_type", {"text": path, "replace": True})
         yield naming
-        # Qt may select a folder that it loaded while the path was being typed. Enter then only opens that.
-        if self._session and self._named("open", ("button",)) and not self._named("save", ("button",)):
+        if quirks.would_open_a_folder(self._nodes()):
             yield Act("key_press", {"key": "enter"})
             yield naming
         yield Act("key_press", {"key": "enter"})
         if self._session is None or dialog is None:
             return
-        after = self._await_other_window(dialog, "the dialog to close")
-        # Replacing a file is in the confirm tier, so a person is asked.
-        if (
-            after
-            and document
-            and after.id != document.id
-            and (button := self._named(r"replace|overwrite|yes", ("button",)))
-        ):
+        for _ in range(_MOST_QUESTIONS):
+            dialog = self._await_other_window(dialog, "the dialog to close")
+            if dialog is None or document is None or dialog.id == document.id:
+                return
+            # Replacing a file is in the confirm tier, so a person is asked.
+            button = self._named(r"replace|overwrite|yes", ("button",)) or quirks.keep_format_button(self._nodes())
+            if button is None:
+                return
             yield _click(button.id)
-            self._session.poll(lambda: (active := self._active()) and active.id == document.id, _PATIENCE)
+            self._session.poll(lambda: not self._is_open(chooser), _PATIENCE)
 
     def _replace(self, old: str, new: str) -> Iterator[Act]:
         document = self._active()
@@ -147,8 +176,7 @@ class Flows:
         if button is None:
             raise Stuck("No Replace All button was found.")
         yield _click(button.id)
-        # Some apps report the count in a second dialog.
-        for _ in range(2):
+        for _ in range(quirks.REPLACE_DIALOGS):
             if document and (active := self._active()) and active.id != document.id:
                 yield Act("key_press", {"key": "escape"})
 
@@ -184,6 +212,8 @@ class Flows:
         if found is None or (window and found.pid != window.pid and found.kind != "dialog" and window.kind != "dialog"):
             raise Stuck(f"Waited in vain for {what}.")
         self._session.platform.windows.wait_idle(found, _PATIENCE)
+        # Between two dialogs, the document has the focus for a moment.
+        found = other() or found
         self._session.note_shown(found)
         return found
 
@@ -202,16 +232,20 @@ class Flows:
             return windows.find(self._session, title=name) if self._session else None
         return None
 
+    def _is_open(self, window: Window | None) -> bool:
+        return bool(self._session and window and any(other.id == window.id for other in self._session.sight.windows()))
+
+    def _nodes(self) -> Sequence[Node]:
+        return self._session.sight.look(stack.front).nodes if self._session else ()
+
     def _find(self, target: str) -> Node | None:
-        nodes = self._session.sight.look(stack.front).nodes if self._session else ()
-        return next(iter(targets.Query(target).best(nodes)), None)
+        return next(iter(targets.Query(target).best(self._nodes())), None)
 
     def _shows(self, target: str) -> bool:
         return self._find(target) is not None
 
     def _named(self, pattern: str, roles: Collection[str], near: Node | None = None) -> Node | None:
-        nodes = self._session.sight.look(stack.front).nodes if self._session else ()
-        found = [node for node in nodes if node.role in roles and re.fullmatch(pattern, plain(node.name))]
+        found = [node for node in self._nodes() if node.role in roles and re.fullmatch(pattern, plain(node.name))]
 
         def rank(node: Node) -> tuple[bool, int]:
             # A combo box and the entry inside it may share one name.

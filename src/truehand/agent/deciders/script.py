@@ -1,6 +1,5 @@
 """Carries out plain instructions with no model. What it cannot parse it passes on before it acts."""
 
-import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -30,7 +29,8 @@ class ScriptDecider:
             if self._acts is None:
                 instructions = self._understand(progress)
                 flows = Flows(None if progress.dry_run else progress.session)
-                self._acts = itertools.chain.from_iterable(map(flows.acts_for, instructions))
+                self._acts = flows.acts_for(instructions)
+                progress.at_end.append(lambda status: flows.cancel())
             act = next(self._acts, None)
         except NotUnderstood as error:
             return Pass("" if self._only_trivial else f"Nothing was done by script: {error}.")
