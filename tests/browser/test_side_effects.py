@@ -13,7 +13,7 @@ def test_requests_are_effects_with_their_status_by_either_family_of_tools(surfer
     slow = surfer.pages.add("", delay=8)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
-        surfer.open(f"""<script>const ask = (url, method) => fetch(url, {{method, body: "1"}}).catch(() => {{}})</script>
+        surfer.open(f"""<script>ask = (url, method) => fetch(url, {{method, body: "1"}}).catch(() => {{}})</script>
             <button onclick="ask('/tell?key=sesame', 'POST')">Store</button>
             <button onclick="ask('/tell', 'PUT')">Refused</button>
             <button onclick="fetch('{slow}')">Slow</button>
