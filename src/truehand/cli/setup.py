@@ -45,14 +45,16 @@ def doctor(
 
 @with_settings()
 def grant(settings: "Settings") -> None:
-    """Check the permissions that this system asks for, and request the missing ones."""
+    """Request the permissions that this system asks for. On GNOME, also install the extension that lists windows."""
     from truehand.platforms import permissions
 
-    needed = permissions.check(request=True)
-    for permission in needed:
-        say(f"{permission.name}: {'granted' if permission.granted else permission.remedy}")
+    needed = []
+    for permission in permissions.request():
+        needed.append(permission)
+        outcome = f"granted. {permission.note}" if permission.granted else permission.remedy
+        say(f"{permission.name}: {outcome.strip()}")
     if not needed:
-        say("This system has no permission to grant ahead. GNOME and KDE on Wayland ask at first use.")
+        say("This desktop has no permission to grant.")
     raise typer.Exit(int(not all(permission.granted for permission in needed)))
 
 

@@ -100,7 +100,10 @@ def _input(session: Session) -> str:
 
 
 def _windows(session: Session) -> str:
-    return f"{len(stack.applications(session.platform.windows.list()))} open"
+    windows = session.platform.windows.list()
+    if not session.sight.lists_windows():
+        raise TruehandError("unavailable", "Only their titles are known. Run `truehand grant`, then log out and in.")
+    return f"{len(stack.applications(windows))} open"
 
 
 def _accessibility(session: Session) -> str:

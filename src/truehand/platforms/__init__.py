@@ -21,8 +21,7 @@ def connect(environ: Mapping[str, str] = os.environ) -> Platform:
 
         return macos.connect(environ)
     else:
-        # Wayland sessions set DISPLAY too, but X11 sees only a black screen there.
-        if environ.get("WAYLAND_DISPLAY") or environ.get("XDG_SESSION_TYPE") == "wayland":
+        if is_wayland(environ):
             from truehand.platforms import wayland
 
             return wayland.connect(environ)
@@ -35,6 +34,11 @@ def connect(environ: Mapping[str, str] = os.environ) -> Platform:
             "No desktop is in reach. Set DISPLAY and XAUTHORITY (X11) or WAYLAND_DISPLAY and XDG_RUNTIME_DIR "
             "(Wayland), and DBUS_SESSION_BUS_ADDRESS; or use --virtual for a private desktop.",
         )
+
+
+def is_wayland(environ: Mapping[str, str]) -> bool:
+    """Wayland sessions set DISPLAY too, but X11 sees only a black screen there."""
+    return bool(environ.get("WAYLAND_DISPLAY")) or environ.get("XDG_SESSION_TYPE") == "wayland"
 
 
 def start_virtual(width: int, height: int, sandbox: SandboxOptions | None = None) -> Platform:

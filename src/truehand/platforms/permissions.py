@@ -1,22 +1,40 @@
 """What the operating system must allow before Truehand can see and act."""
 
+import os
 import sys
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+
+from truehand.platforms import is_wayland
 
 
 @dataclass(frozen=True, slots=True)
 class Permission:
     name: str
     granted: bool
-    remedy: str
+    remedy: str = ""
     """Where to grant it, and to which app."""
+    note: str = ""
+    """What else to know once it is granted."""
 
 
-def check(request: bool = False) -> list[Permission]:
-    """Empty where the system has no such permissions. `request` shows its prompt for each one that is missing."""
+def check() -> list[Permission]:
+    """Those that can be checked without a prompt. Empty where the system has none."""
     if sys.platform == "darwin":
         from truehand.platforms.macos import privacy
 
-        return privacy.check(request)
+        return privacy.check(request=False)
     else:  # noqa: RET505 - mypy follows only this form of platform check
         return []
+
+
+def request(environ: Mapping[str, str] = os.environ) -> Iterator[Permission]:
+    """Show the system's prompt for each permission that is missing, and tell how each stands."""
+    if sys.platform == "darwin":
+        from truehand.platforms.macos import privacy
+
+        yield from privacy.check(request=True)
+    elif sys.platform != "win32" and is_wayland(environ):
+        from truehand.platforms.wayland import granting
+
+        yield from granting.request(environ)

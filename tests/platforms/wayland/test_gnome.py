@@ -1,73 +1,105 @@
-"""The real portals on headless Mutter. `gnome.py` names the packages."""
+"""GNOME's real portals and Truehand's extension, on headless GNOME Shell. Run them with scripts/test-desktops."""
 
 import contextlib
+import subprocess
+import sys
 
 import pytest
 
-from tests.platforms.wayland.gnome import answering, headless_gnome
+from tests.support.probes import Probe
+from tests.support.shells import CONSENT, allowed, answering, headless_gnome
+from tests.support.waiting import until
 from truehand import platforms
 from truehand.doctor.selftest import checks
 from truehand.doctor.selftest.witness import Witness
 from truehand.errors import TruehandError
+from truehand.platforms.wayland import gnome as extension
 from truehand.platforms.wayland import portal
+from truehand.sight import stack
 
 pytestmark = pytest.mark.opt_in
 
 SCREENS = {
-    "scale 1": ("1280x800", 1, False),
     "scale 2": ("1920x1200", 2, False),
     "scale 2, logical layout": ("1920x1200", 2, True),
     "scale 1.5": ("1920x1200", 1.5, True),
 }
+CHECKS = ["capture", "windows", "pointer", "drag", "scroll", "chords", "typing", "accessibility"]
 
 
 @pytest.fixture(scope="module", params=SCREENS)
 def witness(request):
+    """The conformance suite has scale 1."""
     size, scale, logical_layout = SCREENS[request.param]
-    with (
-        headless_gnome(size, scale, logical_layout) as environ,
-        contextlib.closing(platforms.connect(environ)) as gnome,
-    ):
-        (monitor,) = answering(gnome, "Allow remote interaction", "Share")
+    with headless_gnome(size, scale=scale, logical_layout=logical_layout) as environ, allowed(environ) as gnome:
+        (monitor,) = gnome.screen.monitors()
         assert (f"{monitor.box.width}x{monitor.box.height}", monitor.scale) == (size, scale)
-        for down in (True, False):  # Headless, there is no keyboard to give a window the focus until one is used.
-            gnome.input.key("shift", down)
         with Witness(gnome, patience=20) as witness:
             yield witness
 
 
-@pytest.mark.parametrize("name", ["capture", "pointer", "drag", "scroll", "chords", "typing"])
+@pytest.mark.parametrize("name", CHECKS)
 def test_the_self_test_check(witness, name):
     assert checks.CHECKS[name](witness)
 
 
-def test_every_ascii_character_arrives(witness):
-    assert checks.typing(witness, "".join(map(chr, range(0x20, 0x7F))))
+def test_the_overview_is_the_active_window_while_it_takes_the_keys():
+    with headless_gnome() as environ, allowed(environ) as gnome, Probe(gnome, "gtk") as probe:
+        until(lambda: probe.window.active)
+        for down in (True, False):
+            gnome.input.key("super", down)
+        until(lambda: stack.active(gnome.windows.list()).title == "Activities")
+        assert not probe.window.active
+        gnome.windows.focus(probe.window)
+        until(lambda: stack.active(gnome.windows.list()) == probe.window)
 
 
-def test_the_window_list_is_unavailable(witness):
-    with pytest.raises(TruehandError, match="does not tell other programs") as raised:
-        witness.platform.windows.list()
-    assert raised.value.code == "unavailable"
+@pytest.fixture(scope="module")
+def without_extension():
+    with headless_gnome(extension=False) as environ:
+        yield environ
 
 
 @pytest.fixture
-def gnome():
-    with headless_gnome() as environ, contextlib.closing(platforms.connect(environ)) as gnome:
+def gnome(without_extension):
+    with contextlib.closing(platforms.connect(without_extension)) as gnome:
         yield gnome
 
 
 def test_cancelling_the_prompt_is_a_refusal(gnome):
     with pytest.raises(TruehandError, match="was refused") as raised:
-        answering(gnome, "Cancel")
+        answering(gnome.environ, gnome.screen.monitors, "Cancel")
     assert raised.value.code == "denied"
 
 
 def test_sharing_without_control_gives_pictures_and_refuses_input(gnome):
-    (monitor,) = answering(gnome, "Share")
+    (monitor,) = answering(gnome.environ, gnome.screen.monitors, "Share")
     assert gnome.screen.capture(monitor.box)[..., :3].any()
     with pytest.raises(TruehandError, match="control of it was refused"):
         gnome.input.move(monitor.box.center)
+
+
+def test_without_the_extension_the_active_app_is_known_but_cannot_be_arranged(without_extension):
+    with allowed(without_extension) as gnome, Probe(gnome, "gtk") as probe:
+        until(lambda: probe.window.active)
+        assert (gnome.windows.list()[0].app, probe.window.frame) == ("python3", gnome.screen.monitors()[0].box)
+        with probe.frozen():
+            assert probe.window.active
+        with pytest.raises(TruehandError, match="truehand grant") as raised:
+            gnome.windows.minimize(probe.window)
+        assert raised.value.code == "unavailable"
+
+
+def test_grant_raises_the_prompt_and_installs_the_extension_beside_the_users_own(without_extension):
+    def run(*command):
+        return subprocess.run(command, env=without_extension, capture_output=True, text=True, timeout=90, check=False)
+
+    enabled = ("org.gnome.shell", "enabled-extensions")
+    run("gsettings", "set", *enabled, "['dock@example.org']")
+    ran = answering(without_extension, lambda: run(sys.executable, "-m", "truehand", "grant"), *CONSENT["GNOME"])
+    said = " ".join(ran.stdout.split())
+    assert (ran.returncode, "Screen and input: granted" in said, "Windows: Log out and in" in said) == (1, True, True)
+    assert run("gsettings", "get", *enabled).stdout.strip() == str(["dock@example.org", extension.UUID])
 
 
 def test_an_unanswered_prompt_ends_at_the_deadline(gnome, monkeypatch):

@@ -3,7 +3,6 @@
 import contextlib
 import re
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import NoReturn, TypeVar, cast
 
 from truehand.errors import TruehandError
@@ -12,22 +11,30 @@ from truehand.platforms.atspi import AtSpi
 from truehand.platforms.base import Clipboard, Platform, Window, Windows
 from truehand.platforms.freedesktop.apps import DesktopApps
 from truehand.platforms.freedesktop.lock import SessionLock
-from truehand.platforms.wayland import data_control, screencopy, sway, toplevels, virtual_devices
+from truehand.platforms.wayland import data_control, gnome, kwin, screencopy, sway, toplevels, virtual_devices
 from truehand.platforms.wayland.input import Keyboard, Pointer, WaylandInput
 from truehand.platforms.wayland.layout import Layout
 from truehand.platforms.wayland.outputs import Outputs
 from truehand.platforms.wayland.portal import Portal
-from truehand.platforms.wayland.portal_devices import PortalClipboard, PortalKeyboard, PortalPointer
+from truehand.platforms.wayland.portal_devices import (
+    GnomePointer,
+    KdePointer,
+    PortalClipboard,
+    PortalKeyboard,
+    PortalPointer,
+)
 from truehand.platforms.wayland.screen import WaylandScreen
 from truehand.platforms.wayland.screencast import Screencast
-from truehand.platforms.wayland.wire import Connection
+from truehand.platforms.wayland.shell import Shell, ShellWindows
+from truehand.platforms.wayland.unplaced import UnplacedWindows
+from truehand.platforms.wayland.wire import Connection, socket_path
 
 _Part = TypeVar("_Part")
 
 
 def connect(environ: Mapping[str, str]) -> Platform:
     environ = dict(environ)
-    path = _socket_path(environ)
+    path = socket_path(environ)
     with contextlib.ExitStack() as parts:
         connection = parts.enter_context(contextlib.closing(Connection(path)))
         portal = parts.enter_context(contextlib.closing(Portal(environ)))
@@ -35,12 +42,16 @@ def connect(environ: Mapping[str, str]) -> Platform:
         outputs = _if_able(lambda: Outputs(connection))
         screencast = parts.enter_context(contextlib.closing(Screencast(portal, outputs)))
         camera = screencopy.Screencopy(connection, outputs) if connection.names(screencopy.MANAGER) else screencast
-        windows = _if_able(lambda: _windows(connection, outputs, environ))
+        if shell := _shell(connection, environ):
+            parts.callback(shell.close)
+        windows = _if_able(lambda: _windows(connection, outputs, shell, environ))
+        if isinstance(shell, gnome.GnomeExtension):
+            windows = UnplacedWindows(windows, outputs, environ)
+            parts.callback(windows.disconnect)
         accessibility = parts.enter_context(contextlib.closing(AtSpi(environ, windows.list)))
-        gnome = bool(connection.names("gtk_shell1"))
         input_ = WaylandInput(
-            _if_able(lambda: _pointer(connection, outputs, portal, screencast, gnome)),
-            _if_able(lambda: _keyboard(connection, portal, gnome)),
+            _if_able(lambda: _pointer(connection, outputs, portal, screencast, shell)),
+            _if_able(lambda: _keyboard(connection, portal, shell)),
             windows.key_readers if isinstance(windows, sway.SwayWindows) else list,
         )
         parts.callback(_release, input_)
@@ -59,25 +70,26 @@ def connect(environ: Mapping[str, str]) -> Platform:
         )
 
 
-def _socket_path(environ: Mapping[str, str]) -> Path:
-    path = Path(environ.get("XDG_RUNTIME_DIR", ""), environ.get("WAYLAND_DISPLAY") or "wayland-0")
-    if not path.is_absolute():
-        raise TruehandError(
-            "unavailable", "This is a Wayland session, but XDG_RUNTIME_DIR is not set. Set it as the desktop has it."
-        )
-    return path
+def _shell(connection: Connection, environ: Mapping[str, str]) -> Shell | None:
+    if connection.names(gnome.PROTOCOL):
+        return gnome.GnomeExtension(environ)
+    return kwin.KWinScript(environ) if connection.names(kwin.PROTOCOL) else None
 
 
-def _pointer(connection: Connection, outputs: Outputs, portal: Portal, screencast: Screencast, gnome: bool) -> Pointer:
+def _pointer(
+    connection: Connection, outputs: Outputs, portal: Portal, screencast: Screencast, shell: Shell | None
+) -> Pointer:
     if connection.names(virtual_devices.POINTER_MANAGER):
         return virtual_devices.VirtualPointer(connection, outputs)
-    return PortalPointer(portal, screencast, gnome)
+    if isinstance(shell, kwin.KWinScript):
+        return KdePointer(portal, screencast, shell)
+    return GnomePointer(portal, screencast) if shell else PortalPointer(portal, screencast)
 
 
-def _keyboard(connection: Connection, portal: Portal, gnome: bool) -> Keyboard:
+def _keyboard(connection: Connection, portal: Portal, shell: Shell | None) -> Keyboard:
     if connection.names(virtual_devices.KEYBOARD_MANAGER):
         return virtual_devices.VirtualKeyboard(connection)
-    return PortalKeyboard(portal, Layout(connection), gnome)
+    return PortalKeyboard(portal, Layout(connection), shell if isinstance(shell, gnome.GnomeExtension) else None)
 
 
 def _clipboard(connection: Connection, portal: Portal) -> Clipboard:
@@ -87,7 +99,9 @@ def _clipboard(connection: Connection, portal: Portal) -> Clipboard:
     return PortalClipboard(portal)
 
 
-def _windows(connection: Connection, outputs: Outputs, environ: Mapping[str, str]) -> Windows:
+def _windows(connection: Connection, outputs: Outputs, shell: Shell | None, environ: Mapping[str, str]) -> Windows:
+    if shell:
+        return ShellWindows(shell, connection, outputs)
     if path := sway.find_socket(connection, environ):
         return sway.SwayWindows(path, connection, outputs, environ.get("DISPLAY", ":0"))
     if connection.names(toplevels.MANAGER):

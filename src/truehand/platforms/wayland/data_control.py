@@ -40,6 +40,7 @@ class DataControl:
             if event == "send":
                 threading.Thread(target=pipes.give, args=(arguments[1], text), daemon=True).start()
             else:
+                source.listener = None  # KWin cancels a source twice, and would cut us off for destroying it twice.
                 source.send("destroy")
 
         source = self._manager.create("create_data_source", "data_control_source", ..., listener=on_source)

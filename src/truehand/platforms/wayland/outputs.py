@@ -21,6 +21,8 @@ class Output:
     logical: Box
     transform: int = 0
     """Quarter turns, plus 4 when mirrored."""
+    announced: int = 0
+    """Lower for a monitor that the compositor announced earlier."""
 
     def to_logical(self, point: Point) -> tuple[float, float]:
         """The middle of that pixel, which no rounding moves into another."""
@@ -67,14 +69,14 @@ class Outputs:
         with self._connection.state:
             names = self._connection.names("wl_output")
             self._bound = {name: self._bound.get(name) or self._bind(name) for name in names}
-            bound = list(self._bound.values())
-            if not all("logical_size" in placed.heard for _, placed in bound):
+            bound = self._bound
+            if not all("logical_size" in placed.heard for _, placed in bound.values()):
                 self._connection.roundtrip()
-            shown = [pair for pair in bound if _shows(*pair)]
+            shown = {name: pair for name, pair in bound.items() if _shows(*pair)}
             if not shown:
                 raise TruehandError("unavailable", "The compositor has no monitor. Connect one, or use --virtual.")
-            largest_scale = max(_size(output)[0] / placed.heard["logical_size"][0] for output, placed in shown)
-            outputs = [_describe(output, placed, largest_scale) for output, placed in shown]
+            largest_scale = max(_size(output)[0] / placed.heard["logical_size"][0] for output, placed in shown.values())
+            outputs = [_describe(name, output, placed, largest_scale) for name, (output, placed) in shown.items()]
         return sorted(outputs, key=lambda output: (output.logical[:2] != (0, 0), output.logical))
 
     def _bind(self, name: int) -> tuple[Proxy, Proxy]:
@@ -96,10 +98,10 @@ def _size(output: Proxy) -> tuple[int, int]:
     return (height, width) if on_its_side else (width, height)
 
 
-def _describe(output: Proxy, placed: Proxy, largest_scale: float) -> Output:
+def _describe(announced: int, output: Proxy, placed: Proxy, largest_scale: float) -> Output:
     logical = Box(*placed.heard["logical_position"], *placed.heard["logical_size"])
     box = Box(round(logical.x * largest_scale), round(logical.y * largest_scale), *_size(output))
     # GNOME without fractional scaling lays monitors out in physical pixels, and tells the scale apart.
     scale = output.heard.get("scale", [1])[0] if box.width == logical.width else round(box.width / logical.width, 2)
     name = placed.heard.get("name", [f"output-{output.id}"])[0]
-    return Output(output.id, Monitor(name, box, float(scale)), logical, output.heard["geometry"][-1])
+    return Output(output.id, Monitor(name, box, float(scale)), logical, output.heard["geometry"][-1], announced)

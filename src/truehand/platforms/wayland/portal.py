@@ -44,7 +44,8 @@ _INSTALL = (
 class Stream:
     node: int
     position: tuple[int, int] | None
-    """Of its monitor, in the compositor's logical layout."""
+    """Of its monitor, in the compositor's logical layout. KDE tells none before 6.6."""
+    size: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +55,8 @@ class Grant:
     devices: int
     streams: tuple[Stream, ...]
     clipboard: bool
+    kept: bool
+    """Whether the next process will have it without asking."""
 
 
 def _token_file() -> Path:
@@ -128,14 +131,14 @@ class Portal:
                 raise TruehandError("unavailable", f"The desktop portal does not work: {error} {_INSTALL}") from error
             raise
         streams = tuple(
-            Stream(node, tuple(facts["position"]) if "position" in facts else None)
+            Stream(node, *(tuple(facts[name]) if name in facts else None for name in ("position", "size")))
             for node, facts in results.get("streams", ())
         )
-        grant = Grant(results.get("devices", 0), streams, results.get("clipboard_enabled", False))
+        devices = results.get("devices", 0)
         # Half a grant is not kept, or the person would never be asked for the rest.
-        if grant.devices & KEYBOARD and grant.devices & POINTER and streams and "restore_token" in results:
+        if kept := bool(devices & KEYBOARD and devices & POINTER and streams and "restore_token" in results):
             storage.write_json(_token_file(), {"format": _FORMAT, "restore_token": results["restore_token"]})
-        return grant
+        return Grant(devices, streams, results.get("clipboard_enabled", False), kept)
 
     async def _negotiate(self) -> dict[str, Any]:
         await self._bus.call(*DAEMON, "AddMatch", "s", [f"type='signal',sender='{_SERVICE}'"])

@@ -11,9 +11,11 @@ from dbus_fast import Variant
 from truehand.errors import TruehandError
 from truehand.geometry import Point
 from truehand.platforms.wayland import pipes
+from truehand.platforms.wayland.gnome import GnomeExtension
 from truehand.platforms.wayland.keymap import NAMED, WHITESPACE, keysym
+from truehand.platforms.wayland.kwin import KWinScript
 from truehand.platforms.wayland.layout import Layout
-from truehand.platforms.wayland.outputs import output_at
+from truehand.platforms.wayland.outputs import Output, output_at
 from truehand.platforms.wayland.portal import CLIPBOARD, KEYBOARD, POINTER, REMOTE_DESKTOP, Portal
 from truehand.platforms.wayland.screencast import Screencast
 
@@ -31,28 +33,31 @@ def _notify(portal: Portal, device: int, member: str, signature: str, *arguments
 
 
 class PortalPointer:
-    def __init__(self, portal: Portal, screencast: Screencast, gnome: bool) -> None:
+    """As the portal's interface describes it. GNOME and KDE each depart from that."""
+
+    _STEPS_PER_NOTCH = 1
+
+    def __init__(self, portal: Portal, screencast: Screencast) -> None:
         self._portal = portal
         self._screencast = screencast
-        self._gnome = gnome
         self._position: tuple[float, float] | None = None
         self._buttons_down = 0
 
     def move(self, point: Point) -> None:
-        streams = dict(self._screencast.shared())
-        output = output_at(list(streams), point)
-        corner = output.logical
+        """The portal refuses a position beyond a stream's size. Where one would be needed, a relative move follows."""
+        nodes = self._screencast.shared()
+        output = output_at(list(nodes), point)
         x, y = output.to_logical(point)
-        # GNOME divides a position by the scale once too often, and the portal refuses one that is beyond the logical
-        # size. So on a scaled monitor part of the way has to be a relative move.
-        divisor = output.monitor.box.width / corner.width if self._gnome else 1
+        origin, divisor = self._measured_from(output, nodes), self._divisor(output)
+        area = origin.logical
         given = (
-            min((x - corner.x) * divisor, corner.width - 0.25),
-            min((y - corner.y) * divisor, corner.height - 0.25),
+            min(max(x - area.x, 0) * divisor, area.width - 0.25),
+            min(max(y - area.y, 0) * divisor, area.height - 0.25),
         )
-        if divisor == 1 or not (self._buttons_down and self._position):  # A drag must make no detour.
-            _notify(self._portal, POINTER, "PointerMotionAbsolute", "udd", streams[output].node, *given)
-            self._position = (corner.x + given[0] / divisor, corner.y + given[1] / divisor)
+        direct = divisor == 1 and origin == output
+        if direct or not (self._buttons_down and self._position):  # A drag must make no detour.
+            _notify(self._portal, POINTER, "PointerMotionAbsolute", "udd", nodes[origin], *given)
+            self._position = (area.x + given[0] / divisor, area.y + given[1] / divisor)
         rest = (x - self._position[0], y - self._position[1])
         if math.hypot(*rest) > _NO_DISTANCE:
             _notify(self._portal, POINTER, "PointerMotion", "dd", *rest)
@@ -63,17 +68,48 @@ class PortalPointer:
         self._buttons_down += 1 if down else -1
 
     def notch(self, axis: int, sign: int) -> None:
-        _notify(self._portal, POINTER, "PointerAxisDiscrete", "ui", axis, sign)
+        _notify(self._portal, POINTER, "PointerAxisDiscrete", "ui", axis, sign * self._STEPS_PER_NOTCH)
+
+    def _measured_from(self, output: Output, nodes: dict[Output, int]) -> Output:
+        """The monitor whose corner the desktop adds to a position that is meant for this one."""
+        return output
+
+    def _divisor(self, output: Output) -> float:
+        """What the desktop divides a position by."""
+        return 1
+
+
+class GnomePointer(PortalPointer):
+    def _divisor(self, output: Output) -> float:
+        """GNOME divides by the monitor's scale once too often."""
+        return output.monitor.box.width / output.logical.width
+
+
+class KdePointer(PortalPointer):
+    # KDE passes a step on as one unit of distance, of which a wheel's notch has 15.
+    _STEPS_PER_NOTCH = 15
+
+    def __init__(self, portal: Portal, screencast: Screencast, kwin: KWinScript) -> None:
+        super().__init__(portal, screencast)
+        self._kwin = kwin
+
+    def _measured_from(self, output: Output, nodes: dict[Output, int]) -> Output:
+        """Plasma 5 ignores which stream is named, and takes the last."""
+        last = self._portal.grant().streams[-1].node
+        if nodes[output] == last or self._kwin.major_version > 5:
+            return output
+        return next((other for other, node in nodes.items() if node == last), output)
 
 
 class PortalKeyboard:
     """It shares the person's layout. On GNOME, other characters are entered by number, after Ctrl+Shift+U."""
 
-    def __init__(self, portal: Portal, layout: Layout, gnome: bool) -> None:
+    def __init__(self, portal: Portal, layout: Layout, gnome: GnomeExtension | None) -> None:
         self._portal = portal
         self._layout = layout
         self._gnome = gnome
         self._keysyms: dict[str, int] = {}
+        self._caps_lock = False
 
     def key(self, key: str, down: bool) -> None:
         if down and key not in NAMED:
@@ -86,6 +122,7 @@ class PortalKeyboard:
     def check(self, text: str) -> None:
         self._portal.grant()
         self._keysyms = self._layout.keysyms()
+        self._caps_lock = self._gnome is not None and self._gnome.caps_lock()
         foreign = [character for character in dict.fromkeys(text) if not self._has_key(character)]
         if foreign and not self._gnome:
             raise TruehandError(
@@ -98,9 +135,10 @@ class PortalKeyboard:
         run = text[start : start + _RUN_CHARACTERS]
         if not all(map(self._has_key, run)):
             run = run[0]
-        for character in run:
-            for key, down in self._strokes(character):
-                self._send(key, down)
+        # Around each run, so that it is on again wherever the typing ends.
+        toggle = [("capslock", True), ("capslock", False)] if self._caps_lock else []
+        for key, down in (*toggle, *(stroke for character in run for stroke in self._strokes(character)), *toggle):
+            self._send(key, down)
         return len(run)
 
     def _has_key(self, character: str) -> bool:

@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+from collections.abc import Sequence
 from typing import Any
 
 from truehand.errors import TruehandError
@@ -14,6 +15,26 @@ _FIRST_FRAME_SECONDS = 5.0
 _POLL_SECONDS = 0.005
 
 
+def shares(streams: Sequence[Stream], outputs: Sequence[Output]) -> dict[Output, int]:
+    """The node of the stream that shows each monitor, in the order of `outputs`. One that is not shared is left out."""
+    if len(streams) == len(outputs) == 1:
+        return {outputs[0]: streams[0].node}
+    # KDE makes a stream for each monitor, in the order that they were announced, and may tell only their sizes.
+    unclaimed = sorted(outputs, key=lambda output: output.announced)
+    nodes: dict[Output, int] = {}
+    for stream in streams:
+        if output := next((output for output in unclaimed if _may_show(stream, output)), None):
+            nodes[output] = stream.node
+            unclaimed.remove(output)
+    return {output: nodes[output] for output in outputs if output in nodes}
+
+
+def _may_show(stream: Stream, output: Output) -> bool:
+    if stream.position is not None:
+        return stream.position == output.logical[:2]
+    return stream.size in (output.logical[2:], output.monitor.box[2:])
+
+
 class Screencast:
     def __init__(self, portal: Portal, outputs: Outputs) -> None:
         self._portal = portal
@@ -23,21 +44,16 @@ class Screencast:
 
     def outputs(self) -> list[Output]:
         """Asks for permission, because only the person knows which monitors they will share."""
-        shared = [output for output, _ in self.shared()]
+        shared = list(self.shared())
         if not shared:
             raise TruehandError("denied", "No monitor is shared. Restart Truehand, and choose one in the prompt.")
         return shared
 
-    def shared(self) -> list[tuple[Output, Stream]]:
-        streams = self._portal.grant().streams
-        outputs = self._outputs.list()
-        if len(outputs) == len(streams) == 1:
-            return [(outputs[0], streams[0])]
-        by_corner = {stream.position: stream for stream in streams}
-        return [(output, by_corner[output.logical[:2]]) for output in outputs if output.logical[:2] in by_corner]
+    def shared(self) -> dict[Output, int]:
+        return shares(self._portal.grant().streams, self._outputs.list())
 
     def copy(self, output: Output, part: Box, into: Pixels) -> None:
-        node = next(stream.node for shared, stream in self.shared() if shared.id == output.id)
+        node = next(node for shared, node in self.shared().items() if shared.id == output.id)
         with self._lock:
             if node not in self._feeds:
                 self._feeds[node] = self._connect(node, output.monitor.box)

@@ -3,7 +3,6 @@
 import json
 import socket
 import struct
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,14 +13,14 @@ import psutil
 from truehand.errors import TruehandError
 from truehand.geometry import Box
 from truehand.platforms.base import Window
-from truehand.platforms.processes import is_busy, process_name, run_count
+from truehand.platforms.processes import process_name
+from truehand.platforms.wayland import idle
 from truehand.platforms.wayland.outputs import Output, Outputs, logical_box
 from truehand.platforms.wayland.wire import DEADLINE, Connection
 
 _MAGIC = b"i3-ipc"
 _HEADER = struct.Struct("=6sII")
 _RUN_COMMAND, _GET_TREE = 0, 4
-_POLL_SECONDS = 0.001
 
 Container = dict[str, Any]
 
@@ -69,12 +68,7 @@ class SwayWindows:
         self._command(window, f"floating enable, resize set {width} px {height} px, move absolute position {x} {y}")
 
     def wait_idle(self, window: Window, timeout: float) -> bool:
-        deadline = time.monotonic() + timeout
-        while not self._rests(window.pid):
-            if time.monotonic() >= deadline:
-                return False
-            time.sleep(_POLL_SECONDS)
-        return True
+        return idle.wait_idle(self._connection, window.pid, timeout)
 
     def key_readers(self) -> Sequence[int]:
         """The focused app's process, and Xwayland's if its keys go by way of that."""
@@ -88,14 +82,6 @@ class SwayWindows:
             each.info for each in psutil.process_iter(["pid", "name", "cmdline"]) if each.info["name"] == "Xwayland"
         )
         return [view["pid"], *(server["pid"] for server in servers if self._display in (server["cmdline"] or ()))]
-
-    def _rests(self, pid: int) -> bool:
-        """An app also sleeps while it waits for the compositor, so look again once that has caught up."""
-        if is_busy(pid):
-            return False
-        runs = run_count(pid)
-        self._connection.roundtrip()
-        return not is_busy(pid, descendants=False) and run_count(pid) == runs
 
     def _command(self, window: Window, command: str) -> None:
         if window.kind == "desktop":

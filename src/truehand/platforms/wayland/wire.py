@@ -8,7 +8,7 @@ import socket
 import struct
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -77,6 +77,15 @@ class Proxy:
             made = self._connection.register(interface, listener)
             self.send(request, *(made.id if argument is ... else argument for argument in arguments))
         return made
+
+
+def socket_path(environ: Mapping[str, str]) -> Path:
+    path = Path(environ.get("XDG_RUNTIME_DIR", ""), environ.get("WAYLAND_DISPLAY") or "wayland-0")
+    if not path.is_absolute():
+        raise TruehandError(
+            "unavailable", "This is a Wayland session, but XDG_RUNTIME_DIR is not set. Set it as the desktop has it."
+        )
+    return path
 
 
 class Connection:

@@ -1,0 +1,67 @@
+"""Tools and the safety rules that need to know the window, on GNOME and KDE. Run them with scripts/test-desktops."""
+
+import contextlib
+
+import numpy as np
+import pytest
+
+from tests.support import shells
+from tests.support.desktops import Bench
+from tests.support.probes import Probe
+from tests.support.waiting import until
+from truehand import Desktop, platforms
+from truehand.safety import consent
+
+pytestmark = pytest.mark.opt_in
+
+DESKTOPS = {
+    "gnome": shells.headless_gnome,
+    "gnome without the extension": lambda: shells.headless_gnome(extension=False),
+    "kde": shells.headless_kde,
+}
+
+
+@pytest.fixture(scope="module", params=DESKTOPS)
+def bench(request):
+    with contextlib.ExitStack() as stack:
+        platform = stack.enter_context(shells.allowed(stack.enter_context(DESKTOPS[request.param]())))
+        patch = stack.enter_context(pytest.MonkeyPatch.context())
+        patch.setattr(platforms, "connect", lambda: platform)
+        patch.setattr(consent, "is_given", lambda: True)
+        yield Bench(stack.enter_context(Desktop(deny_apps=["python3"])))
+
+
+def test_a_denied_app_is_masked_and_takes_no_keys(bench):
+    with Probe(bench.platform, "gtk") as probe:
+        until(lambda: probe.window.active)
+        assert len(np.unique(bench.session.sight.capture(probe.window.box)[..., :3])) == 1
+        assert bench.attempt("type_text", text="denied").code == "blocked"
+        bench.platform.input.type("after", lambda: None)
+        until(lambda: probe.text() == "after")
+
+
+@pytest.mark.parametrize("app", ["mousepad", "featherpad"])
+def test_an_editor_is_opened_typed_in_and_saved_from_its_menu(bench, tmp_path, app):
+    if not bench.session.sight.lists_windows():
+        pytest.skip("it would be read by OCR alone")
+    note = tmp_path / "note.txt"
+    note.touch()
+    bench.launch(app, note, title=note.name)
+    bench.call("type_text", text="Hello, shell")
+    bench.call("smart_click", target="File")
+    assert any(window.kind == "popup" for window in bench.platform.windows.list())
+    bench.call("smart_click", target="Save")
+    until(lambda: note.read_text().strip() == "Hello, shell")
+    bench.platform.windows.close(bench.windows()[0])
+    until(lambda: not bench.windows())
+
+
+def test_a_command_in_a_terminal_needs_approval(bench, tmp_path):
+    if not bench.session.sight.lists_windows():
+        pytest.skip("foot has no accessibility, so only the shell can tell of it")
+    ran = tmp_path / "ran"
+    terminal = bench.platform.apps.launch(["foot", "sh"])
+    until(lambda: any(window.active and window.app == "foot" for window in bench.windows()), 60)
+    assert bench.attempt("type_text", text=f"touch {ran}\n").code == "needs_approval"
+    assert not ran.exists()
+    terminal.terminate()
