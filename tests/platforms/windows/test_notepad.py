@@ -17,7 +17,7 @@ from truehand.errors import TruehandError
 from truehand.geometry import Box, Point
 from truehand.platforms import connect
 from truehand.platforms.base import MenuEntry
-from truehand.platforms.windows import api, session, shell, toggles, uia
+from truehand.platforms.windows import api, com, session, shell, toggles, uia
 
 pytestmark = [pytest.mark.opt_in, pytest.mark.skipif(sys.platform != "win32", reason="run it with scripts/test-wine")]
 
@@ -349,7 +349,7 @@ def make_shortcut(path, program, arguments):
     set_arguments, set_path, save = 11, 20, 6
 
     def make():
-        with shell._Interface() as link, shell._Interface() as file:
+        with com.Interface() as link, com.Interface() as file:
             api.ole32.CoCreateInstance(shell._SHELL_LINK, None, 1, shell._I_SHELL_LINK, byref(link))
             assert link.call(set_path, LPCWSTR(program))
             assert link.call(set_arguments, LPCWSTR(arguments))
