@@ -106,14 +106,16 @@ def headless_kde(monitors=1):
         patch.setattr(Screencast, "copy", copy)
         session.environ["KWIN_SCREENSHOT_NO_PERMISSION_CHECKS"] = "1"
         session.environ |= {"QT_QPA_PLATFORM": "wayland", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1"}
+        display = session.runtime / "display"
+        x11 = ["--xwayland", f"sh -c 'echo $DISPLAY > {display}'"]
         screen = ["--virtual", "--width=1280", "--height=800", f"--output-count={monitors}"]
         Path(session.environ["XDG_CONFIG_HOME"]).mkdir(exist_ok=True)
         Path(session.environ["XDG_CONFIG_HOME"], "kdeglobals").write_text("[KDE]\nAnimationDurationFactor=0\n")
         # Debian's file asks for a capability that containers lack. A copy asks for none, and needs none here.
         kwin = shutil.copyfile(shutil.which("kwin_wayland"), session.scratch / "kwin_wayland")
         kwin.chmod(0o700)
-        _serve(session, "org.kde.KWin", str(kwin), "--no-lockscreen", "--socket=wayland-0", *screen)
-        until((session.runtime / "wayland-0").exists)
+        _serve(session, "org.kde.KWin", str(kwin), "--no-lockscreen", "--socket=wayland-0", *screen, *x11)
+        session.environ["DISPLAY"] = until(lambda: display.exists() and display.read_text().strip(), 60)
         portal = next(Path("/usr/lib").glob("*/libexec/xdg-desktop-portal-kde"))
         _serve_portals(session, "kde", str(portal), **_unpacked_plasma())
         yield session.environ

@@ -20,3 +20,11 @@ def test_content_lands_on_its_window_at_any_scale_origin_and_decoration(content,
     fit = calibrate(extents, content, Window(id=1, title="", app="", pid=1, box=box, frame=frame))
 
     assert fit.placement.place(content) == box
+
+
+def test_a_title_bar_that_the_toolkit_draws_but_does_not_count_is_above_its_content():
+    extents = Box(0, 0, 700, 500)
+    for scale in (1, 2):
+        box = Box(286, 110, 706 * scale, 533 * scale)
+        fit = calibrate(extents, extents, Window(id=1, title="", app="", pid=1, box=box, frame=box))
+        assert fit.placement.place(extents) == Box(286 + 3 * scale, 110 + 30 * scale, 700 * scale, 500 * scale)

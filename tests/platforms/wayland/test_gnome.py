@@ -43,7 +43,7 @@ def test_the_self_test_check(witness, name):
     assert checks.CHECKS[name](witness)
 
 
-def test_the_overview_is_the_active_window_while_it_takes_the_keys():
+def test_the_overview_and_notifications_are_listed_over_the_windows():
     with headless_gnome() as environ, allowed(environ) as gnome, Probe(gnome, "gtk") as probe:
         until(lambda: probe.window.active)
         for down in (True, False):
@@ -52,6 +52,8 @@ def test_the_overview_is_the_active_window_while_it_takes_the_keys():
         assert not probe.window.active
         gnome.windows.focus(probe.window)
         until(lambda: stack.active(gnome.windows.list()) == probe.window)
+        # Without its display manager, GNOME shows a notification that it cannot lock the screen.
+        until(lambda: gnome.windows.list()[0].title == "Notification")
 
 
 @pytest.fixture(scope="module")

@@ -10,6 +10,7 @@ from tests.support.desktops import Bench
 from tests.support.probes import Probe
 from tests.support.waiting import until
 from truehand import Desktop, platforms
+from truehand.geometry import Box
 from truehand.safety import consent
 
 pytestmark = pytest.mark.opt_in
@@ -34,7 +35,10 @@ def bench(request):
 def test_a_denied_app_is_masked_and_takes_no_keys(bench):
     with Probe(bench.platform, "gtk") as probe:
         until(lambda: probe.window.active)
-        assert len(np.unique(bench.session.sight.capture(probe.window.box)[..., :3])) == 1
+        box = probe.window.box
+        below_any_notification = Box.from_edges(box.x, box.center.y, box.right, box.bottom)
+        (grey,) = np.unique(bench.session.sight.capture(below_any_notification)[..., :3])
+        assert 0 < grey < 255
         assert bench.attempt("type_text", text="denied").code == "blocked"
         bench.platform.input.type("after", lambda: None)
         until(lambda: probe.text() == "after")
@@ -49,7 +53,7 @@ def test_an_editor_is_opened_typed_in_and_saved_from_its_menu(bench, tmp_path, a
     bench.launch(app, note, title=note.name)
     bench.call("type_text", text="Hello, shell")
     bench.call("smart_click", target="File")
-    assert any(window.kind == "popup" for window in bench.platform.windows.list())
+    assert any(window.kind == "popup" and window.pid for window in bench.platform.windows.list())
     bench.call("smart_click", target="Save")
     until(lambda: note.read_text().strip() == "Hello, shell")
     bench.platform.windows.close(bench.windows()[0])
@@ -60,8 +64,8 @@ def test_a_command_in_a_terminal_needs_approval(bench, tmp_path):
     if not bench.session.sight.lists_windows():
         pytest.skip("foot has no accessibility, so only the shell can tell of it")
     ran = tmp_path / "ran"
-    terminal = bench.platform.apps.launch(["foot", "sh"])
-    until(lambda: any(window.active and window.app == "foot" for window in bench.windows()), 60)
+    # foot does not start on KWin's headless monitor, so there an X11 terminal is used.
+    name = "xterm" if "DISPLAY" in bench.platform.environ else "foot"
+    bench.launch(name, "-e", "sh")
     assert bench.attempt("type_text", text=f"touch {ran}\n").code == "needs_approval"
     assert not ran.exists()
-    terminal.terminate()

@@ -13,6 +13,7 @@ from truehand.platforms.base import Window
 _ROUNDING = 3
 """Logical pixels by which two measures of one rectangle may differ."""
 _POPUP_PADDING = 40
+_WIDEST_BORDER, _LOWEST_TITLE_BAR, _TALLEST_TITLE_BAR = 12, 16, 60
 
 
 class Placement(NamedTuple):
@@ -55,7 +56,7 @@ def calibrate(extents: Box, content: Box, window: Window) -> Fit:
     on_screen = Placement(usual.placement.scale)
     if (extents.x or extents.y) and on_screen.place(extents).grown(_ROUNDING).encloses(window.box):
         return Fit(usual.error, on_screen)
-    return usual
+    return _under_a_title_bar(extents, window.box) or usual
 
 
 def find_popup(
@@ -81,6 +82,17 @@ def find_popup(
             elif -_ROUNDING <= spare_height <= _POPUP_PADDING and spare_width <= _POPUP_PADDING and not positioned:
                 found.append(((1, error), popup, Placement.centering(outline, popup.box, scale)))
     return min(found, key=lambda match: match[0])[1:] if found else None
+
+
+def _under_a_title_bar(extents: Box, box: Box) -> Fit | None:
+    """Where the compositor draws no title bar, as on GNOME, Qt draws one and leaves it out of its extents."""
+    scale = max(1.0, round(box.width / extents.width * 4) / 4)
+    border = (box.width / scale - extents.width) / 2
+    title_bar = box.height / scale - extents.height - border
+    if not (0 <= border <= _WIDEST_BORDER and _LOWEST_TITLE_BAR <= title_bar <= _TALLEST_TITLE_BAR):
+        return None
+    placement = Placement(scale, box.x + (border - extents.x) * scale, box.y + (title_bar - extents.y) * scale)
+    return Fit(title_bar + 3 * border, placement)
 
 
 def _usual_scale(extents: Box, box: Box) -> float:

@@ -69,6 +69,8 @@ function shellPart(key, title, kind, actor, active = false) {
 
 function list() {
   const over = [];
+  const banner = Main.messageTray._banner;
+  if (banner?.mapped) over.push(shellPart("banner", "Notification", "popup", banner));
   if (Main.overview.visible) {
     over.push(shellPart("overview", "Activities", "dialog", global.stage, true));
   } else if (Main.modalCount) {
