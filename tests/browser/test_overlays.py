@@ -60,3 +60,13 @@ def test_an_overlay_is_found_under_device_scale(surfer, tmp_path, monkeypatch):
         scaled.open(REACHED["a corner is clear"])
         scaled.call("smart_click", target="Under")
     assert surfer.told == ["under"]
+
+
+def test_a_button_behind_its_panes_scroll_bar_is_scrolled_to(surfer):
+    surfer.open("""<div style="width: 300px; height: 200px; overflow: scroll; position: relative">
+        <div style="width: 900px; height: 900px"></div>
+        <button style="position: absolute; top: 187px; left: 10px" onclick="tell('below')">Below</button>
+        <button style="position: absolute; top: 60px; left: 287px" onclick="tell('beside')">Beside</button></div>""")
+    for name in ("Beside", "Below"):
+        surfer.call("smart_click", target=name)
+    assert surfer.told == ["beside", "below"]

@@ -2,6 +2,8 @@
 
 import os
 
+from pptx import Presentation
+
 from tests.support.waiting import until
 
 _OFFICE_SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
@@ -43,6 +45,14 @@ def writer(bench, folder):
     return _office(bench, folder / "letter.fodt", "text", body)
 
 
+def impress(bench, folder, titles):
+    deck = Presentation()
+    for title in titles:
+        deck.slides.add_slide(deck.slide_layouts[0]).shapes.title.text = title
+    deck.save(folder / "deck.pptx")
+    return _office(bench, folder / "deck.pptx")
+
+
 def inkscape(bench, folder):
     (folder / "drawing.svg").write_text(_DRAWING)
     profile = f"INKSCAPE_PROFILE_DIR={folder / 'inkscape'}"
@@ -64,8 +74,9 @@ def chromium(bench, folder, page):
     return _open(bench, page.stem.capitalize(), *command)
 
 
-def _office(bench, path, kind, body):
-    path.write_text(_OFFICE_DOCUMENT.format(kind=kind, body=body))
+def _office(bench, path, kind=None, body=None):
+    if kind:
+        path.write_text(_OFFICE_DOCUMENT.format(kind=kind, body=body))
     profile = path.with_name("office")
     (profile / "user").mkdir(parents=True, exist_ok=True)
     (profile / "user" / "registrymodifications.xcu").write_text(_OFFICE_SETTINGS)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import math
+from collections.abc import Awaitable, Callable, Sequence
 
 from dbus_fast import Message, MessageType, Variant
 
@@ -130,30 +131,47 @@ async def _range(remote: Remote) -> tuple[float, float]:
 
 
 async def _page_to(item: Item, handle: Handle) -> bool:
-    """GTK cannot be told to scroll to a control, so its scroll bar is moved a page at a time until that shows."""
+    """GTK cannot be told to scroll to a control, so its scroll bars are moved a page at a time until that shows."""
     panes = [above for above in await fetch_all(handle.route[:-1]) if above.role == Role.SCROLL_PANE]
     if not panes:
         return item.showing
-    view = panes[-1].extents
+    bars = [bar for bar in await fetch_all(await panes[-1].remote.children()) if bar.role == Role.SCROLL_BAR]
+    bars = [bar for bar in bars if bar.extents.area]
+    upright = next((bar for bar in bars if bar.extents.height > bar.extents.width), None)
+    level = next((bar for bar in bars if bar is not upright), None)
+    pane = panes[-1].extents
+    view = pane._replace(
+        width=pane.width - (upright.extents.width if upright else 0),
+        height=pane.height - (level.extents.height if level else 0),
+    )
 
     async def shows() -> bool:
-        extents = await item.remote.extents()
+        box = await item.remote.extents()
+        is_across = not level or (view.x <= box.x and min(box.right, box.x + view.width // 2) <= view.right)
         return (
-            bool(extents.area)
-            and view.y <= extents.y
-            and min(extents.bottom, extents.y + view.height // 2) <= view.bottom
+            bool(box.area)
+            and is_across
+            and view.y <= box.y
+            and min(box.bottom, box.y + view.height // 2) <= view.bottom
         )
 
-    bars = [bar for bar in await fetch_all(await panes[-1].remote.children()) if bar.role == Role.SCROLL_BAR]
-    bar = next((bar.remote for bar in bars if bar.extents.height > bar.extents.width), None)
-    if await shows() or bar is None or item.toolkit != "gtk3":
+    if await shows() or item.toolkit != "gtk3":
         return await shows()
+    return await _page_until(
+        shows, [(bar.remote, step // 2) for bar, step in ((level, view.width), (upright, view.height)) if bar]
+    )
+
+
+async def _page_until(shows: Callable[[], Awaitable[bool]], bars: Sequence[tuple[Remote, int]]) -> bool:
+    """Tries each position of the first bar with each of the others. If none serves, all are put back."""
+    if not bars:
+        return await shows()
+    (bar, step), *others = bars
     start = await bar.get("Value.CurrentValue", 0.0)
     low, high = await _range(bar)
-    step = max(1, view.height // 2)
-    for page in range(min(_MOST_PAGES, math.ceil((high - low) / step) + 1)):
+    for page in range(min(_MOST_PAGES, math.ceil((high - low) / max(1, step)) + 1)):
         await bar.set("Value.CurrentValue", Variant("d", low + page * step))
-        if await shows():
+        if await _page_until(shows, others):
             return True
     await bar.set("Value.CurrentValue", Variant("d", start))
     return False

@@ -15,6 +15,9 @@ from truehand.platforms.base import Window
 
 _DEEPEST = 120
 _FEW = 3
+_THIN_BAR = 10
+_SCROLL_BAR = 16
+"""Logical pixels: the width of a classic one."""
 _LAST_SIBLINGS = 6
 
 SCROLLERS = {Role.SCROLL_PANE, Role.VIEWPORT, Role.DOCUMENT_WEB, Role.DOCUMENT_FRAME, Role.DOCUMENT_TEXT}
@@ -28,6 +31,7 @@ class Surface(NamedTuple):
     window: Window
     placement: Placement
     clip: Box
+    is_web_pane: bool = False
 
 
 class Walk:
@@ -42,16 +46,18 @@ class Walk:
         if item.role in _LEAVES or not item.child_count or depth > _DEEPEST or self._is_shut(item):
             return
         if item.role in SCROLLERS or large_containers.is_table(item):
-            surface = surface._replace(clip=item.box)
+            surface = surface._replace(clip=item.box, is_web_pane=item.web)
         children = await self.children(item, surface)
         if may_float(item):
             surface = self._popup_surface(item, children, surface)
         elif await _cuts_off(item, children):
-            surface = surface._replace(clip=item.box)
+            surface = surface._replace(clip=item.box, is_web_pane=item.web)
+        whole, surface = surface, _inside_scroll_bars(item, children, surface)
         below_headers = _below_headers(item, children, surface)
         visits = []
         for child in children:
             own = below_headers if child.role == Role.TABLE_CELL else _surface_of(child, surface)
+            own = whole if child.role == Role.SCROLL_BAR else own
             if self.admit(child, own):
                 item.children.append(child)
                 if needs_visit(child):
@@ -70,7 +76,8 @@ class Walk:
     def admit(self, item: Item, surface: Surface) -> bool:
         """Places the item, and says whether it or anything in it may show."""
         item.window, item.placement = surface.window.id, surface.placement
-        item.box = surface.placement.place(item.extents).intersect(surface.clip)
+        whole = surface.placement.place(item.extents)
+        item.box = whole.intersect(_clip_for(item, whole, surface))
         if not item.showing:
             return False
         if item.extents.area:
@@ -135,6 +142,28 @@ def may_float(item: Item) -> bool:
     if item.web:
         return in_combo_box and item.role in (Role.MENU, Role.LIST_BOX)
     return item.role in _FLOATING or (in_combo_box and item.role == Role.LIST) or "Popover" in item.widget_class
+
+
+def _inside_scroll_bars(item: Item, children: list[Item], surface: Surface) -> Surface:
+    """What is scrolled behind a classic bar does not show. A thin one only floats over the content."""
+    clip = surface.clip
+    bars = [child for child in children if child.role == Role.SCROLL_BAR and child.showing and item.role in SCROLLERS]
+    for bar in (surface.placement.place(bar.extents) for bar in bars if min(bar.extents[2:]) >= _THIN_BAR):
+        clip = max(clip.minus(bar), key=lambda part: part.area, default=clip)
+    return surface._replace(clip=clip)
+
+
+def _clip_for(item: Item, whole: Box, surface: Surface) -> Box:
+    """A page does not tell of its panes' scroll bars, so a control that sticks out of one is cut as if by them."""
+    clip = surface.clip
+    is_control = item.states & Is.FOCUSABLE and item.role != Role.TABLE_CELL and whole.area < clip.area // 2
+    if not (surface.is_web_pane and is_control):
+        return clip
+    bar = round(_SCROLL_BAR * surface.placement.scale)
+    return clip._replace(
+        width=max(0, clip.width - bar * (whole.right > clip.right + 1 and whole.x > clip.x)),
+        height=max(0, clip.height - bar * (whole.bottom > clip.bottom + 1 and whole.y > clip.y)),
+    )
 
 
 def _surface_of(child: Item, surface: Surface) -> Surface:
