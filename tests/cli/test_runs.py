@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 from tests.support.servers import truehand
 from tests.support.stored_runs import store_run, store_run_of_markup
 from truehand.cli.runs import app
+from truehand.errors import TruehandError
 
 
 def runs(*arguments, status=0):
@@ -73,6 +74,23 @@ def test_export_writes_one_file_with_the_pictures_in_it(home, tmp_path, monkeypa
     monkeypatch.chdir(tmp_path)
     assert runs("export", "1").stdout.strip() == "truehand-1.html"
     assert (tmp_path / "truehand-1.html").read_text().count("data:image/jpeg;base64,") == 4
+
+
+def test_export_replaces_an_earlier_export_and_says_so_but_no_other_file(home, tmp_path):
+    store_run(home, "1")
+    path = tmp_path / "thesis.html"
+    path.write_text("mine")
+    with pytest.raises(TruehandError, match="--force"):
+        runs("export", "1", "-o", path)
+    assert path.read_text() == "mine"
+    runs("export", "1", "-o", path, "--force")
+    assert "Replaced" in runs("export", "1", "-o", path).stderr
+
+
+def test_a_search_finds_the_beginnings_of_words(home):
+    store_run(home, "1", task="请打开计算器")
+    store_run(home, "2", status="unverified")
+    assert ids("--search", "verified") == ids("--search", "计算") == ["1"]
 
 
 def test_an_id_cannot_reach_outside(home):

@@ -76,7 +76,20 @@ def test_a_second_fleet_is_refused_and_a_killed_one_takes_its_desktops_with_it(f
     fleet.process.kill()
     fleet.finish()
     fleet.wait_until_gone(family)
+    assert fleet.run("--state", fleet.folder / "state", "--list")[1][0]["status"] == "interrupted"
     assert statuses(fleet.run("--state", fleet.folder / "state")[1]) == [("interrupted", True)]
+
+
+def test_sandboxed_tasks_each_start_from_a_copy_of_the_kept_home(fleet, home):
+    kept, outside = home / "sandbox-homes/work", fleet.folder / "outside.txt"
+    kept.mkdir(parents=True)
+    (kept / "signed-in.txt").touch()
+    outside.touch()
+    fleet.write(
+        *({"task": "wait 0.1 seconds", "expect": [f"file_exists={path}"]} for path in ("~/signed-in.txt", outside))
+    )
+    assert [task["status"] for task in fleet.run("--sandbox-home", "work")[1]] == ["verified", "failed"]
+    assert [path.name for path in kept.iterdir()] == ["signed-in.txt"]
 
 
 def test_a_desktop_that_cannot_start_uses_up_no_task(fleet):

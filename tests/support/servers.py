@@ -47,10 +47,10 @@ async def over_http(server):
 class Server:
     """`truehand start` or `serve` on a free port, with a home of its own. `http` carries the token."""
 
-    def __init__(self, *arguments, env=None):
+    def __init__(self, *arguments, env=None, port=None):
         self._folder = tempfile.TemporaryDirectory()
         self.home = Path(self._folder.name, "home")
-        self.port = free_port()
+        self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = {"TRUEHAND_HOME": str(self.home), "TRUEHAND_PORT": str(self.port)} | (env or {})
         self.output = Path(self._folder.name, "output")

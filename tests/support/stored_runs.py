@@ -17,6 +17,39 @@ def store_run(home, run_id, **changes):
     return folder
 
 
+def store_skill(home):
+    shutil.copytree(FORMAT_1.with_name("skill-format-1"), home / "skills", dirs_exist_ok=True)
+    return home / "skills" / "8b9f00497e.json"
+
+
+def store_long_run(home, run_id, **changes):
+    """A model's run of 26 steps, with tokens and cost, of which the last is refused."""
+    step = json.loads((FORMAT_1 / "report.json").read_bytes())["steps"][1]
+    spent = {"decider": "text", "tokens": {"input": 1000, "output": 50, "cached": 800}, "cost_usd": 0.002}
+    steps = [step | spent | {"n": n} for n in range(1, 27)]
+    steps[-1] |= {"outcome": "needs_approval", "executed": False}
+    ending = {"status": "needs_approval", "message": "Nobody approved this:\nSend", "verdict": None, "cost_usd": 0.052}
+    return store_run(home, run_id, **{"task": "Pay the March invoice", "steps": steps} | ending | changes)
+
+
+def store_judged_run(home, run_id):
+    """A question, whose answer a model has judged."""
+    verdict = json.loads((FORMAT_1 / "report.json").read_bytes())["verdict"] | {
+        "basis": "model",
+        "tokens": {"input": 900, "output": 100},
+        "criteria": [
+            {
+                "text": "The answer is the invoice's total",
+                "met": True,
+                "detail": "The total is given once.",
+                "citations": [{"source": "screen at the end", "quote": "Total: <b>$120</b>"}],
+            },
+            {"text": "Nothing was changed", "met": None, "detail": "", "citations": []},
+        ],
+    }
+    return store_run(home, run_id, task="What is the total of invoice 1042?", answer="$120", verdict=verdict)
+
+
 def store_run_of_markup(home, run_id):
     """Markup in every text that a task, a screen or a model can supply."""
     step = json.loads((FORMAT_1 / "report.json").read_bytes())["steps"][1] | {

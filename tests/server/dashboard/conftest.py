@@ -18,7 +18,8 @@ def server(running_server, monkeypatch):
     if run_id := running_server.status()["id"]:
         running_server.http.post("/abort")
         running_server.finished(run_id)
-    shutil.rmtree(running_server.home / "runs", ignore_errors=True)
+    for folder in ("runs", "skills"):
+        shutil.rmtree(running_server.home / folder, ignore_errors=True)
 
 
 @pytest.fixture

@@ -49,7 +49,8 @@ class SkillRecorder:
 
     def _learn(self, status: Status) -> None:
         progress, wording = self._progress, templates.wording(self._progress.task)
-        is_taught = any(taken.decider in _TEACHERS for taken in progress.taken)
+        # What a person did in between is not among the steps.
+        is_taught = not progress.was_helped and any(taken.decider in _TEACHERS for taken in progress.taken)
         # A replay has no answer to give.
         if status != "verified" or not is_taught or wording is None or parse(progress.task).question:
             return
