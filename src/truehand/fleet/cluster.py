@@ -74,10 +74,13 @@ class _RayWorker:
         self._actor = actor_class.remote(job)
         self._asked = self._actor.receive.remote()
         self._report: Report | None = None
+        self._pictures: dict[str, bytes] = {}
 
     def receive(self) -> News:
         import ray
 
+        if self._report:
+            self._fetch_pictures(self._report)
         try:
             news: News = ray.get(self._asked, timeout=POLL_SECONDS)
         except ray.exceptions.GetTimeoutError:
@@ -103,12 +106,19 @@ class _RayWorker:
         try:
             # A node may share this machine's home.
             if self._report and not store.exists(self._report.id):
-                pictures: dict[str, bytes] = {}
-                with suppress(ray.exceptions.RayError):
-                    pictures = ray.get(self._actor.pictures.remote(self._report), timeout=_FETCH_SECONDS)
-                _keep(self._report, pictures)
+                self._fetch_pictures(self._report)
+                _keep(self._report, self._pictures)
         finally:
             ray.kill(self._actor)
+
+    def _fetch_pictures(self, report: Report) -> None:
+        """As they are written, a moment after the report names them, so that a node which dies loses none."""
+        import ray
+
+        named = {report.final_image, *(step.image for step in report.steps)}
+        if missing := [name for name in named if name and name not in self._pictures]:
+            with suppress(ray.exceptions.RayError):
+                self._pictures |= ray.get(self._actor.pictures.remote(report.id, missing), timeout=_FETCH_SECONDS)
 
 
 def _keep(report: Report, pictures: dict[str, bytes]) -> None:

@@ -18,6 +18,7 @@ from truehand.settings import Settings
 # How long a worker may go on after its time limit, or after it was told to stop.
 _OVERTIME_SECONDS = 60.0
 _STOP_SECONDS = 10.0
+_MOST_STARTS = 3
 
 
 class Dispatcher:
@@ -60,10 +61,14 @@ class Dispatcher:
             return False
         before = self._ledger.get(task.key)
         try:
-            with closing(start(Job(task, self._settings))) as worker:
-                report = self._follow(task, worker)
-                entry = self._entry_for(report)
-                self._ledger.put(task.key, entry or before)
+            # A worker that ends before its first report was never told to begin, so another may take its task.
+            for _ in range(_MOST_STARTS):
+                with closing(start(Job(task, self._settings))) as worker:
+                    report = self._follow(task, worker)
+                    entry = self._entry_for(report)
+                    self._ledger.put(task.key, entry or before)
+                if report or self.is_stopped:
+                    break
         except TruehandError as error:
             self.fault = self.fault or error
             return False

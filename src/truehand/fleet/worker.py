@@ -5,6 +5,7 @@ import queue
 import subprocess
 import sys
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, Protocol
@@ -69,10 +70,9 @@ class LocalWorker:
             self._process.stdin.write(order)
             self._process.stdin.flush()
 
-    def pictures(self, report: Report) -> dict[str, bytes]:
-        """For a fleet on another machine."""
-        names = [report.final_image, *(step.image for step in report.steps)]
-        paths = (store.image_path(store.folder_of(report.id), name) for name in names)
+    def pictures(self, run_id: str, names: Iterable[str]) -> dict[str, bytes]:
+        """Those of a run's pictures that have been written, for a fleet on another machine."""
+        paths = (store.image_path(store.folder_of(run_id), name) for name in names)
         return {path.name: path.read_bytes() for path in paths if path}
 
     def close(self) -> None:
