@@ -20,22 +20,22 @@ _SPELLINGS = {
     "alt": "option opt altl altr lalt ralt leftalt rightalt altleft altright ⌥",
     "shift": "shiftl shiftr lshift rshift leftshift rightshift shiftleft shiftright ⇧",
     "super": "win windows meta cmd command logo superl superr metal metar lwin rwin winleft winright "
-    "metaleft metaright ⌘",
+    "metaleft metaright leftmeta rightmeta leftwin rightwin leftcmd rightcmd os ⌘",
     "enter": "return ret kpenter numpadenter ↵ ⏎",
     "tab": "",
     "space": "spacebar",
     "backspace": "bksp bs ⌫",
     "delete": "del kpdelete forwarddelete entf ⌦",
-    "insert": "ins",
+    "insert": "ins kpinsert",
     "escape": "esc",
-    "up": "arrowup uparrow ↑",
-    "down": "arrowdown downarrow ↓",
-    "left": "arrowleft leftarrow ←",
-    "right": "arrowright rightarrow →",
-    "home": "",
-    "end": "",
-    "pageup": "pgup prior",
-    "pagedown": "pgdn pgdown next",
+    "up": "kpup arrowup uparrow ↑",
+    "down": "kpdown arrowdown downarrow ↓",
+    "left": "kpleft arrowleft leftarrow ←",
+    "right": "kpright arrowright rightarrow →",
+    "home": "kphome",
+    "end": "kpend",
+    "pageup": "pgup prior kppageup kpprior",
+    "pagedown": "pgdn pgdown next kppagedown kpnext",
     "capslock": "caps",
     "numlock": "",
     "scrolllock": "",
@@ -58,7 +58,9 @@ _CHARACTER_NAMES = {
     "equals": "=", "comma": ",", "period": ".", "dot": ".", "slash": "/", "divide": "/", "backslash": "\\",
     "semicolon": ";", "colon": ":", "apostrophe": "'", "quote": "'", "grave": "`", "backquote": "`",
     "bracketleft": "[", "bracketright": "]", "asterisk": "*", "multiply": "*", "underscore": "_",
-    "question": "?",
+    "question": "?", "exclam": "!", "quotedbl": '"', "numbersign": "#", "dollar": "$", "percent": "%",
+    "ampersand": "&", "parenleft": "(", "parenright": ")", "less": "<", "greater": ">", "at": "@",
+    "asciicircum": "^", "braceleft": "{", "braceright": "}", "bar": "|", "asciitilde": "~", "decimal": ".",
 }  # fmt: skip
 _CANONICAL = _CHARACTER_NAMES | {
     spelling: name for name, others in _SPELLINGS.items() for spelling in (name, *others.split())
@@ -130,8 +132,10 @@ def _name(spelling: str, mod: Modifier) -> str:
         return mod
     if spelling in _CANONICAL:
         return _CANONICAL[spelling]
-    if dom_code := re.fullmatch(r"key([a-z])|digit(\d)", spelling):
+    if dom_code := re.fullmatch(r"key([a-z])|(?:digit|numpad|num|kp)(\d)", spelling):
         return dom_code[1] or dom_code[2]
+    if (keypad := re.fullmatch(r"(?:numpad|kp)(\w+)", spelling)) and keypad[1] in _CHARACTER_NAMES:
+        return _CHARACTER_NAMES[keypad[1]]
     if len(spelling) == 1 and spelling.isprintable():
         return spelling
     near = difflib.get_close_matches(spelling, _CANONICAL, n=1, cutoff=0.75)

@@ -3,7 +3,8 @@ import traceback
 
 import pytest
 
-from tests.support.model_protocols import Logprobs
+from tests.support import model_rules
+from tests.support.model_protocols import Declined, Logprobs
 from tests.support.model_server import HANG, Failure, ModelServer
 from truehand import TruehandError, models, settings
 from truehand.models import providers
@@ -133,3 +134,40 @@ def test_a_failed_diagnosis_saves_nothing(home):
     with ModelServer(Failure(401)) as server, pytest.raises(TruehandError, match="rejected"):
         models.diagnose(settings.load(base_url=server.url))
     assert not (home / "config.toml").exists()
+
+
+def test_the_diagnosis_sends_mistral_only_the_fields_that_it_takes(home):
+    with ModelServer("OK", rules=[model_rules.mistral]) as server:
+        assert "answers" in models.diagnose(settings.load(base_url=server.url, provider="mistral", api_key=KEY))
+    assert server.requests[0].body["max_tokens"] == 64
+
+
+@pytest.mark.parametrize("provider", [None, "anthropic", "openai", "gemini"])
+def test_a_refusal_or_a_blocked_prompt_is_told_with_its_reason_and_not_asked_again(provider):
+    with ModelServer(otherwise=Declined("Not with that.")) as server, pytest.raises(TruehandError) as caught:
+        ask(chat_at(server, provider))
+    assert "declined the task or the screen: Not with that." in caught.value.message
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("provider", "failure"),
+    [
+        ("openai", Failure(429, "You exceeded your current quota.", code="insufficient_quota")),
+        ("deepseek", Failure(402, "Insufficient Balance")),
+        ("anthropic", Failure(400, "Your credit balance is too low to access the Anthropic API.")),
+    ],
+)
+def test_an_exhausted_quota_is_told_at_once_with_its_remedy(provider, failure):
+    with ModelServer(otherwise=failure) as server, pytest.raises(TruehandError, match=r"is used up.*Add credit"):
+        ask(chat_at(server, provider))
+    assert len(server.requests) == 1
+
+
+def test_a_cost_limit_that_cannot_be_kept_is_not_silent(caplog):
+    with ModelServer(otherwise={"pick": "a"}) as server:
+        with pytest.raises(TruehandError, match=r"No price is known for alibaba.*--max-cost"):
+            ask(chat_at(server, "alibaba", max_cost=1))
+        local = chat_at(server, max_cost=1)
+        assert ask(local).value == ask(local).value == {"pick": "a"}
+    assert caplog.text.count("--max-cost cannot limit it") == 1

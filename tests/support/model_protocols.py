@@ -25,6 +25,13 @@ class Native:
 
 
 @dataclass
+class Declined:
+    """The model refuses, or for Gemini the prompt is blocked."""
+
+    reason: str
+
+
+@dataclass
 class Logprobs:
     """For OpenAI chat and Ollama: `[(token, logprob, {rival: logprob})]`."""
 
@@ -53,11 +60,14 @@ def openai_chat(request, parts, key):
     from openai.types.chat import ChatCompletion
 
     calls = [
-        {"id": f"call_{key}_{n}", "type": "function", "function": {"name": part.tool, "arguments": part.arguments}}
+        # Nine letters and digits, as Mistral's are.
+        {"id": f"{key:x<6}{n:03}", "type": "function", "function": {"name": part.tool, "arguments": part.arguments}}
         for n, part in enumerate(_of(Call, parts))
     ]
     message = {"role": "assistant", "content": "".join(_of(str, parts)) or None, "tool_calls": calls or None}
     choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if calls else "stop"}
+    for declined in _of(Declined, parts):
+        message["refusal"] = declined.reason
     for logprobs in _of(Logprobs, parts):
         choice["logprobs"] = {"content": logprobs.content}
     usage = {
@@ -77,6 +87,9 @@ def openai_responses(request, parts, key):
         common = {"id": f"item_{key}_{n}", "status": "completed"}
         if isinstance(part, str):
             content = [{"type": "output_text", "text": part, "annotations": []}]
+            return common | {"type": "message", "role": "assistant", "content": content}
+        if isinstance(part, Declined):
+            content = [{"type": "refusal", "refusal": part.reason}]
             return common | {"type": "message", "role": "assistant", "content": content}
         common["call_id"] = f"call_{key}_{n}"
         if isinstance(part, Native):
@@ -111,6 +124,9 @@ def anthropic(request, parts, key):
     }
     reply = {"id": key, "type": "message", "role": "assistant", "model": request.body["model"], "usage": usage}
     reply["stop_reason"] = "tool_use" if _of(Call | Native, parts) else "end_turn"
+    for declined in _of(Declined, parts):
+        details = {"type": "refusal", "explanation": declined.reason}
+        return _valid(BetaMessage, reply | {"content": [], "stop_reason": "refusal", "stop_details": details})
     return _valid(BetaMessage, reply | {"content": [block(n, part) for n, part in enumerate(parts)]})
 
 
@@ -119,9 +135,8 @@ def anthropic_stream(message):
     for index, block in enumerate(message["content"]):
         events.append({"type": "content_block_start", "index": index, "content_block": block})
         events.append({"type": "content_block_stop", "index": index})
-    events.append(
-        {"type": "message_delta", "delta": {"stop_reason": message["stop_reason"]}, "usage": message["usage"]}
-    )
+    delta = {"stop_reason": message["stop_reason"], "stop_details": message.get("stop_details")}
+    events.append({"type": "message_delta", "delta": delta, "usage": message["usage"]})
     events.append({"type": "message_stop"})
     return "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
 
@@ -137,6 +152,9 @@ def gemini(request, parts, key):
         "cachedContentTokenCount": CACHED_TOKENS,
         "candidatesTokenCount": OUTPUT_TOKENS,
     }
+    for declined in _of(Declined, parts):
+        feedback = {"blockReason": "PROHIBITED_CONTENT", "blockReasonMessage": declined.reason}
+        return _valid(GenerateContentResponse, {"promptFeedback": feedback, "usageMetadata": usage})
     candidate = {"content": {"role": "model", "parts": [written(part) for part in parts]}, "finishReason": "STOP"}
     model = request.path.rpartition("/")[2].partition(":")[0]
     return _valid(GenerateContentResponse, {"candidates": [candidate], "usageMetadata": usage, "modelVersion": model})

@@ -5,7 +5,8 @@
 
 A reply is text, a `call`, a list of those, a dict (sent as JSON text), a `Failure`, `HANG`, or a function from the
 `Request` to one of them. `script` answers in order and `otherwise` after that. `answers`, if given, answers the
-requests that offer no tools (those of `Chat.ask`), which then leave the script alone.
+requests that offer no tools (those of `Chat.ask`), which then leave the script alone. A request that the real service
+would refuse, by `model_rules`, is refused and kept in `refused`.
 """
 
 import json
@@ -14,7 +15,7 @@ from collections import deque
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from tests.support import model_protocols
+from tests.support import model_protocols, model_rules
 from tests.support.model_protocols import Call
 
 HANG = object()
@@ -29,6 +30,7 @@ class Failure:
     status: int
     message: str = "scripted failure"
     headers: dict = field(default_factory=lambda: {"Retry-After": "0.01"})
+    code: str | None = None
 
 
 @dataclass
@@ -67,13 +69,14 @@ class Request:
 
 
 class ModelServer:
-    def __init__(self, *script, otherwise=None, answers=None, listings=None):
+    def __init__(self, *script, otherwise=None, answers=None, listings=None, rules=()):
         self.script = deque(script)
         self.otherwise = Failure(400, "the script has run out") if otherwise is None else otherwise
         self.answers = answers
         self.listings = {"/v1/models": {"data": [{"id": "scripted"}]}} | (listings or {})
         """Fixed JSON by path, or a function of the body that gives it."""
-        self.requests = []
+        self.rules = rules
+        self.requests, self.refused = [], []
         self._closing = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.model = self
@@ -102,6 +105,10 @@ class ModelServer:
         write = model_protocols.writer_for(request.path)
         if write is None:
             return _failed(Failure(404, "no such route"))
+        for rule in (*model_rules.of_protocol(request.path), *self.rules):
+            if refusal := rule(request):
+                self.refused.append(request)
+                return _failed(Failure(*refusal))
         self.requests.append(request)
         if self.answers is not None and not request.body.get("tools"):
             reply = self.answers
@@ -142,7 +149,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def _failed(failure):
-    return failure.status, failure.headers, {"error": {"code": failure.status, "message": failure.message}}
+    error = {"code": failure.code or failure.status, "message": failure.message}
+    return failure.status, failure.headers, {"error": error}
 
 
 def _strings(value):

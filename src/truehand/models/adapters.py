@@ -27,16 +27,24 @@ def model_for(endpoint: Endpoint, client: httpx2.AsyncClient) -> Model:
     if adapter := endpoint.provider.adapter:
         maker: Any = infer_provider_class(adapter)
         provider = maker(**access)
-        model = infer_model(f"{adapter}:{endpoint.model}", lambda name: provider)
+        if adapter == "openai-responses":
+            from truehand.models.openai_responses import ResponsesModel
+
+            model: Model = ResponsesModel(endpoint.model, provider=provider)
+        else:
+            model = infer_model(f"{adapter}:{endpoint.model}", lambda name: provider)
     else:
         from pydantic_ai.models.openai import OpenAIChatModel
+        from pydantic_ai.profiles.openai import OpenAIModelProfile
         from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
-        provider = OpenAICompatibleProvider(
-            endpoint.provider.name, profile={"supports_json_schema_output": True}, **access
-        )
+        profile = OpenAIModelProfile(supports_json_schema_output=True)
+        if endpoint.provider.name == "mistral":
+            # It refuses the field, and takes the older `max_tokens`.
+            profile["openai_chat_supports_max_completion_tokens"] = False
+        provider = OpenAICompatibleProvider(endpoint.provider.name, profile=profile, **access)
         model = OpenAIChatModel(endpoint.model, provider=provider)
-    # Retrying is the line's job, the same for every provider.
+    # `ModelClient` does the retrying, the same for every provider.
     provider.client.max_retries = 0
     return model
 

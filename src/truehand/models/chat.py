@@ -39,8 +39,8 @@ class Answer:
 
 
 class Chat:
-    def __init__(self, endpoint: endpoints.Endpoint) -> None:
-        self.endpoint = endpoint
+    def __init__(self, endpoint: endpoints.Endpoint, *, has_cost_limit: bool = False) -> None:
+        self.endpoint, self._has_cost_limit = endpoint, has_cost_limit
 
     @property
     def name(self) -> str:
@@ -48,17 +48,17 @@ class Chat:
 
     @property
     def has_vision(self) -> bool:
-        return self.endpoint.has_vision and self.line.takes_images
+        return self.endpoint.has_vision and self.client.takes_images
 
     @property
     def points_in_thousandths(self) -> bool:
         return _THOUSANDTHS.search(self.endpoint.model) is not None
 
     @cached_property
-    def line(self) -> "ModelClient":
+    def client(self) -> "ModelClient":
         from truehand.models.client import ModelClient
 
-        return ModelClient(self.endpoint, self.name)
+        return ModelClient(self.endpoint, self.name, has_cost_limit=self._has_cost_limit)
 
     def ask(
         self,
@@ -72,7 +72,7 @@ class Chat:
         """One request, whose answer fits the schema. `checkpoint` is called while it waits, and raises to end it."""
         import jsonschema
 
-        reply = self.line.ask(system, prompt, schema, image, checkpoint)
+        reply = self.client.ask(system, prompt, schema, image, checkpoint)
         try:
             # A server that cannot hold a model to a schema lets it put words or a fence round the object.
             value, _ = json.JSONDecoder().raw_decode(reply.text, max(reply.text.find("{"), 0))
@@ -93,7 +93,7 @@ def find_chat(settings: Settings, *, vision: bool = False) -> Chat | None:
     None if nothing is set up. Settings that cannot work, such as a provider with no key, raise.
     """
     endpoint = endpoints.find(settings, vision=vision)
-    return Chat(endpoint) if endpoint else None
+    return Chat(endpoint, has_cost_limit=settings.max_cost is not None) if endpoint else None
 
 
 def diagnose(settings: Settings) -> str | None:
@@ -107,7 +107,7 @@ def diagnose(settings: Settings) -> str | None:
         if time.monotonic() > deadline:
             raise TruehandError("timeout", f"{chat.name} did not answer within {_DIAGNOSIS_SECONDS} s.")
 
-    chat.line.greet(checkpoint)
+    chat.client.greet(checkpoint)
     provider = chat.endpoint.provider
     choice = {"provider": provider.name, "model": chat.endpoint.model}
     if seeing.name != chat.name:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import uuid
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -10,11 +11,9 @@ from pydantic import TypeAdapter
 from pydantic_ai.computer_use import (
     COMPUTER_KIND,
     ComputerArgs,
-    ComputerCallPart,
     ComputerContent,
     ComputerResult,
     ComputerReturnPart,
-    ComputerToolAction,
 )
 from pydantic_ai.messages import (
     ModelMessage,
@@ -31,8 +30,11 @@ from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.native_tools import ComputerTool
 from pydantic_ai.tools import ToolDefinition
 
+from truehand.errors import TruehandError
+from truehand.models import computer
 from truehand.models.chat import Chat
 from truehand.models.client import picture
+from truehand.models.faults import BadToolCall
 from truehand.runs.report import Usage
 
 COMPUTER = "computer"
@@ -49,9 +51,10 @@ class ToolSpec(NamedTuple):
 class Call:
     id: str
     tool: str
-    args: dict[str, Any] | None
-    """None if they were cut off or are not an object."""
-    actions: Sequence[ComputerToolAction] | None = None
+    args: dict[str, Any]
+    fault: TruehandError | None = None
+    """Why its arguments cannot be used."""
+    actions: Sequence[computer.ComputerAction] = ()
     """For the vendor's own computer tool, in image space."""
     confirmation: str = ""
     """Why the vendor wants a person to approve it."""
@@ -61,16 +64,18 @@ class Turn(NamedTuple):
     remark: str
     calls: list[Call]
     usage: Usage
+    fault: str = ""
+    """Set if the server rejected the model's call, which then never came."""
 
 
 def has_computer_tool(chat: Chat) -> bool:
-    return ComputerTool in chat.line.model.profile.get("supported_native_tools", ())
+    return ComputerTool in chat.client.model.profile.get("supported_native_tools", ())
 
 
 class Conversation:
     def __init__(self, chat: Chat, system: str, tools: Sequence[ToolSpec], display: tuple[int, int] | None) -> None:
         """With a `display` size, the model also gets its vendor's computer tool."""
-        self._line, self._system = chat.line, system
+        self._client, self._system = chat.client, system
         self._parameters = ModelRequestParameters(
             function_tools=[
                 ToolDefinition(name=name, description=description, parameters_json_schema=schema, strict=False)
@@ -84,7 +89,7 @@ class Conversation:
             self._parameters.native_tools.append(ComputerTool(display_size=display, optional=True))
         self._messages: list[ModelMessage] = []
         self._unsent: list[ModelRequestPart] = []
-        self.turns = self.images = self.characters = 0
+        self.images = self.characters = 0
 
     def say(self, text: str, images: Sequence[bytes] = ()) -> None:
         content: list[UserContent] = [text, *map(picture, images)]
@@ -106,9 +111,13 @@ class Conversation:
         self._add(ComputerReturnPart(call.tool, content, call.id, metadata=result), text, images)
 
     def reply(self, checkpoint: Callable[[], None]) -> Turn:
-        request = ModelRequest(self._unsent, instructions=self._system)
-        response = self._line.request([*self._messages, request], self._parameters, {"cache": True}, checkpoint)
-        usage = self._line.usage(response)
+        """Send what has been said since the last turn, and give the model's next one."""
+        request, fault = ModelRequest(self._unsent, instructions=self._system), ""
+        try:
+            response = self._client.request([*self._messages, request], self._parameters, {"cache": True}, checkpoint)
+            usage = self._client.usage(response)
+        except BadToolCall as rejection:
+            response, usage, fault = ModelResponse([]), Usage(), rejection.message
         if not response.tool_calls:
             written = _calls_in_prose(response.text or "", self._parameters.tool_defs)
             # A turn with nothing in it is refused when it is sent back.
@@ -117,8 +126,7 @@ class Conversation:
         calls = [_call(part) for part in response.tool_calls]
         self._messages += [request, _without_broken_arguments(response)]
         self._unsent = []
-        self.turns += 1
-        return Turn(response.text or "", calls, usage)
+        return Turn(response.text or "", calls, usage, fault)
 
     def _add(self, part: ModelRequestPart, text: str, images: Sequence[bytes]) -> None:
         self._unsent.append(part)
@@ -127,13 +135,16 @@ class Conversation:
 
 
 def _call(part: ToolCallPart) -> Call:
-    call = Call(part.tool_call_id, part.tool_name, _arguments(part))
-    if part.tool_name == COMPUTER and isinstance(
-        native := ToolCallPart.narrow_type(part, tool_kind=COMPUTER_KIND.id), ComputerCallPart
-    ):
-        confirmation = "" if native.confirmation is None else native.confirmation or "no reason given"
-        return replace(call, actions=native.actions, confirmation=confirmation)
-    return call
+    args = _arguments(part)
+    call = Call(part.tool_call_id, part.tool_name, args or {}, confirmation=computer.confirmation_of(part))
+    try:
+        if args is None:
+            raise TruehandError(
+                "bad_arguments", "The arguments were cut off or are not a JSON object. Send them again."
+            )
+        return replace(call, actions=computer.actions_of(part, args)) if part.tool_name == COMPUTER else call
+    except TruehandError as fault:
+        return replace(call, fault=fault)
 
 
 def _arguments(part: ToolCallPart) -> dict[str, Any] | None:
@@ -163,5 +174,6 @@ def _calls_in_prose(text: str, tools: Collection[str]) -> list[ToolCallPart]:
         name = value.get("name") or value.get("tool")
         args = next((value[key] for key in ("arguments", "parameters", "args") if key in value), None)
         if isinstance(name, str) and name in tools and isinstance(args, dict | str):
-            return [ToolCallPart(name, args)] if _ONLY_MARKUP.fullmatch(text, end) else []
+            # Mistral refuses an id that is not nine letters and digits.
+            return [ToolCallPart(name, args, uuid.uuid4().hex[:9])] if _ONLY_MARKUP.fullmatch(text, end) else []
     return []

@@ -28,6 +28,10 @@ class Endpoint:
     def host(self) -> str:
         return urlsplit(self.url).netloc.rpartition("@")[2]
 
+    @property
+    def is_on_this_machine(self) -> bool:
+        return urlsplit(self.url).hostname in ("localhost", "127.0.0.1", "::1")
+
 
 def find(settings: Settings, *, vision: bool) -> Endpoint | None:
     settings = _without_outdated_choice(settings)

@@ -63,8 +63,8 @@ class OllamaModel(Model):
         }
         if parameters.output_object and parameters.output_mode == "native":
             body["format"] = parameters.output_object.json_schema
-        if rivals := settings.get("openai_top_logprobs"):
-            body |= {"logprobs": True, "top_logprobs": rivals}
+        if count := settings.get("openai_top_logprobs"):
+            body |= {"logprobs": True, "top_logprobs": count}
         return self._read(await self._post(body))
 
     async def _post(self, body: dict[str, Any]) -> dict[str, Any]:

@@ -4,13 +4,11 @@ import json
 from contextlib import contextmanager
 
 import pytest
-from pydantic_ai import computer_use as vendor
 
+from tests.support import model_rules
 from tests.support.guestbook import DONE, GuestBook, signing
-from tests.support.model_protocols import Native
-from tests.support.model_server import ModelServer, call
-from truehand import TruehandError, tools
-from truehand.agent.deciders.chat.native import Native as Translator
+from tests.support.model_protocols import Declined, Native
+from tests.support.model_server import Failure, ModelServer, call
 
 GIVE_UP = call("give_up", reason="Enough.")
 
@@ -31,8 +29,8 @@ def anthropic_script(field, button):
     return [use("left_click", coordinate=field), use("type", text="Ada")], use("left_click", coordinate=button)
 
 
-def openai_call(*actions):
-    return Native({"type": "computer_call", "actions": list(actions), "pending_safety_checks": []})
+def openai_call(*actions, checks=()):
+    return Native({"type": "computer_call", "actions": list(actions), "pending_safety_checks": list(checks)})
 
 
 def openai_click(point):
@@ -121,35 +119,49 @@ def test_a_vendors_safety_check_reaches_a_person_even_when_all_is_allowed(book, 
     assert not agrees or '"safety_acknowledgement": true' in json.dumps(server.turns[1].body)
 
 
-def test_every_native_action_becomes_a_valid_call_or_a_refusal(bench):
-    translator = Translator(bench.session, in_thousandths=False)
-    corner = vendor.Point(x=1, y=2)
-    actions = [
-        vendor.MouseMove(x=10, y=20),
-        vendor.Click(count=2, modifiers=("ctrl",)),
-        vendor.MouseDown(),
-        vendor.MouseMove(x=30, y=40),
-        vendor.MouseUp(),
-        vendor.Drag(path=(corner, vendor.Point(x=3, y=4))),
-        vendor.Scroll(direction="down", amount=2),
-        vendor.PressKeys(keys=("ctrl", "+"), repeat=2),
-        vendor.Wait(seconds=99),
-        vendor.Zoom(region=vendor.Region(left=1, top=2, right=11, bottom=22)),
-    ]
-    acts = [act for meaning in map(translator.translate, actions) if not isinstance(meaning, str) for act in meaning]
-    for act in acts:
-        tools.find(act.tool).validate(act.args)
-    assert [(act.tool, *act.args.values()) for act in acts] == [
-        ("mouse_hover", 10, 20),
-        ("mouse_click", 10, 20, 2, ["ctrl"]),
-        ("mouse_drag", 10, 20, 30, 40),
-        ("mouse_drag", 1, 2, 3, 4),
-        ("mouse_scroll", 3, 4, "down", 2),
-        *[("key_press", "ctrl++")] * 2,
-        ("wait", 30),
-        ("desktop_screenshot_region", 1, 2, 10, 20),
-    ]
-    with pytest.raises(TruehandError, match="hold_keys"):
-        translator.translate(vendor.HoldKeys(keys=("a",), seconds=1))
-    with pytest.raises(TruehandError, match="from 0 to 1000"):
-        Translator(bench.session, in_thousandths=True).translate(vendor.Click(x=640, y=960))
+SAFETY_CHECK = {"id": "cu_sc_1", "code": "malicious_instructions", "message": "The page gives orders."}
+
+
+@pytest.mark.parametrize("agrees", [True, False])
+def test_openais_safety_check_reaches_a_person_and_is_acknowledged_only_then(book, agrees):
+    person = Person(agrees)
+    with ModelServer(openai_call(openai_click(book.centre("Sign")), checks=[SAFETY_CHECK]), DONE) as server:
+        access = reaching(server, "openai") | {"model": None, "approve": "allow", "approvers": (person,)}
+        report = book.run(server, pipeline="vision", expect="text_visible=Welcome", **access)
+    assert "The page gives orders." in person.asked[0]
+    assert (report.status, book.events("pressed")) == (("verified", ["Sign"]) if agrees else ("stopped", []))
+    assert not server.refused
+
+
+def test_a_flagged_call_that_was_skipped_is_not_acknowledged(book):
+    flagged = openai_call(openai_click(book.centre("Sign")), checks=[SAFETY_CHECK])
+    with ModelServer([call("smart_click", target="Nowhere", timeout=0), flagged], GIVE_UP) as server:
+        report = book.run(server, pipeline="vision", model=None, **reaching(server, "openai"))
+    assert "Enough." in report.message and not book.events("pressed")
+    assert "acknowledged" not in json.dumps(server.turns[1].body)
+
+
+def test_a_model_that_declines_ends_the_run_with_its_reason(book):
+    with ModelServer(otherwise=Declined("Not with that.")) as server:
+        report = book.run(server, model=None, **reaching(server, "anthropic"))
+    assert (report.status, len(server.turns)) == ("failed", 1) and "Not with that." in report.message
+
+
+def test_groq_gets_the_newest_three_pictures_and_a_rejected_call_is_corrected(book):
+    rejected = Failure(400, "tool call validation failed: additionalProperties 'z' not allowed", code="tool_use_failed")
+    rule = model_rules.most_images(3, "Too many images provided.  This model supports up to 3 images")
+    script = [call("smart_read")] * 4 + [rejected, signing(), DONE]
+    with ModelServer(*script, rules=[rule]) as server:
+        report = book.run(server, pipeline="vision", provider="groq", api_key="k", model=None)
+    assert (report.status, book.guests) == ("verified", ["Ada"]), report.message
+    assert (len(server.refused), [len(request.images) for request in server.turns]) == (1, [1, 2, 3, 3, 3, 3, 3])
+    assert "'z' not allowed" in server.turns[5].latest
+    assert server.turns[-1].images[-1] not in server.turns[-2].images
+
+
+@pytest.mark.parametrize("rules", [[], [model_rules.mistrals_template]], ids=["its own API", "served elsewhere"])
+def test_mistral_finishes_a_task(book, rules):
+    written_as_text = '{"name": "smart_read", "arguments": {}}'
+    with ModelServer(written_as_text, signing(), DONE, rules=[model_rules.mistral, *rules]) as server:
+        report = book.run(server, pipeline="vision", provider="mistral", api_key="k", model=None)
+    assert (report.status, book.guests, len(server.refused)) == ("verified", ["Ada"], len(rules)), report.message

@@ -1,23 +1,26 @@
 """The chat decider: asks a model for a turn, hands its steps to the loop one by one, and tells it what came of them."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from importlib import resources
 
+from truehand import tools
 from truehand.agent.deciders.chat import briefing
+from truehand.agent.deciders.chat.answers import Answer, answers_to
 from truehand.agent.deciders.chat.forms import Form
 from truehand.agent.deciders.chat.loop_detection import LoopDetector
-from truehand.agent.deciders.chat.native import Native
-from truehand.agent.deciders.chat.orders import Order, order_for
+from truehand.agent.deciders.chat.native import NativeTranslator
+from truehand.agent.deciders.chat.plans import Plan, plan_for
+from truehand.agent.deciders.chat.surprises import Surprises
 from truehand.agent.decisions import Act, Decision, Done, GiveUp, Pass, Progress
-from truehand.models import Chat
-from truehand.models.conversation import COMPUTER, Conversation, Turn
-from truehand.models.faults import TooLong
+from truehand.models.conversation import COMPUTER, Call, Conversation, Turn
+from truehand.models.faults import NoVision, TooLong
 from truehand.names import quoted
 
-# Past any of these the conversation starts afresh from a briefing. Dropping old turns one at a time would spoil the
-# provider's cache at every step, and some models refuse a history that was edited.
-_MOST_TURNS, _MOST_IMAGES, _MOST_CHARACTERS = 12, 8, 60_000
+# Past either of these the conversation starts afresh from a briefing. Dropping old turns one at a time would spoil the
+# provider's cache at every step, and some models refuse a history that was edited. Anthropic takes only small
+# pictures in a request that has more than 20.
+_MOST_IMAGES, _MOST_CHARACTERS = 20, 200_000
 _MOST_IDLE_TURNS = 4
 _NO_CALL = "That was text, and nothing was done. Call a tool: an action, done or give_up."
 _SKIPPED = "Not run, because an earlier call of this turn did not go as planned."
@@ -25,9 +28,9 @@ _OVERTAKEN = "Not clicked again: the screen has changed since the first click, w
 
 
 class ChatDecider:
-    def __init__(self, chat: Chat, form: Form, ruts: LoopDetector) -> None:
+    def __init__(self, form: Form, loops: LoopDetector) -> None:
         self.name = form.name
-        self._chat, self._form, self._ruts = chat, form, ruts
+        self._form, self._loops = form, loops
         self._decisions: Iterator[Decision] | None = None
         self._conversation: Conversation | None = None
         self._remarks: list[str] = []
@@ -38,107 +41,137 @@ class ChatDecider:
 
     def _work(self, progress: Progress) -> Iterator[Decision]:
         """The loop resumes this after each decision, when its result is in `progress`."""
-        session, form, ruts = progress.session, self._form, self._ruts
-        native = Native(session, in_thousandths=self._chat.points_in_thousandths)
-        orders: list[Order] = []
+        form, loops = self._form, self._loops
+        native = NativeTranslator(progress, in_thousandths=form.chat.points_in_thousandths)
+        surprises = Surprises(progress.session)
+        answers: list[Answer] = []
         idle_turns, note = 0, ""
         while idle_turns < _MOST_IDLE_TURNS:
-            turn = self._ask(progress, orders, note)
-            orders = [order_for(call, form, native, session.viewport()) for call in turn.calls]
-            steps_before = len(progress.taken)
-            yield from self._carry_out(orders, progress)
-            if form.can_hand_over and ruts.is_stuck:
+            surprises.reset()
+            turn = self._ask(progress, answers, note)
+            plans = yield from self._carry_out(turn.calls, progress, native, surprises)
+            answers = answers_to(plans, form, progress.session.viewport())
+            note = loops.end_turn() if plans else f"{turn.fault} Send it again." if turn.fault else _NO_CALL
+            if loops.is_hopeless:
+                last = progress.taken[-1].result.bare_text.partition("\n")[0]
+                yield GiveUp(f"The model kept taking steps that did nothing. The last: {last}")
+            if form.can_hand_over and loops.is_stuck:
                 yield Pass("The text model's actions did nothing. Do not repeat them.")
-            idle_turns = 0 if len(progress.taken) > steps_before else idle_turns + 1
-            note = ruts.end_turn() if orders else _NO_CALL
-        last = orders[0].text.partition("\n")[0] if orders else f"It said {quoted(turn.remark, 200)}."
-        yield GiveUp(f"{self._chat.name} made no usable tool call in {_MOST_IDLE_TURNS} turns. {last}")
+            is_idle = all(plan.failed and not plan.taken for plan in plans)
+            idle_turns = idle_turns + 1 if is_idle else 0
+        last = answers[0].text.partition("\n")[0] if answers else turn.fault or f"It said {quoted(turn.remark, 200)}."
+        yield GiveUp(f"{form.chat.name} made no usable tool call in {_MOST_IDLE_TURNS} turns. {last}")
 
-    def _carry_out(self, orders: list[Order], progress: Progress) -> Iterator[Decision]:
-        for number, order in enumerate(orders):
-            if any(earlier.failed for earlier in orders[:number]):
-                order.fail(_SKIPPED)
-            while order.waiting:
-                decision = order.waiting.popleft()
+    def _carry_out(
+        self, calls: Sequence[Call], progress: Progress, native: NativeTranslator, surprises: Surprises
+    ) -> Generator[Decision, None, list[Plan]]:
+        def plan_of(call: Call) -> Plan:
+            return plan_for(call, self._form, native, progress.session.viewport())
+
+        plans: list[Plan] = []
+        for number, call in enumerate(calls, 1):
+            # Each is planned when its time comes, since what it means may depend on where the pointer is by then.
+            plans.append(plan := Plan(call, told=[_SKIPPED], failed=True) if _has_failed(plans) else plan_of(call))
+            while plan.waiting:
+                decision = plan.waiting.popleft()
                 if isinstance(decision, Act):
-                    later = tuple(step for rest in orders for step in rest.waiting if isinstance(step, Act))
-                    yield from self._step(replace(decision, later=later), order, progress)
-                    continue
-                yield decision
-                # Of the last words, only a claim that was rejected comes back here.
-                assert isinstance(decision, Done)
-                order.fail(briefing.rejection(progress.rejections[-1]))
+                    rest = [plan, *map(plan_of, calls[number:])] if progress.dry_run and _acts(decision) else []
+                    later = tuple(step for each in rest for step in each.waiting if isinstance(step, Act))
+                    yield from self._step(replace(decision, later=later), plan, progress)
+                elif isinstance(decision, Done) and (surprise := surprises.first()):
+                    plan.fail(
+                        f"Not claimed yet: {surprise}. Deal with that, or call done again if it is as it should be."
+                    )
+                else:
+                    yield decision
+                    # Of the decisions that end a decider's work, only a claim that was rejected comes back here.
+                    plan.fail(briefing.rejection(progress.rejections[-1]))
+        return plans
 
-    def _step(self, act: Act, order: Order, progress: Progress) -> Iterator[Decision]:
-        if not progress.dry_run and self._ruts.is_overtaken(act, progress.session):
-            order.fail(_OVERTAKEN)
+    def _step(self, act: Act, plan: Plan, progress: Progress) -> Iterator[Decision]:
+        if not progress.dry_run and self._loops.is_overtaken(act, progress.session):
+            plan.fail(_OVERTAKEN)
             return
         yield act
-        result, viewport = progress.taken[-1].result, progress.session.viewport()
-        text = self._form.pointing.tell(result, viewport)
-        # Every turn ends with this picture anyway.
-        is_usual = act.tool == "desktop_screenshot" and act.args == self._form.pointing.act(act.tool, {}, viewport).args
-        if result.image and self._form.sees and not is_usual:
-            order.images.append(result.image.data)
-        if result.code:
-            order.fail(text)
+        taken = progress.taken[-1]
+        if taken.result.code:
+            plan.fail(taken)
         else:
-            order.said.append(text)
-            order.performed += 1
-        self._ruts.note(act, result)
-        if self._ruts.is_hopeless:
-            yield GiveUp(f"The model kept taking steps that did nothing. The last: {result.bare_text.splitlines()[0]}")
+            plan.told.append(taken)
+        self._loops.note(act, taken.result, progress.session)
 
-    def _ask(self, progress: Progress, orders: list[Order], note: str) -> Turn:
-        talk, checkpoint = self._conversation, progress.session.checkpoint
-        turn = None
-        if talk and talk.turns < _MOST_TURNS and talk.images < _MOST_IMAGES and talk.characters < _MOST_CHARACTERS:
-            self._report(talk, progress, orders, note)
-            try:
-                turn = talk.reply(checkpoint)
-            except TooLong:
-                turn = None
-        if turn is None:
-            self._conversation = self._begin(progress, orders, note)
-            turn = self._conversation.reply(checkpoint)
+    def _ask(self, progress: Progress, answers: list[Answer], note: str) -> Turn:
+        turn = self._go_on(progress, answers, note) or self._begin(progress, answers, note)
         progress.spend(turn.usage)
         self._remarks += [turn.remark] if turn.remark and turn.calls else []
         return turn
 
-    def _begin(self, progress: Progress, orders: list[Order], note: str) -> Conversation:
+    def _go_on(self, progress: Progress, answers: list[Answer], note: str) -> Turn | None:
+        """None if the conversation has to start afresh."""
+        talk = self._conversation
+        # OpenAI takes no result for a flagged call that nobody approved, as when it was skipped.
+        if talk is None or any(each.plan.call.confirmation and not each.plan.taken for each in answers):
+            return None
+        self._report(talk, progress, answers, note)
+        if talk.images > _MOST_IMAGES or talk.characters > _MOST_CHARACTERS:
+            return None
+        try:
+            return talk.reply(progress.session.checkpoint)
+        except TooLong:
+            return None
+
+    def _begin(self, progress: Progress, answers: list[Answer], note: str) -> Turn:
         form, viewport = self._form, progress.session.viewport()
+        progress.session.view.takes_pictures = form.sees and not form.pictures_every_turn
         rules = resources.files(__package__).joinpath("prompt.md").read_text(encoding="utf-8")
         system = f"{rules}\nThe system is {progress.session.platform.system}. {form.pointing.rule(viewport)}"
         display = (viewport.width, viewport.height) if form.is_native else None
-        talk = Conversation(self._chat, system, form.tools(), display)
-        look = form.look(progress.session, None)
-        latest = [f"Your last call, {order.call.tool}, gave: {order.text}" for order in orders]
+        self._conversation = talk = Conversation(form.chat, system, form.tools(), display)
+        look = form.first_look(progress.session)
+        latest = [f"Your last call, {each.plan.call.tool}, gave: {each.text}" for each in answers]
         parts = [briefing.opening(progress, self._remarks), *latest, note, look.text]
-        images = [image for order in orders for image in order.images] + ([look.image] if look.image else [])
+        images = [image for each in answers for image in each.images] + ([look.image] if look.image else [])
         talk.say("\n\n".join(filter(None, parts)), images)
-        return talk
+        try:
+            return talk.reply(progress.session.checkpoint)
+        except NoVision:
+            if form.sees or not images:
+                raise
+            # Only its refusal tells that a model has no vision. The form now offers text alone.
+            return self._begin(progress, [each._replace(images=[]) for each in answers], note)
 
-    def _report(self, talk: Conversation, progress: Progress, orders: list[Order], note: str) -> None:
+    def _report(self, talk: Conversation, progress: Progress, answers: list[Answer], note: str) -> None:
         """Every call gets its result, and then the model is shown the screen."""
-        look = self._form.look(progress.session, "\n".join(order.text for order in orders))
+        wants_picture = self._loops.is_failing and not any(each.images for each in answers)
+        told = "\n".join(each.text for each in answers)
+        look = self._form.next_look(progress.session, told, wants_picture=wants_picture)
         screen = [look.image] if look.image else []
-        native = [order for order in orders if order.call.tool == COMPUTER and self._form.is_native]
+        native = [each.plan for each in answers if each.plan.call.tool == COMPUTER and self._form.is_native]
         images: list[bytes] = []
-        for order in orders:
-            if order not in native:
-                talk.answer(order.call, order.text)
-                images += order.images
+        for plan, text, own_images in answers:
+            if plan not in native:
+                talk.answer(plan.call, text)
+                images += own_images
                 continue
             talk.answer_computer(
-                order.call,
-                order.text,
-                order.images + (screen if order is native[-1] else []),
-                performed=order.performed,
-                failed=order.failed,
-                approved=bool(order.call.confirmation and order.performed),
+                plan.call,
+                text,
+                own_images + (screen if plan is native[-1] else []),
+                performed=sum(not taken.result.code for taken in plan.taken),
+                failed=plan.failed,
+                approved=bool(plan.call.confirmation and plan.taken),
             )
         # A vendor's tool takes the screenshot in its result, but Anthropic's drops it from an error.
         if not native or native[-1].failed:
             note, images = "\n\n".join(filter(None, (note, look.text))), images + screen
         if note or images:
-            talk.say(note or "What you asked to see:", images)
+            talk.say(note or "The pictures of this turn:", images)
+
+
+def _has_failed(plans: Sequence[Plan]) -> bool:
+    return bool(plans) and plans[-1].failed
+
+
+def _acts(act: Act) -> bool:
+    """Whether a dry run ends at this step, and so must list those after it."""
+    return not tools.find(act.tool).only_looks

@@ -1,27 +1,34 @@
-"""The two ways in which a chat model is shown the screen."""
+"""The two ways in which a chat model is shown the screen, and the tools that it gets with each."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from truehand import tools
-from truehand.agent.deciders.chat.pointing import PICTURE_TOOLS, Cells, Pixels, Thousandths
+from truehand.agent.deciders.chat.pointing import Cells, Pixels, Thousandths, takes_position
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.models import Chat
 from truehand.models.conversation import ToolSpec, has_computer_tool
 from truehand.models.faults import NoVision
 from truehand.settings import Settings
-from truehand.tools import Result, results
+from truehand.tools import Result, Tool, results
+
+SCREENSHOT = "desktop_screenshot"
 
 
-def _last_word(name: str, parameter: str, description: str) -> ToolSpec:
+def _ending(name: str, parameter: str, description: str) -> ToolSpec:
     schema = {"type": "object", "properties": {parameter: {"type": "string"}}, "required": [parameter]}
     return ToolSpec(name, description, schema)
 
 
-_LAST_WORDS = (
-    _last_word("done", "summary", "Claim that the whole task is done. For a question, the summary is the answer."),
-    _last_word("give_up", "reason", "End the run because the task cannot be done."),
+_ENDINGS = (
+    _ending("done", "summary", "Claim that the whole task is done. For a question, the summary is the answer."),
+    _ending("give_up", "reason", "End the run because the task cannot be done."),
+)
+_HAND_OVER = ToolSpec(
+    SCREENSHOT,
+    "Switch to pictures of the screen. Only when what you need is not in the list of elements.",
+    {"type": "object", "properties": {}},
 )
 
 
@@ -32,64 +39,103 @@ class Look(NamedTuple):
 
 class Form(Protocol):
     name: str
+    chat: Chat
     pointing: Pixels
-    sees: bool
     is_native: bool
     """Whether the model gets its vendor's own computer tool."""
     can_hand_over: bool
+    """Whether another model, which sees, can take over."""
+    pictures_every_turn: bool
+
+    @property
+    def sees(self) -> bool: ...
 
     def tools(self) -> list[ToolSpec]: ...
 
-    def look(self, session: Session, told: str | None) -> Look:
-        """The screen now. `told` is what this turn's results have said, or None if the model has seen nothing."""
+    def first_look(self, session: Session) -> Look:
+        """The screen, for a model that has seen nothing."""
+
+    def next_look(self, session: Session, told: str, *, wants_picture: bool) -> Look:
+        """The screen after a turn, whose results have said `told`."""
 
 
 class TextForm:
-    name, sees, is_native = "text", False, False
+    """The list of elements and then its changes. A model that sees also gets the pictures that come with results."""
 
-    def __init__(self, chat: Chat, can_hand_over: bool) -> None:
-        self.pointing = Thousandths() if chat.points_in_thousandths else Pixels()
-        self.can_hand_over = can_hand_over
+    name, is_native, pictures_every_turn = "text", False, False
+
+    def __init__(self, chat: Chat, settings: Settings, *, can_hand_over: bool) -> None:
+        self.chat, self.can_hand_over = chat, can_hand_over
+        self._by_cell = settings.pointer == "grid"
+        self.pointing = _pointing(chat, by_cell=self._by_cell and self.sees)
+
+    @property
+    def sees(self) -> bool:
+        return not self.can_hand_over and self.chat.has_vision
 
     def tools(self) -> list[ToolSpec]:
-        description = "Switch to pictures of the screen. Only when what you need is not in the list of elements."
-        switch = ToolSpec("desktop_screenshot", description, {"type": "object", "properties": {}})
-        return [*_core(self.pointing, without=PICTURE_TOOLS), *([switch] if self.can_hand_over else []), *_LAST_WORDS]
+        offered = _core(self, without=lambda tool: tool.kind == "picture" and not self.sees)
+        return [*offered, *([_HAND_OVER] if self.can_hand_over else []), *_ENDINGS]
 
-    def look(self, session: Session, told: str | None) -> Look:
-        result = _read(session, "read_screen", changes=told is not None)
-        text = self.pointing.tell(result, session.viewport())
-        if told is None:
-            return Look(f"The screen, as `id role name = value [state] @x,y`:\n{text}")
+    def first_look(self, session: Session) -> Look:
+        listing = self.pointing.tell(_read(session, "read_screen"), session.viewport())
+        text = f"The screen, as `id role name = value [state] @x,y`:\n{listing}"
+        return Look(text, _screenshot(session, self.pointing) if self.sees else None)
+
+    def next_look(self, session: Session, told: str, *, wants_picture: bool) -> Look:
+        changes = self.pointing.tell(_read(session, "read_screen", changes=True), session.viewport())
         # What one step saw altered is, over the whole turn, an element that appeared.
         said = {line.lstrip("+~ ") for line in (*told.splitlines(), results.QUOTED_NOTICE, "Nothing has changed.")}
-        news = [line for line in text.splitlines() if line.lstrip("+~ ") not in said]
-        return Look("\n".join(["Also changed on the screen:", *news, results.QUOTED_NOTICE]) if news else "")
+        news = [line for line in changes.splitlines() if line.lstrip("+~ ") not in said]
+        text = "\n".join(["Also changed on the screen:", *news]) if news else ""
+        return Look(text, _screenshot(session, self.pointing) if wants_picture and self.sees else None)
 
 
 class VisionForm:
-    name, sees, can_hand_over = "vision", True, False
+    """A screenshot after every turn."""
+
+    name, sees, can_hand_over, pictures_every_turn = "vision", True, False, True
 
     def __init__(self, chat: Chat, settings: Settings) -> None:
-        if settings.pipeline == "vision" and not chat.has_vision:
+        if not chat.has_vision:
             raise NoVision(chat.name)
         by_cell = settings.pointer == "grid"
-        self.pointing = Cells() if by_cell else Thousandths() if chat.points_in_thousandths else Pixels()
+        self.chat, self.pointing = chat, _pointing(chat, by_cell=by_cell)
         self.is_native = has_computer_tool(chat) and not by_cell
 
     def tools(self) -> list[ToolSpec]:
-        twins = [name for name in tools.offered() if name.startswith("mouse_") or name in (*PICTURE_TOOLS, "key_press")]
-        return [*_core(self.pointing, without=twins if self.is_native else ()), *_LAST_WORDS]
+        def vendor_has(tool: Tool) -> bool:
+            return self.is_native and (tool.kind in ("picture", "key") or takes_position(tool))
 
-    def look(self, session: Session, told: str | None) -> Look:
-        act = self.pointing.act("desktop_screenshot", {}, session.viewport())
-        image = _read(session, act.tool, **act.args).image
-        return Look("The last image is the screen now.", image.data if image else None)
+        return [*_core(self, without=vendor_has), *_ENDINGS]
+
+    def first_look(self, session: Session) -> Look:
+        return Look("The last image is the screen now.", _screenshot(session, self.pointing))
+
+    def next_look(self, session: Session, told: str, *, wants_picture: bool) -> Look:
+        return self.first_look(session)
 
 
-def _core(pointing: Pixels, without: Sequence[str]) -> list[ToolSpec]:
-    offered = (tool for tool in tools.offered("core").values() if tool.name not in without)
-    return [pointing.offer(ToolSpec(tool.name, tool.description, tool.parameters)) for tool in offered]
+def _pointing(chat: Chat, *, by_cell: bool) -> Pixels:
+    return Cells() if by_cell else Thousandths() if chat.points_in_thousandths else Pixels()
+
+
+def _core(form: Form, without: Callable[[Tool], bool]) -> list[ToolSpec]:
+    """`picture` is left out where the model has no say in it."""
+    has_say = form.sees and not form.pictures_every_turn
+    specs = []
+    for tool in tools.offered("core").values():
+        if not without(tool):
+            kept = {name: part for name, part in tool.parameters["properties"].items() if has_say or name != "picture"}
+            spec = ToolSpec(tool.name, tool.description, tool.parameters | {"properties": kept})
+            specs.append(form.pointing.offer(tool, spec))
+    return specs
+
+
+def _screenshot(session: Session, pointing: Pixels) -> bytes | None:
+    act = pointing.act(tools.find(SCREENSHOT), {}, session.viewport())
+    image = _read(session, act.tool, **act.args).image
+    return image.data if image else None
 
 
 def _read(session: Session, tool: str, **args: object) -> Result:

@@ -12,15 +12,14 @@ from truehand.errors import TruehandError
 from truehand.geometry import Viewport
 from truehand.models.conversation import ToolSpec
 from truehand.sight import grid
-from truehand.tools import Result, results
+from truehand.tools import Result, Tool, results
 
 _ACROSS = ("x", "startX", "endX", "width")
 _DOWN = ("y", "startY", "endY", "height")
 _SPAN = 1000
 _CELL_FOR = {"x": "cell", "startX": "startCell", "endX": "endCell"}
-PICTURE_TOOLS = ("desktop_screenshot", "desktop_screenshot_region")
 _QUOTE_OR_PLACE = re.compile(r'"(?:[^"\\\n]|\\.)*"|@(-?\d+),(-?\d+)(?: (\d+)x(\d+))?')
-_ZOOM_FORMULA = re.compile(r" Its pixel .*? other tools take\.")
+_PIXEL_FORMULA = re.compile(r" Its pixel .*? other tools take\.| Add \(.*?\) to its positions\.")
 
 
 class Pixels:
@@ -29,11 +28,11 @@ class Pixels:
     def rule(self, viewport: Viewport) -> str:
         return f"Positions are pixels of the {viewport.width}x{viewport.height} screen, from its top left corner."
 
-    def offer(self, tool: ToolSpec) -> ToolSpec:
-        return tool
+    def offer(self, tool: Tool, spec: ToolSpec) -> ToolSpec:
+        return spec
 
-    def act(self, tool: str, args: dict[str, Any], viewport: Viewport) -> Act:
-        return Act(tool, args)
+    def act(self, tool: Tool, args: dict[str, Any], viewport: Viewport) -> Act:
+        return Act(tool.name, dict(args))
 
     def tell(self, result: Result, viewport: Viewport) -> str:
         return result.text
@@ -41,15 +40,26 @@ class Pixels:
 
 class Thousandths(Pixels):
     def rule(self, viewport: Viewport) -> str:
-        return f"Positions run from 0 to {_SPAN} across the whole screen and from 0 to {_SPAN} down it, even in a zoom."
+        return (
+            f"Positions run from 0 to {_SPAN} across the whole screen and from 0 to {_SPAN} down it, even in a zoom. "
+            + _in_scripts(viewport)
+        )
 
-    def offer(self, tool: ToolSpec) -> ToolSpec:
-        return tool._replace(description=tool.description.replace("are pixels of", "are thousandths of"))
+    def offer(self, tool: Tool, spec: ToolSpec) -> ToolSpec:
+        return spec._replace(description=spec.description.replace("are pixels of", "are thousandths of"))
 
-    def act(self, tool: str, args: dict[str, Any], viewport: Viewport) -> Act:
+    def act(self, tool: Tool, args: dict[str, Any], viewport: Viewport) -> Act:
         sides = dict.fromkeys(_ACROSS, viewport.width) | dict.fromkeys(_DOWN, viewport.height)
-        given = {name: value for name, value in args.items() if name in sides and value is not None}
-        return Act(tool, args | {name: _in_pixels(name, value, sides[name]) for name, value in given.items()})
+
+        def converted(name: str, value: Any) -> Any:
+            if name in sides and value is not None:
+                return _in_pixels(name, value, sides[name])
+            if name == "path" and "path" in tool.parameters["properties"] and value:
+                points = tool.validate(args)["path"]
+                return [{axis: converted(axis, share) for axis, share in dict(point).items()} for point in points]
+            return value
+
+        return Act(tool.name, {name: converted(name, value) for name, value in args.items()})
 
     def tell(self, result: Result, viewport: Viewport) -> str:
         def place(pixels: list[int]) -> str:
@@ -66,31 +76,33 @@ class Cells(Pixels):
     def rule(self, viewport: Viewport) -> str:
         return (
             "Point by the labelled cells of the screenshot, such as D4. Where a cell holds several things you are "
-            "shown the finer grid inside it, whose cells are named like D4/B2."
+            "shown the finer grid inside it, whose cells are named like D4/B2. " + _in_scripts(viewport)
         )
 
-    def offer(self, tool: ToolSpec) -> ToolSpec:
-        known = tool.parameters["properties"]
+    def offer(self, tool: Tool, spec: ToolSpec) -> ToolSpec:
+        known = spec.parameters["properties"]
         cell = {"type": "string", "description": "A cell: D4, or D4/B2 inside it."}
         cells = {name: cell for across, name in _CELL_FOR.items() if across in known}
-        kept = {name: schema for name, schema in known.items() if name not in (*_ACROSS, *_DOWN, "grid", "cell")}
-        required = [*cells, *(name for name in tool.parameters.get("required", ()) if name in kept)]
-        description = "A picture of the screen, with its cells." if tool.name == PICTURE_TOOLS[0] else tool.description
-        return ToolSpec(tool.name, description, {"type": "object", "properties": cells | kept, "required": required})
+        kept = {name: part for name, part in known.items() if name not in (*_ACROSS, *_DOWN, "path", "grid", "cell")}
+        # A tool that also takes its places by name needs no cell.
+        required = [*(() if "start" in kept else cells), *(n for n in spec.parameters.get("required", ()) if n in kept)]
+        is_whole_screen = tool.kind == "picture" and not cells
+        description = "A picture of the screen, with its cells." if is_whole_screen else spec.description
+        return ToolSpec(spec.name, description, {"type": "object", "properties": cells | kept, "required": required})
 
-    def act(self, tool: str, args: dict[str, Any], viewport: Viewport) -> Act:
-        if args.keys() & {*_ACROSS, *_DOWN}:
+    def act(self, tool: Tool, args: dict[str, Any], viewport: Viewport) -> Act:
+        if args.keys() & {*_ACROSS, *_DOWN} or (tool.kind == "drag" and "path" in args):
             raise TruehandError("bad_arguments", "Point with a cell such as D4, not with numbers.")
-        if tool in PICTURE_TOOLS:
-            return Act(tool, args | {"grid": True})
-        if tool == "mouse_click":
-            return Act(tool, args)
-        # Hovering, scrolling and dragging take the middle of the cell.
+        if tool.kind == "picture":
+            return Act(tool.name, args | {"grid": True})
         args = dict(args)
+        if "cell" in tool.parameters["properties"]:
+            return Act(tool.name, args)
+        # Hovering, scrolling and dragging take the middle of the cell.
         for (across, name), down in zip(_CELL_FOR.items(), _DOWN, strict=False):
             if name in args:
                 args[across], args[down] = viewport.to_image(grid.cell_box(viewport.area, str(args.pop(name))).center)
-        return Act(tool, args)
+        return Act(tool.name, args)
 
     def tell(self, result: Result, viewport: Viewport) -> str:
         cells = {name: viewport.box_to_image(box) for name, box in grid.cells(viewport.area).items()}
@@ -101,6 +113,14 @@ class Cells(Pixels):
             return f"@{next(inside, 'off the screen')}"
 
         return _retold(result, place)
+
+
+def takes_position(tool: Tool) -> bool:
+    return not tool.parameters["properties"].keys().isdisjoint(_ACROSS)
+
+
+def _in_scripts(viewport: Viewport) -> str:
+    return f"Inside a script, name your targets: its positions are pixels of {viewport.width}x{viewport.height}."
 
 
 def out_of_range(name: str) -> TruehandError:
@@ -115,7 +135,7 @@ def _retold(result: Result, place: Callable[[list[int]], str]) -> str:
     def convert(found: re.Match[str]) -> str:
         return place([int(number) for number in found.groups() if number]) if found[1] else found[0]
 
-    return _QUOTE_OR_PLACE.sub(convert, _ZOOM_FORMULA.sub("", result.text) if result.image else result.text)
+    return _QUOTE_OR_PLACE.sub(convert, _PIXEL_FORMULA.sub("", result.text) if result.image else result.text)
 
 
 def _in_pixels(name: str, value: Any, side: int) -> float:
