@@ -18,4 +18,4 @@ def test_a_task_whose_worker_died_before_it_began_goes_to_another(fleet):
     (task,) = taskfile.read(fleet.file)
     with ledger.opened(ledger.path_for(fleet.file, None)) as progress:
         Dispatcher(settings.load(), progress).run([task], start, 1, lambda task: None)
-    assert (progress.get(task.key).status, len(workers), len(store.summaries())) == ("verified", 2, 1)
+    assert (progress.get(task.key).status, len(workers), len([*store.summaries()])) == ("verified", 2, 1)

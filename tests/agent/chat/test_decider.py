@@ -13,6 +13,10 @@ from truehand.geometry import Box, Point
 from truehand.sight import grid
 
 GIVE_UP = call("give_up", reason="Enough.")
+SHORT_FIELD = (
+    "import gi; gi.require_version('Gtk', '3.0'); from gi.repository import Gtk; "
+    "Gtk.Window(title='Short', child=Gtk.Entry(max_length=3)).show_all(); Gtk.main()"
+)
 
 
 @pytest.fixture
@@ -198,6 +202,13 @@ def test_done_waits_while_a_dialog_that_its_turn_opened_is_unanswered(bench, hom
         report = Run("Put the order through", session, Options(expect=(Check("text_visible", "Apply done"),))).execute()
     assert (report.status, len(report.steps), len(server.turns)) == ("verified", 5, 2)
     assert "Not claimed yet: the dialog" in server.turns[1].latest
+
+
+def test_done_waits_when_a_field_did_not_take_what_was_typed(bench, home):
+    bench.launch(SYSTEM_PYTHON, "-c", SHORT_FIELD, title="Short")
+    with ModelServer([call("smart_type", text="abcdef"), DONE], GIVE_UP) as server:
+        Run("Note it down", bench.using(base_url=server.url), Options(expect=(Check("text_visible", "x"),))).execute()
+    assert "Not claimed yet: a step did not read back" in server.turns[1].latest
 
 
 def test_a_script_and_a_batch_that_skips_are_one_step_each(book):

@@ -22,6 +22,8 @@ from truehand.names import quoted
 # pictures in a request that has more than 20.
 _MOST_IMAGES, _MOST_CHARACTERS = 20, 200_000
 _MOST_IDLE_TURNS = 4
+# A vendor's tool may rightly take many turns with no step, as when it moves with the button down.
+_MOST_TURNS_WITH_NO_STEP = 30
 _NO_CALL = "That was text, and nothing was done. Call a tool: an action, done or give_up."
 _SKIPPED = "Not run, because an earlier call of this turn did not go as planned."
 _OVERTAKEN = "Not clicked again: the screen has changed since the first click, which was only slow. Look first."
@@ -45,8 +47,8 @@ class ChatDecider:
         native = NativeTranslator(progress, in_thousandths=form.chat.points_in_thousandths)
         surprises = Surprises(progress.session)
         answers: list[Answer] = []
-        idle_turns, note = 0, ""
-        while idle_turns < _MOST_IDLE_TURNS:
+        idle_turns, turns_with_no_step, note = 0, 0, ""
+        while idle_turns < _MOST_IDLE_TURNS and turns_with_no_step < _MOST_TURNS_WITH_NO_STEP:
             surprises.reset()
             turn = self._ask(progress, answers, note)
             plans = yield from self._carry_out(turn.calls, progress, native, surprises)
@@ -57,10 +59,10 @@ class ChatDecider:
                 yield GiveUp(f"The model kept taking steps that did nothing. The last: {last}")
             if form.can_hand_over and loops.is_stuck:
                 yield Pass("The text model's actions did nothing. Do not repeat them.")
-            is_idle = all(plan.failed and not plan.taken for plan in plans)
-            idle_turns = idle_turns + 1 if is_idle else 0
+            turns_with_no_step = 0 if any(plan.taken for plan in plans) else turns_with_no_step + 1
+            idle_turns = idle_turns + 1 if turns_with_no_step and all(plan.failed for plan in plans) else 0
         last = answers[0].text.partition("\n")[0] if answers else turn.fault or f"It said {quoted(turn.remark, 200)}."
-        yield GiveUp(f"{form.chat.name} made no usable tool call in {_MOST_IDLE_TURNS} turns. {last}")
+        yield GiveUp(f"{form.chat.name} made no usable tool call in {turns_with_no_step} turns. {last}")
 
     def _carry_out(
         self, calls: Sequence[Call], progress: Progress, native: NativeTranslator, surprises: Surprises
@@ -71,11 +73,12 @@ class ChatDecider:
         plans: list[Plan] = []
         for number, call in enumerate(calls, 1):
             # Each is planned when its time comes, since what it means may depend on where the pointer is by then.
-            plans.append(plan := Plan(call, told=[_SKIPPED], failed=True) if _has_failed(plans) else plan_of(call))
+            plan = Plan(call, told=[_SKIPPED], failed=True) if plans and plans[-1].failed else plan_of(call)
+            plans.append(plan)
             while plan.waiting:
                 decision = plan.waiting.popleft()
                 if isinstance(decision, Act):
-                    rest = [plan, *map(plan_of, calls[number:])] if progress.dry_run and _acts(decision) else []
+                    rest = [plan, *map(plan_of, calls[number:])] if progress.dry_run and _ends_dry_run(decision) else []
                     later = tuple(step for each in rest for step in each.waiting if isinstance(step, Act))
                     yield from self._step(replace(decision, later=later), plan, progress)
                 elif isinstance(decision, Done) and (surprise := surprises.first()):
@@ -168,10 +171,6 @@ class ChatDecider:
             talk.say(note or "The pictures of this turn:", images)
 
 
-def _has_failed(plans: Sequence[Plan]) -> bool:
-    return bool(plans) and plans[-1].failed
-
-
-def _acts(act: Act) -> bool:
-    """Whether a dry run ends at this step, and so must list those after it."""
+def _ends_dry_run(act: Act) -> bool:
+    """If so, the steps after it are listed with it."""
     return not tools.find(act.tool).only_looks

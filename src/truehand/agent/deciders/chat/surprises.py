@@ -1,6 +1,7 @@
 """A model may send `done` in the same turn as its last steps. It waits if those brought something unforeseen."""
 
 from truehand.desktop.events import Acted, Event
+from truehand.desktop.read_back import FieldRead
 from truehand.desktop.session import Session
 from truehand.names import quoted
 from truehand.nodes import Node
@@ -31,11 +32,12 @@ class Surprises:
         return f"the dialog {quoted(names[0], 120)} opened, and is still open" if names else self._mismatch
 
     def _hear(self, event: Event) -> None:
+        proof = event.proof if isinstance(event, Acted | FieldRead) else None
+        if proof and not proof.holds and proof.detail:
+            self._mismatch = "a step did not read back as it was meant"
         if not isinstance(event, Acted):
             return
         self._has_acted = True
         showing = {node.id for node in event.scene.nodes}
         appeared = (node for node in event.changes.appeared if node.role == "dialog")
         self._page_dialogs = [node for node in (*self._page_dialogs, *appeared) if node.id in showing]
-        if event.proof and not event.proof.holds and event.proof.detail:
-            self._mismatch = "a step did not read back as it was meant"
