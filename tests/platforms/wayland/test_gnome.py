@@ -43,7 +43,7 @@ def test_the_self_test_check(witness, name):
     assert checks.CHECKS[name](witness)
 
 
-def test_the_overview_and_notifications_are_listed_over_the_windows():
+def test_the_overview_notifications_and_system_dialogs_are_listed_over_the_windows():
     with headless_gnome() as environ, allowed(environ) as gnome, Probe(gnome, "gtk") as probe:
         until(lambda: probe.window.active)
         for down in (True, False):
@@ -54,6 +54,10 @@ def test_the_overview_and_notifications_are_listed_over_the_windows():
         until(lambda: stack.active(gnome.windows.list()) == probe.window)
         # Without its display manager, GNOME shows a notification that it cannot lock the screen.
         until(lambda: gnome.windows.list()[0].title == "Notification")
+        for key, down in (("alt", True), ("f2", True), ("f2", False), ("alt", False)):
+            gnome.input.key(key, down)
+        until(lambda: (active := stack.active(gnome.windows.list())) and active.title == "GNOME Shell")
+        until(lambda: 100 < stack.active(gnome.windows.list()).frame.width < 800)
 
 
 @pytest.fixture(scope="module")

@@ -67,6 +67,13 @@ function shellPart(key, title, kind, actor, active = false) {
   return { key, title, pid: 0, app_id: "gnome-shell", box, frame: box, kind, active };
 }
 
+// The open menu or system dialog. A clear actor as wide as the screen must not count as hiding the windows under it.
+function modalActor() {
+  const grabbing = global.stage.get_grab_actor();
+  const actor = grabbing?.dialogLayout?._dialog ?? grabbing;
+  return actor && actor.width < global.stage.width ? actor : Main.panel;
+}
+
 function list() {
   const over = [];
   const banner = Main.messageTray._banner;
@@ -74,9 +81,7 @@ function list() {
   if (Main.overview.visible) {
     over.push(shellPart("overview", "Activities", "dialog", global.stage, true));
   } else if (Main.modalCount) {
-    // A menu or a system dialog. A dialog's actor fills the screen, and its box is inside.
-    const { actor } = Main.modalActorFocusStack[Main.modalActorFocusStack.length - 1];
-    over.push(shellPart("modal", "GNOME Shell", "dialog", actor.dialogLayout?._dialog ?? actor, true));
+    over.push(shellPart("modal", "GNOME Shell", "dialog", modalActor(), true));
   }
   if (Main.panel.mapped) over.push(shellPart("panel", "Top bar", "panel", Main.panel));
   return [...over, ...stack().map(describe), shellPart("background", "", "desktop", global.stage)];
