@@ -48,9 +48,8 @@ def grant(settings: "Settings") -> None:
     """Request the permissions that this system asks for. On GNOME, also install the extension that lists windows."""
     from truehand.platforms import permissions
 
-    needed = []
-    for permission in permissions.request():
-        needed.append(permission)
+    needed = permissions.request()
+    for permission in needed:
         outcome = f"granted. {permission.note}" if permission.granted else permission.remedy
         say(f"{permission.name}: {outcome.strip()}")
     if not needed:

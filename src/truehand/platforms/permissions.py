@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from truehand.platforms import is_wayland
@@ -28,13 +28,15 @@ def check() -> list[Permission]:
         return []
 
 
-def request(environ: Mapping[str, str] = os.environ) -> Iterator[Permission]:
+def request(environ: Mapping[str, str] = os.environ) -> list[Permission]:
     """Show the system's prompt for each permission that is missing, and tell how each stands."""
     if sys.platform == "darwin":
         from truehand.platforms.macos import privacy
 
-        yield from privacy.check(request=True)
-    elif sys.platform != "win32" and is_wayland(environ):
+        return privacy.check(request=True)
+    elif sys.platform != "win32" and is_wayland(environ):  # noqa: RET505
         from truehand.platforms.wayland import granting
 
-        yield from granting.request(environ)
+        return list(granting.request(environ))
+    else:
+        return []

@@ -54,6 +54,6 @@ def test_a_second_client_has_its_own_script_and_takes_it_away(kde):
 
 
 def test_grant_raises_the_prompt(kde):
-    (permission,) = answering(kde.environ, lambda: list(permissions.request(kde.environ)), *CONSENT["KDE"])
+    (permission,) = answering(kde.environ, lambda: permissions.request(kde.environ), *CONSENT["KDE"])
     assert permission.granted
     assert "will ask each time" in permission.note

@@ -32,7 +32,8 @@ function stack() {
 }
 
 function sides({ x, y, width, height }) {
-  return [x, y, width, height].map(Math.round);
+  // An actor that has not been laid out yet measures NaN.
+  return [x, y, width, height].map((side) => Math.round(side) || 0);
 }
 
 function describe(window) {
