@@ -43,9 +43,9 @@ def test_a_toggle_is_confirmed_only_if_it_turned(controls):
 
 def test_text_replaces_or_follows_and_is_read_back(controls):
     results = [controls.fill("Name", "Zoë 李"), controls.type(" & co"), controls.fill("Notes", "one\ntwo")]
-    results += [controls.fill("Reference", "x"), controls.fill("Reference", "")]
+    results += [controls.fill("Quantity", "15"), controls.fill("Reference", "x"), controls.fill("Reference", "")]
     assert [result.text for result in results if not result.text.startswith("confirmed")] == []
-    assert changed(controls) == {"Name": "Zoë 李 & co", "Notes": "one\ntwo"}
+    assert changed(controls) == {"Name": "Zoë 李 & co", "Notes": "one\ntwo", "Quantity": 15}
 
 
 def test_a_field_that_took_something_else_is_told_even_if_typing_went_on(controls):
@@ -65,3 +65,11 @@ def test_typing_stops_before_a_button_and_says_what_was_sent(controls):
     words = controls.type("hello there")
     assert (words.code, words.data["sent"]) == ("focus_lost", False) and 'button "Pay"' in words.text
     assert changed(controls) == {"Code": "hi"}
+
+
+def test_a_key_does_not_choose_delete_in_a_closed_drop_down(controls):
+    assert controls.fill("Notes", "x\t\t").code is None
+    # GTK's drop-downs ignore letters.
+    assert controls.way == "gtk" or controls.type("d").code == "needs_approval"
+    assert controls.bench.attempt("key_press", key="down").code == "needs_approval"
+    assert changed(controls) == {"Notes": "x"}

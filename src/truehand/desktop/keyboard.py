@@ -15,15 +15,17 @@ from truehand.errors import TruehandError
 from truehand.keys import Chord, parse_chord
 from truehand.nodes import FIELD_ROLES, Node
 from truehand.platforms.base import Window
-from truehand.safety import activation, terminals, tiers
+from truehand.safety import activation, terminals, tiers, words
 from truehand.safety.intent import Intent
 from truehand.safety.secrets import is_secret_field
 from truehand.sight import quirks, stack
+from truehand.sight.scene import Scene
 
 MOST_REPEATS = 1000
 LONGEST_HOLD_MS = 100_000
 
-_MOVING_KEYS = frozenset({"up", "down", "left", "right", "home", "end", "pageup", "pagedown", "tab"})
+_CHOOSING_KEYS = frozenset({"up", "down", "left", "right", "home", "end", "pageup", "pagedown"})
+_MOVING_KEYS = _CHOOSING_KEYS | {"tab"}
 _ERASING_KEYS = frozenset({"backspace", "delete"})
 _PRESSES_AHEAD = 10
 """How far repeated presses may run ahead of the app."""
@@ -133,18 +135,26 @@ def intent_at(session: Session, focus: Focus, keys: Chord | str) -> Intent:
     chord, text = (keys, "") if isinstance(keys, Chord) else (None, keys)
     scene = focus.scene
     has_enter = chord.key == "enter" if chord else "\n" in text
+    node = focus.node or (_drop_down_at_risk(session, scene) if chord and chord.key in _CHOOSING_KEYS else None)
     return Intent(
         verb="key" if chord else "type",
         windows=tuple(stack.front(scene.windows)),
-        controls=(focus.node,) if focus.node else (),
+        controls=(node,) if node else (),
         # A key also reaches a button that another window, or the edge of the screen, hides.
         around=(*scene.nodes, *scene.covered, *(_submit_out_of_view(session, focus) if has_enter else ())),
         chord=chord,
         text=text,
         shortcuts=tuple(_shortcuts(session, focus)) if _may_be_shortcut(focus, chord) else (),
+        choices=tuple(choices_of(session, node)),
         line=_command_line(session, focus) if focus.is_terminal else "",
         tabbed=session.connection.traces.tabbed,
     )
+
+
+def choices_of(session: Session, node: Node | None) -> list[str]:
+    """The options of a closed drop-down that takes no text, where its app lists them."""
+    is_closed_list = node and node.role == "combobox" and node.handle and not node.states & {"editable", "expanded"}
+    return session.platform.accessibility.choices(node) if node and is_closed_list else []
 
 
 def note_typed(session: Session, focus: Focus, text: str | None) -> None:
@@ -234,6 +244,14 @@ def _shortcuts(session: Session, focus: Focus) -> Iterator[tuple[Chord, str]]:
         with contextlib.suppress(TruehandError):
             if entry.shortcut:
                 yield parse_chord(entry.shortcut.lower()), entry.path[-1]
+
+
+def _drop_down_at_risk(session: Session, scene: Scene) -> Node | None:
+    """GTK tells of no focus while a drop-down has it. So one that offers Delete may have it, if we led it there."""
+    traces = session.connection.traces
+    if not (traces.tabbed or (traces.clicked and traces.clicked.role in ("combobox", "option"))):
+        return None
+    return next((node for node in scene.nodes if any(map(words.risk_of_label, choices_of(session, node)))), None)
 
 
 def _submit_out_of_view(session: Session, focus: Focus) -> list[Node]:

@@ -228,6 +228,9 @@ class Accessibility(Protocol):
     def document(self, window: Window) -> DocumentText | None:
         """The web page or text document in the window. None if there is none, or its app tells only what shows."""
 
+    def choices(self, node: Node) -> list[str]:
+        """The options of a drop-down, without opening it. Empty where they cannot be listed."""
+
     def menus(self, window: Window) -> list[MenuEntry]:
         """Every command of the window's menu bar, without opening a menu."""
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point
 from truehand.nodes import Node, TableRef
-from truehand.platforms.atspi import actions, documents, overlays, remedies, tables, toplevels
+from truehand.platforms.atspi import actions, details, documents, overlays, remedies, tables, toplevels
 from truehand.platforms.atspi.describe import Handle, Origin, describe
 from truehand.platforms.atspi.items import Item, fetch
 from truehand.platforms.atspi.live import Described, KeptTrees
@@ -84,6 +84,9 @@ class AtSpi:
 
     def document(self, window: Window) -> DocumentText | None:
         return self._thread.run(self._examine(window, documents.read), _CONTENT_SECONDS)
+
+    def choices(self, node: Node) -> list[str]:
+        return self._thread.run(details.choices(_handle(node).remote), _CALL_SECONDS)
 
     def menus(self, window: Window) -> list[MenuEntry]:
         return self._thread.run(self._menus(window), _CALL_SECONDS * 2)

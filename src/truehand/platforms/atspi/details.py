@@ -12,6 +12,7 @@ EMBEDDED_OBJECT = "\ufffc"
 _LABELLED_BY = 2
 _BULLETS = "●•"
 _MOST_EMBEDDED = 200
+_MOST_CHOICES = 2000
 _PAGE_POLLS, _PAGE_POLL_SECONDS = 14, 0.05
 
 _TYPED_IN = {Role.TEXT, Role.ENTRY, Role.SPIN_BUTTON, Role.TERMINAL}
@@ -47,6 +48,8 @@ async def add_details(item: Item, limit: int | None) -> None:
         item.icon_name = await _icon_name(item)
     if role == Role.PASSWORD_TEXT:
         item.masked = True
+    elif role == Role.SPIN_BUTTON and item.web:
+        item.text = await _web_number(remote)
     elif role in _TYPED_IN or item.is_rich_editor:
         item.text = await text_of(remote, limit, from_end=role == Role.TERMINAL, nested=item.web)
         if item.toolkit == "gtk4" and await _is_drawn_masked(remote, item.text):
@@ -131,6 +134,25 @@ async def choice_of(item: Item, limit: int | None) -> str | None:
     options = None if item.states & Is.EDITABLE else await remote.child(0)
     chosen = options and await options.find("Selection.GetSelectedChild", "i", 0)
     return await chosen.get("Accessible.Name", "") if chosen else ""
+
+
+async def choices(combo_box: Remote) -> list[str]:
+    """Every toolkit keeps the options in a menu or a list, which is the combo box's first child."""
+    holder = await combo_box.child(0)
+    if holder is None or await holder.get("Accessible.ChildCount", 0) > _MOST_CHOICES:
+        return []
+    names = [option.get("Accessible.Name", "") for option in await holder.children()]
+    return [name for answer in names if (name := " ".join((await answer).split()))]
+
+
+async def _web_number(remote: Remote) -> str:
+    """While a number is edited, Chromium may go on telling its old text. A part of a date has no text at all."""
+    attributes = await remote.attributes()
+    told = attributes.get("valuetext", "")
+    if attributes.get("tag") == "input":
+        return told if attributes.get("text-input-type") == "number" and told else await text_of(remote, None)
+    # A part that is set has two digits.
+    return "" if told == "0" and "placeholder" in attributes else told or await text_of(remote, None)
 
 
 async def _is_drawn_masked(remote: Remote, text: str) -> bool:

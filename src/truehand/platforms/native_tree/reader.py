@@ -102,6 +102,10 @@ class NativeTree:
     def document(self, window: Window) -> DocumentText | None:
         return None
 
+    def choices(self, node: Node) -> list[str]:
+        """A closed drop-down has no children here."""
+        return []
+
     def menus(self, window: Window) -> list[MenuEntry]:
         self._dialect.prepare()
         late = f"{window.app} did not list its menus in time."

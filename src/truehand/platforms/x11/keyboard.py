@@ -33,6 +33,7 @@ _CHECKPOINT_SECONDS = 0.02
 _TYPING_SECONDS = 10.0
 _CHORD_SECONDS = 2.0
 _PARTING_SECONDS = 0.5
+_LAST_KEYS_SECONDS = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +95,8 @@ class Keyboard:
                         f"The app stopped reading keys after at most {done:,} of {len(keysyms):,} characters. "
                         "Look at what it has before typing again.",
                     )
+            # The caller may look at once at what the keys did. An app that they made busy is no fault.
+            self._wait_read(_LAST_KEYS_SECONDS, lambda: None)
         except BaseException:
             self.release_all()  # An interrupt can fall between a press and its release.
             raise
