@@ -12,6 +12,11 @@ State = Literal[
     "editable", "multiline", "password", "default",
 ]  # fmt: skip
 
+SURE_READING = 0.92
+"""The confidence from which OCR is seldom wrong."""
+UNREAD_TEXT = "(unread text)"
+"""The name of writing in a script that no installed OCR reads."""
+
 FIELD_ROLES = frozenset({"textbox", "searchbox", "spinbutton", "combobox", "terminal"})
 TOGGLE_ROLES = frozenset({"checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"})
 MENU_ROLES = frozenset({"menuitem", "menuitemcheckbox", "menuitemradio"})
@@ -64,4 +69,5 @@ class Node:
     @property
     def is_guess(self) -> bool:
         """Whether its role or its name was inferred from how it looks, and not told by its app."""
-        return self.name_guessed or (self.source != "accessibility" and self.role in CONTROL_ROLES)
+        is_drawn_control = self.source != "accessibility" and self.role in CONTROL_ROLES
+        return self.name_guessed or is_drawn_control or self.confidence < SURE_READING

@@ -59,3 +59,13 @@ def test_only_the_names_of_unnamed_controls_ever_change(nodes):
     for before, after in zip(nodes, tie_labels(nodes), strict=True):
         assert replace(after, name=before.name, name_guessed=before.name_guessed) == before
         assert after == before or (not before.name and before.role in ("textbox", "checkbox"))
+
+
+def test_an_entry_of_a_side_bar_labels_no_field_but_a_far_label_of_a_form_does():
+    column = [text(name, 0, 40 * n) for n, name in enumerate(["General", "Home", "Search", "Privacy"])]
+    assert control_names(*column, control(220, 36)) == [""]
+    assert control_names(*column, *(control(220, 40 * n - 4) for n in range(4)))[1] == "Home"
+
+
+def test_a_label_that_its_app_gave_to_one_control_names_no_second():
+    assert control_names(text("Mode", 0, 4), control(60, 0, name="Mode"), control(0, 22)) == ["Mode", ""]

@@ -178,7 +178,7 @@ def _strip_line(strip: list[Node], viewport: Viewport, mark_guesses: bool) -> st
         members.append(" ".join(filter(None, (node.id, label, describe.states(node.states), place))))
     if len(shown) < len(strip):
         members.append(f"and {len(strip) - len(shown)} more, up to {strip[-1].id} {_short_label(strip[-1])}")
-    guess = f" {describe.GUESS}" * (mark_guesses and strip[0].is_guess)
+    guess = f" {describe.GUESS}" * (strip[0].is_guess and (mark_guesses or strip[0].role == "text"))
     return f"{_STRIP_ROLES[strip[0].role]} @{span}{guess}: {', '.join(members)}"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 from truehand.desktop.values import Element
 from truehand.geometry import Box, Viewport
 from truehand.names import quoted
-from truehand.nodes import Node
+from truehand.nodes import SURE_READING, Node
 from truehand.platforms.base import Window
 from truehand.sight.scene import Scene
 
@@ -55,7 +55,7 @@ def line(node: Node, viewport: Viewport, *, mark_guess: bool = True, lost: Set[s
     """`e12 textbox "Name" = "Ada" [focused] @320,48`. The position is the centre. `lost` states are told as such."""
     where = place(node.box, viewport, sized=node.role in _SIZED_ROLES or "multiline" in node.states)
     held = {*node.states, *(_OPPOSITES[state] for state in lost if state in _OPPOSITES)}
-    guess = GUESS if mark_guess and node.is_guess else ""
+    guess = GUESS if (mark_guess and node.is_guess) or node.confidence < SURE_READING else ""
     return " ".join(filter(None, (node.id, name(node), value(node), states(held), where, guess)))
 
 

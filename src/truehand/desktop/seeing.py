@@ -6,7 +6,7 @@ from truehand.desktop import compact, describe
 from truehand.desktop.session import Session
 from truehand.desktop.values import Screenshot
 from truehand.geometry import Pixels, Viewport
-from truehand.nodes import Node
+from truehand.nodes import UNREAD_TEXT, Node
 from truehand.platforms.base import Window
 from truehand.sight import images, stack
 from truehand.sight.reader import Chooser
@@ -14,6 +14,10 @@ from truehand.sight.scene import Scene
 
 Overlay = Callable[[Pixels, Viewport], None]
 LONG_VALUE = 500
+_OTHER_SCRIPT = (
+    "Some text could not be read from its pixels: a screenshot shows it. For scripts such as Cyrillic, Greek and "
+    "Korean, install Tesseract with that language (on Debian, for example, tesseract-ocr-rus)."
+)
 _FROM_PIXELS = ", read from pixels: roles, labels and states are guesses"
 
 
@@ -63,7 +67,8 @@ def listing(
         is_drawn = any(node.is_guess for node in own) and all(node.source != "accessibility" for node in own)
         lines.append(describe.window_line(window, viewport) + _FROM_PIXELS * is_drawn)
         lines += [f" {line}" for line in compact.lines(own, viewport, sizes=sizes, mark_guesses=not is_drawn)]
-    return "\n".join([*(lines or ["No window is open."]), *scene.notes])
+    remedy = [_OTHER_SCRIPT] * any(node.name == UNREAD_TEXT for node in nodes)
+    return "\n".join([*(lines or ["No window is open."]), *scene.notes, *remedy])
 
 
 def whole_value(session: Session, scene: Scene, node: Node) -> str | None:

@@ -14,3 +14,9 @@ def share_between_threads() -> None:
     """
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         mallopt(_M_ARENA_MAX, _ARENAS)
+
+
+def release_freed() -> None:
+    """Give freed memory back to the system. glibc keeps blocks of up to 32 MB, and the next peak adds to them."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

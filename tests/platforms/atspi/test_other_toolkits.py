@@ -9,12 +9,12 @@ def test_calc_gives_the_cells_that_show_and_stays_small(desk, tmp_path, monkeypa
     book.write_text(BOOK)
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     with desk.run("soffice", profile, "--norestore", "--nologo", book, SAL_USE_VCLPLUGIN="gtk3") as calc:
+        # Calc shows its sheet first. Then its toolbars come, and push the sheet down.
+        calc.find("button", "Save")
+        until(lambda: desk.platform.windows.wait_idle(calc.window(), 1) and calc.nodes() == calc.nodes(), 60)
         far = calc.find("cell", "L3")
-        process = psutil.Process(calc.window().pid)
-        memory = process.memory_info().rss
         assert far.value == "tea"
         assert calc.find("cell", "B2").value == ""
-        assert "Save" in calc.names("button")
         assert desk.atspi.refresh(far) == far == calc.find("cell", "L3")
         assert not [node for node in desk.atspi.offscreen(calc.window()) if node.role == "cell"]
         assert ("File", "Save As...") in [entry.path for entry in desk.atspi.menus(calc.window())]
@@ -23,9 +23,13 @@ def test_calc_gives_the_cells_that_show_and_stays_small(desk, tmp_path, monkeypa
         until(lambda: "L3" in [node.value for node in calc.nodes() if node.role == "textbox"])
         desk.platform.input.type("coffee\n", lambda: None)
         until(lambda: calc.find("cell", "L3").value == "coffee")
+        # From here, since the first typing loads whichever fonts and dictionaries are installed.
+        process = psutil.Process(calc.window().pid)
+        memory, made = process.memory_info().rss, far.handle.remote.app.cells_made
         for _ in range(7):
             calc.nodes()
-        assert process.memory_info().rss - memory < 45 * 2**20
+        assert process.memory_info().rss - memory < 20 * 2**20
+        assert far.handle.remote.app.cells_made == made
 
         desk.press("pagedown")
         until(lambda: (names := calc.names("cell")) and "B2" not in names)

@@ -79,7 +79,9 @@ class ContentReader:
             return _joined("", [(*part, "") for part in parts])
         if role == Role.TABLE_CELL and not labels.name and remote.app.toolkit in ("gtk3", "gail", "qt"):
             states = await remote.states()
-            return _tick(states) if states & (Is.CHECKED | Is.CHECKABLE) or "toggle" in await remote.actions() else ""
+            # Qt offers to toggle every cell, and means its selection.
+            toggles = remote.app.toolkit != "qt" and "toggle" in await remote.actions()
+            return _tick(states) if toggles or states & (Is.CHECKED | Is.CHECKABLE) else ""
         return labels.name
 
     async def _with_embedded(self, remote: Remote, text: str, depth: int) -> str:

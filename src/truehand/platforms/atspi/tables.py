@@ -84,11 +84,16 @@ def _reference(table: Item) -> TableRef:
 async def _headers(table: Remote, width: int) -> tuple[int, dict[int, str]]:
     """A toolkit keeps its headers apart from its rows. Gives 0, and the title of each column by its number."""
 
-    async def title(column: int) -> str:
-        header = await table.find("Table.GetColumnHeader", "i", column)
-        return (await fetch(header)).name if header else await table.ask("Table.GetColumnDescription", "", "i", column)
+    async def describe(column: int) -> tuple[str, bool]:
+        if (found := await table.find("Table.GetColumnHeader", "i", column)) is None:
+            return await table.ask("Table.GetColumnDescription", "", "i", column), False
+        header = await fetch(found)
+        return header.name, header.toolkit == "qt" and not header.extents.area
 
-    return 0, dict(enumerate(await asyncio.gather(*map(title, range(width)))))
+    columns = await asyncio.gather(*map(describe, range(width)))
+    # Qt counts the columns that are hidden, and gives them no width. Where it hides the whole header, none has one.
+    showing = {number: title for number, (title, is_hidden) in enumerate(columns) if not is_hidden}
+    return 0, showing or {number: title for number, (title, _) in enumerate(columns)}
 
 
 async def _header_rows(table: Remote, height: int, width: int, reader: ContentReader) -> tuple[int, dict[int, str]]:

@@ -17,13 +17,15 @@ _SIGNS = frozenset("+-−×÷/*=()[]<>%^±#$?!")
 def plain_sign(solid: Pixels) -> str:
     """What is too plain for the recogniser to place without neighbours: a dot, a dash, or a row of bullets."""
     height, width = solid.shape
-    if height <= 4 and solid.mean() > 0.7 and (height < 4 or width > height):
-        return "." if width <= height + 1 else "-"
     marks = np.asarray(cv2.connectedComponentsWithStats(solid)[2][1:], np.int32)
+    if height <= 4 and solid.mean() > 0.7 and (height < 4 or width > height) and (height < 3 or len(marks) == 1):
+        return "." if width <= height + 1 else "-"
     widths, heights, areas = marks[:, 2], marks[:, 3], marks[:, 4]
     if height <= 2 and len(marks) == 3 and widths.max() <= 3:
         return "..."
-    discs = (heights >= height - 1) & (abs(widths - heights) <= 1) & (areas >= 0.68 * widths * heights)
+    # A disc of three or four pixels loses its corners when it falls between two columns.
+    least_fill = 0.55 if height <= 4 and len(marks) > 2 else 0.68
+    discs = (heights >= height - 1) & (abs(widths - heights) <= 1) & (areas >= least_fill * widths * heights)
     centres = solid[height // 2, marks[:, 0] + widths // 2]
     return (
         "•" * len(marks)

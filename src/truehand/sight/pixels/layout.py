@@ -195,6 +195,8 @@ class _Patch:
             return figure
         if len(nearby) < 3:
             capitals = max(10, *(other.bottom - other.top for other in nearby))
+        if earlier and mark.left - earlier[-1].right < 0.4 * box.height and box.height <= capitals + 2:
+            return None  # A round letter overshoots a flat one before it.
         leads = not earlier and room > 0.3 * box.height
         # A capital O is taller than the rest of its word, but stands closer to it than a radio button to its label.
         is_toggle = figure.toggle and (figure.toggle.role != "radio" or not later or room >= 0.25 * box.height)

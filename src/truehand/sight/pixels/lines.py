@@ -2,6 +2,7 @@
 
 import itertools
 import statistics
+import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,7 +10,7 @@ import cv2
 import numpy as np
 
 from truehand.geometry import Box, Pixels
-from truehand.nodes import Word
+from truehand.nodes import SURE_READING, Word
 from truehand.sight.pixels import engine
 from truehand.sight.pixels.engine import Letter
 from truehand.sight.pixels.glyphs import (
@@ -23,6 +24,8 @@ from truehand.sight.pixels.strokes import lift_underlines, spans, tight
 
 _MASKS = frozenset("*•●·∗＊★⚫")
 _SMALLEST_ICON = 7
+_TALLEST_LABEL = 40
+_TEXT_HEIGHTS = range(7, 80)
 _COLUMN_GAP = 1.7
 """In mean letter widths. A space is narrower, even in a fixed-width face; the gap between menu titles is wider."""
 _LONGEST_PIECE = 40
@@ -95,6 +98,36 @@ def read_line(ink: Pixels) -> list[Line]:
         if _is_believable(line):
             lines.append(line.moved(box.x, box.y))
     return lines
+
+
+def may_be_other_script(ink: Pixels, lines: list[Line]) -> bool:
+    """Whether the ink looks like words that were not surely read. The recogniser knows Latin, Chinese and Japanese."""
+    is_sure = all(line.confidence >= SURE_READING or line.masked for line in lines)
+    return not (is_sure and sum(line.box.width for line in lines) >= 0.7 * ink.shape[1]) and _looks_like_words(ink)
+
+
+def is_unreadable(ink: Pixels, lines: list[Line]) -> bool:
+    """Of ink that may be in another script: whether it is long enough to be no icon, and its reading is worthless."""
+    height, width = ink.shape
+    strokes = spans((ink > ink.max() // 3).any(axis=0))
+    widest_gap = max((after[0] - before[1] for before, after in itertools.pairwise(strokes)), default=0)
+    is_long_line = width >= 2.2 * height and height <= _TALLEST_LABEL and widest_gap <= 0.55 * height
+    if not is_long_line or any(line.confidence >= SURE_READING for line in lines):
+        return False
+    letters = "".join(line.text for line in lines)
+    scripts = {unicodedata.name(letter, "").partition(" ")[0] for letter in letters if letter.isalpha()}
+    return {"LATIN", "GREEK"} <= scripts or 2 * len(letters) < len(strokes)
+
+
+def _looks_like_words(ink: Pixels) -> bool:
+    """Many thin strokes, set close."""
+    height, width = ink.shape
+    solid = (ink > ink.max() // 2).view(np.uint8)
+    if height not in _TEXT_HEIGHTS or width < 1.5 * height:
+        return False
+    is_thin = cv2.erode(solid, np.ones((2 + height // 7,) * 2, np.uint8), borderValue=0).sum() < 0.08 * solid.sum()
+    marks = cv2.connectedComponents(solid)[0] - 1
+    return bool(is_thin and marks >= max(3, 0.7 * width / height) and (ink > ink.max() // 4).any(axis=0).mean() > 0.55)
 
 
 def unread_icons(ink: Pixels, lines: list[Line]) -> list[Box]:

@@ -36,6 +36,11 @@ class Memo(Generic[_Value]):
                 self._entries.move_to_end(key)
             return self._entries.get(key)
 
+    def drop(self, key: Hashable) -> None:
+        with self._lock:
+            if key in self._entries:
+                self._room += self._weigh(self._entries.pop(key))
+
     def put(self, key: Hashable, value: _Value) -> None:
         with self._lock:
             if key in self._entries:

@@ -73,7 +73,9 @@ def find_panels(pixels: Pixels, hidden: Sequence[Box]) -> list[Panel]:
     if ruled := _ruled_area(stats):
         # Faint rulings, as on a chart or a drawing board, are part of the background.
         ruled.crop(cells)[:] = ruled.crop(steps) <= FAINTEST_INK
+        del labels
         labels, stats = _regions(cells, hidden)
+    del steps, cells
     roomy = (stats[:, 2] >= _MIN_WIDTH) & (stats[:, 3] >= _MIN_HEIGHT)
 
     found: dict[Box, Panel] = {}

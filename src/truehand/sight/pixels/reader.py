@@ -9,12 +9,14 @@ import numpy as np
 
 from truehand.geometry import Box, Pixels
 from truehand.nodes import Node
+from truehand.platforms import malloc_tuning
 from truehand.sight.pixels.memo import Memo
 
 if TYPE_CHECKING:
     from truehand.sight.pixels.scanner import Scanner
 
 _REMEMBERED_BYTES = 64 * 1024 * 1024
+_LARGE_PICTURE_BYTES = 12 * 1024 * 1024
 _WIDEST_CARET = 4
 _SHORTEST_CARET = 11
 
@@ -63,6 +65,9 @@ class PixelReader:
                     return last
                 # The picture without it is the better one to read.
                 pixels, typed_in = last.pixels, typed_in | {field}
+        # At 4K a picture takes 33 MB, so the last one goes before the next is copied and scanned.
+        del last
+        self._readings.drop(surface)
         reading = self._read_afresh(pixels.copy(), hidden, typed_in)
         self._readings.put(surface, reading)
         return reading
@@ -74,6 +79,8 @@ class PixelReader:
         with self._scanning:
             self._scanner = self._scanner or Scanner()
             scene = self._scanner.scan(pixels, hidden)
+            if pixels.nbytes > _LARGE_PICTURE_BYTES:
+                malloc_tuning.release_freed()
         typed_in = frozenset(
             panel.box for panel, content in scene.items() if content.has_caret or panel.box in typed_in
         )

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from truehand.geometry import Box, Pixels
-from truehand.sight.pixels import engine
+from truehand.nodes import UNREAD_TEXT, Word
+from truehand.sight.pixels import engine, tesseract
 from truehand.sight.pixels.colours import contrast, typical
 from truehand.sight.pixels.layout import Layout, lay_out, patches
-from truehand.sight.pixels.lines import Line, read_line, unread_icons
+from truehand.sight.pixels.lines import Line, is_unreadable, may_be_other_script, read_line, unread_icons
 from truehand.sight.pixels.memo import Memo, fingerprint
 from truehand.sight.pixels.panels import Panel, find_panels, lift_ink
 from truehand.sight.pixels.shapes import Figure
@@ -19,6 +20,8 @@ from truehand.sight.pixels.strokes import lift_caret
 
 _WORKERS = min(4, os.cpu_count() or 1)
 _REMEMBERED_LINES = 8000
+_MOST_DOUBTFUL = 120
+_LEAST_UNREAD = 0.1
 
 
 @dataclass(slots=True)
@@ -85,10 +88,26 @@ class Scanner:
         found = {key: lines for key in keys if (lines := self._lines.get(key)) is not None}
         missing = {key: ink for key, ink in zip(keys, inks, strict=True) if key not in found}
         with ThreadPoolExecutor(_WORKERS, "truehand-ocr") as pool:
-            for key, lines in zip(missing, pool.map(read_line, missing.values()), strict=True):
-                found[key] = lines
-                self._lines.put(key, lines)
+            fresh = dict(zip(missing, pool.map(read_line, missing.values()), strict=True))
+        fresh |= _in_other_scripts({key: (ink, fresh[key]) for key, ink in missing.items()})
+        for key, lines in fresh.items():
+            found[key] = lines
+            self._lines.put(key, lines)
         return [found[key] for key in keys]
+
+
+def _in_other_scripts(runs: dict[bytes, tuple[Pixels, list[Line]]]) -> dict[bytes, list[Line]]:
+    """Better readings of the runs that the recogniser was unsure of, or else a mark that they could not be read."""
+    doubtful = {key: ink for key, (ink, lines) in runs.items() if may_be_other_script(ink, lines)}
+    asked = list(doubtful)[:_MOST_DOUBTFUL] if doubtful and tesseract.is_available() else []
+    second = dict(zip(asked, tesseract.read_lines([doubtful[key] for key in asked]), strict=True)) if asked else {}
+    better = {key: [line] for key, line in second.items() if line}
+    unread = {key: ink for key, ink in doubtful.items() if key not in better and is_unreadable(*runs[key])}
+    # A few among many lines that read well are rows of icons.
+    if len(unread) >= _LEAST_UNREAD * sum(bool(lines) for _, lines in runs.values()):
+        for key, ink in unread.items():
+            better[key] = [Line((Word(UNREAD_TEXT, Box(0, 0, ink.shape[1], ink.shape[0])),), 0.0, (False,))]
+    return better
 
 
 def _with_text_in_pictures(layout: Layout, image: Pixels, ink: Pixels) -> Layout:

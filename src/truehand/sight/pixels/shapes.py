@@ -156,8 +156,16 @@ def toggle_of(body: Pixels, image: Pixels) -> Toggle | None:
         centre = image[height // 2 - 1 : height // 2 + 1, width // 2 - 1 : width // 2 + 1]
         dot = (contrast(middle, typical(centre.reshape(-1, 4))) < 60).view(np.uint8)
         return Toggle(role, True) if dot.mean() > 0.3 and filled(dot).sum() == dot.sum() and form_of(dot, 0.6) else None
+    if _is_notched(body):
+        return None
     strokes = cv2.connectedComponents((departure > departure.max() // 2).view(np.uint8))[0] - 1
     return Toggle(role, True) if strokes <= 4 and np.ptp(middle[..., :3], axis=(0, 1)).max() > 110 else None
+
+
+def _is_notched(body: Pixels) -> bool:
+    """A folder or a page is squarish too, but lacks a corner. A box may lack only the line of its bevel."""
+    missing = [cv2.erode(np.flip(body, axis) & (1 - body), np.ones((2, 2), np.uint8), borderValue=0) for axis in (0, 1)]
+    return any(cv2.countNonZero(part) > 1 for part in missing)
 
 
 def _is_arrowhead(mark: NDArray[np.bool_]) -> bool:
