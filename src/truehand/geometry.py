@@ -72,15 +72,15 @@ class Box(NamedTuple):
 
     def intersect(self, other: Box) -> Box:
         """The shared part; its area is 0 when there is none."""
-        return Box.from_edges(
-            max(self.x, other.x),
-            max(self.y, other.y),
-            min(self.right, other.right),
-            min(self.bottom, other.bottom),
-        )
+        (x, y, width, height), (left, top, other_width, other_height) = self, other
+        right, bottom = min(x + width, left + other_width), min(y + height, top + other_height)
+        return Box.from_edges(max(x, left), max(y, top), right, bottom)
 
     def overlaps(self, other: Box) -> bool:
-        return self.intersect(other).area > 0
+        # Asked of every element at every look, so it makes no box.
+        (x, y, width, height), (left, top, other_width, other_height) = self, other
+        is_near = x < left + other_width and left < x + width and y < top + other_height and top < y + height
+        return is_near and min(width, height, other_width, other_height) > 0
 
     def minus(self, other: Box) -> list[Box]:
         """What `other` leaves uncovered, as boxes that do not overlap."""

@@ -72,6 +72,8 @@ class Action:
         self._watch = Watch(session)
         self._side_effects = SideEffects(session)
         self._inputs: list[Sending] = []
+        self._read_again: set[str] = set()
+        self._unsettled_since: float | None = None
 
     def do(self, resolve: Callable[[], Step]) -> Step:
         """`resolve` reads the screen and raises if the target is absent. It may be called again, and sends nothing."""
@@ -90,12 +92,17 @@ class Action:
                 session.platform.input.release_all()
         self.steps.append(step)
         self.gate.spend(step.intent)
-        self._watch.settle()
+        ended = time.monotonic()
+        self._unsettled_since = ended if self._has_answered(step, ended) else None
+        if self._unsettled_since is None:
+            self._watch.settle(since=ended)
         return step
 
     def outcome(self, did: str = "") -> Outcome:
         """What the steps did, taken together."""
         before, last = self.steps[0].scene, self.steps[-1]
+        if self._unsettled_since and not self.session.more_follows:
+            self._watch.settle(since=self._unsettled_since)
         evidence = self._evidence(before, last)
         if not evidence.is_clear:
             self._watch.linger(_reaction(last), self._answer_probe(before, last, evidence))
@@ -147,6 +154,17 @@ class Action:
             raise
         self._inputs.append(sending)
 
+    def _has_answered(self, step: Step, since: float) -> bool:
+        """Whether plain keys have visibly moved the focus or edited its control. More keys need then wait no longer."""
+        was, chord = step.scene.focused, step.intent.chord
+        is_plain = step.needs_focus and not _is_enter(step) and not (chord and set(chord.modifiers) - {"shift"})
+        if not (is_plain and was and was.handle and self._watch.await_first_paint(since)):
+            return False
+        scene = self.session.sight.look_again(step.scene)
+        now = scene.focused
+        is_same_window = [w.id for w in stack.front(scene.windows)] == [w.id for w in stack.front(step.scene.windows)]
+        return is_same_window and now is not None and (now.id, now.value) != (was.id, was.value)
+
     def _authorized(self, resolve: Callable[[], Step]) -> Step:
         step = resolve()
         for _ in range(_ATTEMPTS):
@@ -166,6 +184,10 @@ class Action:
         if step.node and step.point:
             node = sight.current(step.node, step.scene)
             if node is None or not node.box.contains(step.point):
+                return False
+            # The gate judged a node of the live tree. Once that has been read again, it is as true as this one.
+            if _judged(node) != _judged(step.node) and step.node.id not in self._read_again:
+                self._read_again.add(step.node.id)
                 return False
         windows = sight.windows()
         if step.point:
@@ -302,6 +324,10 @@ def _glow(step: Step) -> Box | None:
     under = step.scene.nodes_at(step.point) if step.point else []
     is_told = under and under[0].source == "accessibility" and under[0].role in _GLOWING_ROLES
     return under[0].box.grown(4) if is_told else None
+
+
+def _judged(node: Node) -> object:
+    return node.role, node.name, node.states
 
 
 def _subject(step: Step) -> object:

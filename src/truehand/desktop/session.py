@@ -41,6 +41,8 @@ class Session:
     """Its own actions that have ended, without those of nested calls."""
     held: Held | None = None
     """Set inside a batch or a script."""
+    more_follows: bool = False
+    """Another action is to come at once, so keys that the app has answered need not wait for a quiet screen."""
 
     def with_client(self, **changes: Any) -> "Session":
         return replace(self, client=replace(self.client, **changes))

@@ -26,6 +26,8 @@ WORK = 5.0
 """The longest wait for an app that is at work on the input."""
 SMALL = 72
 """The longest side of what may be a spinner."""
+_SMALL_SHARE = 0.1
+"""A larger part of the window that changes is likely to be a scroll or a transition that has only begun."""
 _LONGEST_NAP = 0.02
 """A stop, a change of focus and the caller's own test draw nothing, so they are looked for this often."""
 _SLICE = 0.2
@@ -91,8 +93,27 @@ class Watch:
         self._sent = self._sampled
         self._spots = [spot for spot in self._spots if spot.before_input or spot.is_animated]
 
-    def settle(self, *, motion: float = MOTION) -> None:
-        self._watch(lambda spot: QUIET, QUIET, motion, lambda: False)
+    def settle(self, *, motion: float = MOTION, since: float | None = None) -> None:
+        """`since` is when the input ended, if that was not just now."""
+        self._watch(lambda spot: QUIET, QUIET, motion, lambda: False, since)
+
+    def await_first_paint(self, since: float) -> bool:
+        """Wait until the app has drawn something small and is idle. False if it has not, or if more is going on."""
+
+        def drawn() -> int:
+            self._sample()
+            return sum(spot.box.area for spot in self._spots if spot.last > since and not spot.before_input)
+
+        def is_idle() -> bool:
+            return self._wait_idle(since + self._work_limit - time.monotonic())
+
+        if not is_idle():
+            return False
+        while not drawn():
+            if (left := since + QUIET - time.monotonic()) <= 0:
+                return False
+            self._screen.wait(left)
+        return is_idle() and drawn() < _SMALL_SHARE * self._area.area and self._last_event < since
 
     def linger(self, reaction: float, is_answered: Callable[[], bool]) -> None:
         """Nothing clear has happened yet. Give a slow effect time to show, and a spinner time to prove itself one."""
@@ -120,10 +141,15 @@ class Watch:
         return self._differences(self._baseline, now, [box.grown(4) for box in (*spinners, *parts)])
 
     def _watch(
-        self, quiet: Callable[[_Spot], float], at_least: float, motion: float, is_answered: Callable[[], bool]
+        self,
+        quiet: Callable[[_Spot], float],
+        at_least: float,
+        motion: float,
+        is_answered: Callable[[], bool],
+        since: float | None = None,
     ) -> None:
-        start = time.monotonic()
-        self.is_busy = not self._wait_idle(self._work_limit)
+        start = since or time.monotonic()
+        self.is_busy = not self._wait_idle(start + self._work_limit - time.monotonic())
         # Time that the app spent working is no part of an animation.
         calm_from = time.monotonic()
         while not is_answered():
@@ -218,6 +244,13 @@ class Watch:
             for window in stack.showing(self._windows)
             if window.id == mine.id or window.id not in self._known or (mine.pid and window.pid == mine.pid)
         ]
+
+
+def await_quiet(session: Session) -> None:
+    """Wait for the active window to settle, after input that did not wait for it."""
+    watch = Watch(session)
+    watch.follow(stack.active(session.sight.windows()), ())
+    watch.settle()
 
 
 def _is_same_place(spot: Box, region: Box) -> bool:

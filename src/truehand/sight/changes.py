@@ -67,6 +67,7 @@ def between(old: Scene, new: Scene) -> Changes:
     went = [n for n in old.nodes if n.window in compared and n.id not in after and in_view(n, new)]
     ticked = _ticking(went) & _ticking(appeared)
     same = [(before[n.id], n) for n in new.nodes if n.id in before and n.role not in _SELF_MOVING_ROLES]
+    same = [(a, b) for a, b in same if a is not b or was[a.window].box != now[b.window].box]
 
     def is_news(node: Node) -> bool:
         if node.table and node.table.is_sheet:  # Which blank cells are listed depends on where the others are.

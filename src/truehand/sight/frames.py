@@ -11,6 +11,8 @@ from truehand.sight.regions import changed_regions, clustered
 _CHECK_SECONDS = 0.25
 """Some graphics drivers draw without a report, so the whole picture is compared this often."""
 _POLL_SECONDS = 0.008
+_NOISE = 4
+"""Chromium rounds the corners of its controls a little differently each time that it draws them."""
 
 
 class Frame(NamedTuple):
@@ -28,13 +30,14 @@ class LiveFrame:
         self._screen, self._damage = platform.screen, platform.damage
         self._mark = self._damage.since(None)[0] if self._damage else 0
         self._is_reported = self._damage is not None
+        self.area = area
         self.frame = Frame(area, self._screen.capture(area))
         self._current = area
         self._checked = self._updated = time.monotonic()
 
     def update(self, within: Box) -> Iterator[Frame]:
         """Each part of `within` that may have changed. `frame` has its old pixels until the next is asked for."""
-        within = within.intersect(self.frame.area)
+        within = within.intersect(self.area)
         mark, drawn = self._mark, None
         if self._damage:
             self._mark, drawn = self._damage.since(mark)
@@ -53,7 +56,7 @@ class LiveFrame:
             if drawn is not None and was_current:
                 self._check_reports(mark, patch)
             yield patch
-            if within == self.frame.area:
+            if within == self.area:
                 self.frame = patch
             else:
                 self.frame.at(within)[:] = patch.pixels
@@ -62,8 +65,8 @@ class LiveFrame:
         """Where the pixels differ from those of the last update."""
         return [
             region.moved(area.x, area.y)
-            for area, pixels in self.update(self.frame.area)
-            for region in changed_regions(self.frame.at(area), pixels, [box.within(area) for box in skipped])
+            for area, pixels in self.update(self.area)
+            for region in changed_regions(self.frame.at(area), pixels, [b.within(area) for b in skipped], noise=_NOISE)
         ]
 
     def wait(self, timeout: float) -> None:

@@ -11,6 +11,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from truehand.geometry import Box
 from truehand.nodes import CELL_ROLES, CONTROL_ROLES, Node
 from truehand.platforms.base import Window
 
@@ -24,6 +25,8 @@ class _Known(NamedTuple):
     row: str
     """The text that told which row it was in."""
     has_twin: bool
+    given: Node
+    """Before it had its id. A live tree gives the same object again while nothing has changed."""
 
 
 class Identities:
@@ -34,9 +37,12 @@ class Identities:
         self._latest: dict[str, Node] = {}
         self._places: OrderedDict[int, dict[Hashable, Hashable]] = OrderedDict()
         """For each window, the key of what was in each place at its last read."""
+        self._last_call: tuple[Sequence[Node], int, Box, list[Node]] | None = None
 
     def assign(self, nodes: Sequence[Node], window: Window) -> list[Node]:
         """The nodes of one window, with their ids."""
+        if (last := self._last_call) and last[1:3] == (window.id, window.box) and _are_same(last[0], nodes):
+            return last[3]
         rows = _row_labels(nodes)
         keys, places = _keys(nodes, rows, window), _places(nodes, rows)
         names, present = Counter((node.role, node.name) for node in nodes), set(keys)
@@ -52,8 +58,11 @@ class Identities:
                 if known and (has_twin or known.has_twin) and known.row and row and known.row != row:
                     # A list has reused the widget for another row. The old id is kept, to be told as stale.
                     self._known[known.node.id], known = known, None
-                fresh = replace(node, id=known.node.id if known else f"e{next(self._numbers)}")
-                self._known[key] = _Known(fresh, row, has_twin)
+                if known and known.given is node:
+                    fresh = known.node
+                else:
+                    fresh = replace(node, id=known.node.id if known else f"e{next(self._numbers)}")
+                self._known[key] = _Known(fresh, row, has_twin, node)
                 self._latest[fresh.id] = fresh
                 named.append(fresh)
             self._places[window.id] = {place: key for place, key in zip(places, keys, strict=True) if place}
@@ -61,10 +70,16 @@ class Identities:
                 del self._latest[self._known.popitem(last=False)[1].node.id]
             if len(self._places) > _REMEMBERED_WINDOWS:
                 self._places.popitem(last=False)
+            self._last_call = nodes, window.id, window.box, named
             return named
 
     def last_seen(self, node_id: str) -> Node | None:
         return self._latest.get(node_id)
+
+
+def _are_same(old: Sequence[Node], new: Sequence[Node]) -> bool:
+    # Equal handles may still differ in their way back to the control.
+    return old == new and all(a.handle is b.handle for a, b in zip(old, new, strict=True))
 
 
 def _keys(nodes: Sequence[Node], rows: list[str], window: Window) -> list[Hashable]:

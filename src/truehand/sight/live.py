@@ -4,74 +4,108 @@ import math
 import threading
 import time
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from truehand.errors import TruehandError
 from truehand.geometry import Box
 from truehand.nodes import Node
-from truehand.platforms.base import Accessibility, KeepsTrees, LiveTree, Platform, Tree, Window
+from truehand.platforms.base import Accessibility, KeepsTrees, Platform, Tree, Window
 from truehand.sight import stack
 from truehand.sight.frames import LiveFrame
 from truehand.sight.scene import Scene
 
-_MOST_BYTES = 48 * 2**20
+_MOST_PIXELS = 12_000_000
+_MOST_CHANGES = 2000
 _LAG_SECONDS = 1.0
 """A browser's tree follows its pixels by up to half a second."""
 _OLDEST_SECONDS = 5.0
 """With no events, a change that does not show is learnt only by reading again."""
 
 
+@dataclass(slots=True)
+class _Picture:
+    """A window as it last looked."""
+
+    frame: LiveFrame
+    hidden: list[Box]
+    changes: list[Box] = field(default_factory=list)
+    """All of them, in order. Past a limit the list is replaced, which voids every mark in it."""
+
+
+class Mark(NamedTuple):
+    """A moment in a window's changes."""
+
+    changes: list[Box]
+    position: int
+
+
 class LiveReader:
     def __init__(self, platform: Platform) -> None:
         self._platform = platform
         accessibility = platform.accessibility
-        self._tree: LiveTree | None = (
-            accessibility.live_tree() if isinstance(accessibility, KeepsTrees) else WholeTrees(accessibility)
-        )
-        self._pictures: dict[int, tuple[LiveFrame, list[Box]]] = {}
-        """Each window as it last looked, and the parts of it that did not show."""
+        self._tree = accessibility.live_tree() if isinstance(accessibility, KeepsTrees) else WholeTrees(accessibility)
+        self._can_capture = True
+        self._pictures: dict[int, _Picture] = {}
         self._lock = threading.Lock()
 
     def read(self, scene: Scene, windows: Sequence[Window]) -> Tree:
         """What `Accessibility.read` would give for these windows of the scene."""
-        try:
-            # Pixels first: whatever changes during the read is then found by the next.
-            with self._lock:
-                for window in windows:
-                    if self._tree and (changed := self._changed(scene, window)):
+        # Pixels first: whatever changes during the read is then found by the next.
+        self.compare(scene, windows)
+        return (self._tree if self._can_capture else self._platform.accessibility).read(windows)
+
+    def compare(self, scene: Scene, windows: Sequence[Window]) -> None:
+        """Take note of where these windows' pixels have changed."""
+        with self._lock:
+            try:
+                for window in windows if self._can_capture else ():
+                    if changed := self._changed(scene, window):
                         self._tree.invalidate(window.id, changed)
-                self._forget_pictures({window.id for window in scene.windows})
-        except TruehandError as error:
-            if error.code != "unavailable":
-                raise
-            self._tree = None  # The system may allow accessibility and refuse capture.
-        return (self._tree or self._platform.accessibility).read(windows)
+            except TruehandError as error:
+                if error.code != "unavailable":
+                    raise
+                self._can_capture = False  # The system may allow accessibility and refuse capture.
+            self._forget_pictures({window.id for window in scene.windows if self._can_capture})
+
+    def changes_since(self, window: int, mark: Mark | None) -> tuple[Mark | None, list[Box] | None]:
+        """A new mark, and where the window's pixels were seen to change since `mark`. None if that is not known."""
+        with self._lock:
+            if (picture := self._pictures.get(window)) is None:
+                return None, None
+            changes = picture.changes
+            return Mark(changes, len(changes)), changes[mark.position :] if mark and mark.changes is changes else None
 
     def check(self, kept: Node, fresh: Node | None) -> None:
         """Take note of a control that was read by itself. If it differs, its place is read again."""
-        if self._tree and (fresh is None or _differs(kept, fresh)):
+        if fresh is None or _differs(kept, fresh):
             self._tree.invalidate(kept.window, [kept.box])
 
     def _changed(self, scene: Scene, window: Window) -> list[Box]:
         area = window.box.intersect(Box.around(scene.monitors))
         covers = [over.frame for over in stack.above(scene.windows, window)]
         seen = [part for monitor in scene.monitors for part in stack.uncovered(area.intersect(monitor), covers)]
-        picture, was_hidden = self._pictures.pop(window.id, (None, []))
+        picture = self._pictures.pop(window.id, None)
         if not seen or window.kind == "popup":
             return [window.box]
-        # Pixels cannot vouch for a part that does not show, or that did not show the last time.
         hidden = stack.uncovered(window.box, seen)
-        if picture and picture.frame.area == area:
-            changed = [*hidden, *was_hidden, *picture.changes(skipped=hidden)]
-        else:
-            picture, changed = LiveFrame(self._platform, area), [window.box]
-        self._pictures[window.id] = picture, hidden
-        return changed
+        if picture is None or picture.frame.area != area:
+            self._pictures[window.id] = _Picture(LiveFrame(self._platform, area), hidden)
+            return [window.box]
+        redrawn = picture.frame.changes(skipped=hidden)
+        # Pixels cannot vouch for a part that does not show, or that did not show the last time.
+        unseen = [*hidden, *picture.hidden]
+        if len(picture.changes) > _MOST_CHANGES or hidden != picture.hidden:
+            picture.changes = []
+        picture.changes += redrawn
+        picture.hidden = hidden
+        self._pictures[window.id] = picture
+        return redrawn + unseen
 
     def _forget_pictures(self, open_windows: set[int]) -> None:
         """Those of closed windows, and then the oldest, down to the limit. The latest always stays."""
         pictures = self._pictures = {key: value for key, value in self._pictures.items() if key in open_windows}
-        while len(pictures) > 1 and sum(picture.frame.pixels.nbytes for picture, _ in pictures.values()) > _MOST_BYTES:
+        while len(pictures) > 1 and sum(picture.frame.area.area for picture in pictures.values()) > _MOST_PIXELS:
             del pictures[next(iter(pictures))]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Pixels
@@ -12,7 +12,7 @@ from truehand.platforms.base import Platform, Window
 from truehand.sight import quirks, stack, undescribed
 from truehand.sight.identity import Identities
 from truehand.sight.labels import tie_labels
-from truehand.sight.live import LiveReader
+from truehand.sight.live import LiveReader, Mark
 from truehand.sight.scene import Scene
 
 if TYPE_CHECKING:
@@ -25,6 +25,14 @@ _LEAST_VISIBLE = 4  # Pixels a side: less cannot be read or safely clicked.
 Chooser = Callable[[Sequence[Window]], Iterable[Window]]
 
 
+class _Drawn(NamedTuple):
+    """What was last read from the pixels of a window that has a tree, and for which places of its elements."""
+
+    layout: object
+    mark: Mark | None
+    nodes: list[Node]
+
+
 class Sight:
     """Every look at the screen comes through here, so a denied app is masked in all of them."""
 
@@ -33,6 +41,7 @@ class Sight:
         self._is_denied = is_denied
         self.identities = Identities()
         self.trees = LiveReader(platform)
+        self._drawn: dict[int, _Drawn] = {}
 
     @cached_property
     def _pixel_reader(self) -> "PixelReader":
@@ -85,7 +94,11 @@ class Sight:
             # A tree cannot tell a drawing from an empty margin. One in which nothing is found is left out.
             told = [node for node in told if node not in previews and not _is_blank_canvas(node, drawn)]
             merged = tie_labels(told + drawn)
+            showing = scene.visible_parts(window.box, window.id)
             for node in self.identities.assign(merged, window):
+                if any(part.encloses(node.box) for part in showing) and node.box.area:
+                    nodes.append(node)
+                    continue
                 parts = scene.visible_parts(node.box, window.id)
                 least = min(_LEAST_VISIBLE, node.box.width, node.box.height)
                 (nodes if any(min(part.width, part.height) >= least for part in parts) else covered).append(node)
@@ -122,7 +135,25 @@ class Sight:
         def read(pixels: Pixels, surface: Hashable, hidden: Sequence[Box]) -> list[Node]:
             return self._pixel_reader.read(pixels, surface, hidden)
 
-        return undescribed.read(window.id, area, told, covers, self.capture, read, thorough=scene.thorough)
+        def capture(box: Box) -> Pixels:
+            pixels = self.capture(box)
+            if told:  # So that a picture from after the mark is not kept if the screen goes back.
+                self.trees.compare(scene, [window])
+            return pixels
+
+        def is_explained(changed: list[Box]) -> bool:
+            return not changed if scene.thorough else undescribed.is_explained(changed, told)
+
+        layout = area, covers, scene.thorough, [(node.role, node.box) for node in told]
+        last = self._drawn.get(window.id)
+        mark, changed = self.trees.changes_since(window.id, last and last.mark)
+        if last and last.layout == layout and changed is not None and is_explained(changed):
+            found = last.nodes
+        else:
+            found = undescribed.read(window.id, area, told, covers, capture, read, thorough=scene.thorough)
+        kept = {key: drawn for key, drawn in self._drawn.items() if key != window.id and scene.window(key)}
+        self._drawn = kept | ({window.id: _Drawn(layout, mark, found)} if told else {})
+        return found
 
     def _denied_parts(self, windows: Sequence[Window]) -> list[Box]:
         return [

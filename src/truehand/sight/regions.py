@@ -14,16 +14,20 @@ if TYPE_CHECKING:
 _GAP = 12  # Changes closer than this are one region.
 _MOST = 64
 _MOST_CLUSTERS = 16
+_MOST_NOISE = 50_000
 _CARET_WIDTH = 4
 _CARET_HEIGHTS = range(7, 96)
 
 
-def changed_regions(old: Pixels, new: Pixels, skipped: Iterable[Box] = ()) -> list[Box]:
+def changed_regions(old: Pixels, new: Pixels, skipped: Iterable[Box] = (), *, noise: int = 0) -> list[Box]:
+    """A few pixels that differ by no more than `noise` levels are no change."""
     differs = _differs(old, new)
     if not differs.any():
         return []
     for box in skipped:
         box.crop(differs)[:] = False
+    if noise:
+        _drop_noise(differs, old, new, noise)
     regions = []
     for top, bottom in _runs(differs.any(axis=1)):
         band = differs[top:bottom]
@@ -62,6 +66,14 @@ def _differs(old: Pixels, new: Pixels) -> NDArray[np.bool_]:
     # One comparison a pixel instead of four.
     differs: NDArray[np.bool_] = old.view("uint32")[..., 0] != new.view("uint32")[..., 0]
     return differs
+
+
+def _drop_noise(differs: NDArray[np.bool_], old: Pixels, new: Pixels, noise: int) -> None:
+    import numpy as np
+
+    if np.count_nonzero(differs) <= _MOST_NOISE:
+        at = np.divmod(np.flatnonzero(differs), differs.shape[1])
+        differs[at] = np.abs(old[at][:, :3].astype(np.int16) - new[at][:, :3]).max(axis=1, initial=0) > noise
 
 
 def _runs(flags: NDArray[np.bool_] | np.bool_) -> list[tuple[int, int]]:

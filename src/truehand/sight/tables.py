@@ -1,5 +1,6 @@
 """Puts the cells that show into rows and columns by where they lie, so that an empty cell keeps its place."""
 
+import functools
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -61,16 +62,27 @@ def _arranged(nodes: list[Node]) -> VisibleTable | None:
     rows = _bands(cells, lambda box: (box.y, box.bottom))
     columns = _bands(cells, lambda box: (box.x, box.right))
     grid: list[Row] = [[[] for _ in columns] for _ in rows]
+    row_of = _band_finder([(band.y, band.bottom) for band in rows])
+    column_of = _band_finder([(band.x, band.right) for band in columns])
     for node in sorted(nodes, key=lambda node: node.role not in CELL_ROLES):
-        box = node.box
-        row = next((n for n, band in enumerate(rows) if band.y <= box.center.y < band.bottom), None)
-        column = next((n for n, band in enumerate(columns) if band.x <= box.center.x < band.right), None)
-        if node.role in CELL_ROLES:  # One that spans several rows or columns stands in the first.
-            row = next((n for n, band in enumerate(rows) if box.y <= band.center.y < box.bottom), row)
-            column = next((n for n, band in enumerate(columns) if box.x <= band.center.x < box.right), column)
+        (x, y, width, height), is_cell = node.box, node.role in CELL_ROLES
+        row, column = row_of(y, y + height, is_cell), column_of(x, x + width, is_cell)
         if row is not None and column is not None:
             grid[row][column].append(node)
     return VisibleTable(cells[0].table, grid, columns)
+
+
+def _band_finder(bands: list[tuple[int, int]]) -> Callable[[int, int, bool], int | None]:
+    """Gives the row, or the column, of whatever lies between two edges. Most cells share theirs with others."""
+
+    @functools.cache
+    def find(start: int, end: int, is_cell: bool) -> int | None:
+        around = (n for n, (low, high) in enumerate(bands) if low <= (start + end) // 2 < high)
+        # A cell that spans several stands in the first.
+        spanned = (n for n, (low, high) in enumerate(bands) if is_cell and start <= (low + high) // 2 < end)
+        return next(spanned, next(around, None))
+
+    return find
 
 
 def _bands(cells: list[Node], span: Callable[[Box], tuple[int, int]]) -> list[Box]:

@@ -71,6 +71,20 @@ def read(
     return found
 
 
+def is_explained(changed: Sequence[Box], told: Sequence[Node]) -> bool:
+    """Whether these pixels all lie in elements that the tree describes, so that `read` would not look at them."""
+    if not changed:
+        return True
+    canvases = [box for box, _ in _canvases(told)]
+    described = [node.box for node in told if node.role not in CONTAINER_ROLES and node.role != "img"]
+    described = [box for box in described if not any(map(box.encloses, canvases))]
+    pages = [node.box for node in told if node.role == "document"]
+    read_from = [*canvases, *pages]
+    return all(
+        not any(map(box.overlaps, read_from)) or any(other.encloses(box) for other in described) for box in changed
+    )
+
+
 def placed(node: Node, area: Box, window: int) -> Node:
     """A node that was read from a picture of `area`, in desktop pixels."""
     words = tuple(Word(word.text, word.box.moved(area.x, area.y)) for word in node.words)

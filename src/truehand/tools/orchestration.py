@@ -109,8 +109,8 @@ def batch(
             raise TruehandError("bad_arguments", f"steps.{number}: {error} Nothing was done.") from None
     code = None
     with sequence.steps_of(session) as done:
-        for step in steps:
-            taken = done.call(step.tool, step.args or {}, optional=step.optional)
+        for step, then in zip(steps, [*(later.tool for later in steps[1:]), ""], strict=True):
+            taken = done.call(step.tool, step.args or {}, optional=step.optional, then=then)
             if code := None if taken.is_skipped else taken.result.code:
                 break
     heading = [f"{code}: stopped at step {len(done.taken)} of {len(steps)}."] if code else []

@@ -3,14 +3,14 @@
 import json
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from typing import Annotated, Any, Literal
 
 from truehand import limits
 from truehand.desktop import compact, describe, outcome, reading, seeing, tables, targets
 from truehand.desktop.grid import overlay as grid_overlay
 from truehand.desktop.session import Session
-from truehand.desktop.values import Screenshot
+from truehand.desktop.values import Element, Screenshot
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Viewport
 from truehand.names import quoted
@@ -205,7 +205,9 @@ def read_table(
 
 
 def elements_data(nodes: Sequence[Node], scene: Scene, viewport: Viewport) -> dict[str, Any]:
-    return {"elements": [asdict(describe.element(node, scene, viewport)) for node in nodes]}
+    # `asdict` copies deeply, which takes longer than reading a large window does.
+    names, elements = [field.name for field in fields(Element)], (describe.element(n, scene, viewport) for n in nodes)
+    return {"elements": [{name: getattr(element, name) for name in names} for element in elements]}
 
 
 def bounds(subject: Node | Window, viewport: Viewport) -> dict[str, float]:

@@ -1,12 +1,13 @@
 """What `batch` and `run_script` share: many steps in one turn, with nobody else's input between them, told briefly."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from truehand.desktop import holding
 from truehand.desktop.session import Session
+from truehand.desktop.settle import await_quiet
 from truehand.errors import TruehandError
 from truehand.tools import registry, results
 from truehand.tools.registry import Tool
@@ -36,20 +37,39 @@ def step_tool(session: Session, name: str) -> Tool:
 def steps_of(session: Session) -> Iterator["Steps"]:
     """Holds the input throughout, and at the end lets go of whatever `hold` left down."""
     with session.holding_input(), holding.allowed(session) as inside:
-        yield Steps(inside)
+        steps = Steps(inside)
+        yield steps
+        steps.settle()
 
 
 class Steps:
     def __init__(self, session: Session) -> None:
         self._session = session
         self.taken: list[Taken] = []
+        self._is_settled = True
 
-    def call(self, name: str, args: object, *, optional: bool = False) -> Taken:
-        """An `optional` step whose target does not appear is skipped. Any other fault is in the result's code."""
-        step_tool(self._session, name)
-        result = registry.call(self._session, name, args)
+    def call(self, name: str, args: object, *, optional: bool = False, then: str | None = None) -> Taken:
+        """An `optional` step whose target does not appear is skipped. Any other fault is in the result's code.
+
+        `then` is the next step's tool, or empty after the last. Where that is not known, a loop is taken to go on.
+        """
+        if then is None:
+            then = name if self.taken and self.taken[-1].tool == name else ""
+        if not _sends_keys(step_tool(self._session, name)):
+            self.settle()
+        more_follows = bool(then) and _sends_keys(step_tool(self._session, then))
+        result = registry.call(replace(self._session, more_follows=more_follows), name, args)
+        self._is_settled = not (more_follows and result.outcome and _sends_keys(step_tool(self._session, name)))
         self.taken.append(Taken(name, result, optional and result.code in _NOT_THERE and not result.sent))
         return self.taken[-1]
+
+    def settle(self) -> None:
+        """Wait for the screen, if the last step did not."""
+        if not self._is_settled:
+            self._is_settled = True
+            # What was done must still be told. The next step meets a stop or a deadline for itself.
+            with suppress(TruehandError):
+                await_quiet(self._session)
 
     def lines(self, *, with_reads: bool = True) -> list[str]:
         """What an earlier action changed has been overtaken, but not its windows or a value that did not hold.
@@ -92,3 +112,7 @@ class Steps:
             unexplained=tuple(box for result in done[since_picture + 1 :] for box in result.unexplained),
             is_doubtful=any(result.is_doubtful for result in done),
         )
+
+
+def _sends_keys(tool: Tool) -> bool:
+    return tool.kind in ("key", "type")

@@ -95,6 +95,7 @@ def insert_button():
 HANDLERS = {
     "insert": insert_button,
     "remove_apply": lambda: next(child for child in buttons if child.get_label() == "Apply").destroy(),
+    "rename_apply": lambda name: buttons.get_children()[0].get_accessible().set_name(name),
     "move": window.move,
     "raise": window.present,
     "status": status.set_text,

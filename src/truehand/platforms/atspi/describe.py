@@ -83,8 +83,7 @@ def describe(origin: Origin, *, hidden: bool = False) -> list[Node]:
 def _nodes_below(parent: Item, origin: Origin, owner: Node | None) -> Iterator[tuple[Item, Node]]:
     """`owner` is the nearest control around these items."""
     for item in _join_text_runs(_in_reading_order(parent)):
-        role = _role(item) if item.box.area or item.hidden else None
-        node = _node(item, role, origin) if role else None
+        node = _described(item, origin)
         if node and node.role == "option" and not node.name and "focused" not in node.states:
             yield from _unwrapped(item, node, origin)
             continue
@@ -107,6 +106,15 @@ def _unwrapped(item: Item, option: Node, origin: Origin) -> list[tuple[Item, Nod
         return [(item, option), *inner]
     content = inner[0][1]
     return inner if content.role in CONTROL_ROLES else [(item, replace(option, name=content.name))]
+
+
+def _described(item: Item, origin: Origin) -> Node | None:
+    """An item that a live tree keeps has the same node again, which later steps know by its identity."""
+    facts = item.box, item.window, item.placement, item.text, item.leads_row
+    if item.described is None or item.described[0] != facts:
+        role = _role(item) if item.box.area or item.hidden else None
+        item.described = facts, _node(item, role, origin) if role else None
+    return item.described[1]
 
 
 def _in_reading_order(parent: Item) -> list[Item]:

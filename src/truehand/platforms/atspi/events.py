@@ -24,6 +24,7 @@ _EVENTS = {
     "PropertyChange": "object:property-change",
     "TextChanged": "object:text-changed",
     "SelectionChanged": "object:selection-changed",
+    "ModelChanged": "object:model-changed",
 }
 _APPEARANCES = ("showing", "visible")
 
@@ -35,6 +36,8 @@ class ChangedObjects:
     changed: set[str] = field(default_factory=set)
     appeared: set[str] = field(default_factory=set)
     """Those that began to show, of which their parents may say nothing."""
+    refilled: set[str] = field(default_factory=set)
+    """Tables in which any cell may hold something else."""
 
 
 class Listener:
@@ -90,6 +93,8 @@ class Listener:
             heard.changed.add(message.path or "")
             if message.member == "StateChanged" and message.body[0] in _APPEARANCES and message.body[1]:
                 heard.appeared.add(message.path or "")
+            elif message.member == "ModelChanged":
+                heard.refilled.add(message.path or "")
             self._count += 1
             if self._count > MOST_EVENTS:
                 self.stop()

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from truehand.geometry import Box
+from truehand.nodes import Node
 from truehand.platforms.atspi.placement import Placement
-from truehand.platforms.atspi.remote import NOWHERE, Remote
+from truehand.platforms.atspi.remote import NOWHERE, Remote, SheetLayout
 from truehand.platforms.atspi.vocabulary import Is, Role
 
 # GTK 4 calls a widget with no label by its class.
@@ -18,6 +19,15 @@ _ANY_CLASS_NAME = re.compile(r"\S+[A-Z]\w*")
 # An entry becomes a password field and back, and a page may change any role, so only these are kept between reads.
 _LASTING_ROLES = {Role.PUSH_BUTTON, Role.TOGGLE_BUTTON, Role.FILLER, Role.PANEL, Role.LABEL, Role.MENU, Role.FRAME}
 _MOST_ROLES = 5000
+
+
+@dataclass(eq=False, slots=True)
+class KnownCells:
+    """What a live tree remembers of a spreadsheet, by row and column. None is a blank cell that was not listed."""
+
+    layout: SheetLayout | None = None
+    placement: Placement = field(default_factory=Placement)
+    cells: dict[tuple[int, int], Item | None] = field(default_factory=dict)
 
 
 @dataclass(eq=False, slots=True)
@@ -48,6 +58,8 @@ class Item:
     """The window, placement and clip in which its details and children were read, once a live tree has them all."""
     kept: Mapping[Remote, Item] | None = None
     """While a live tree lists its children: items of the last read, which hold unless they have moved."""
+    described: tuple[object, Node | None] | None = field(default=None, init=False)
+    """Its node, after what a walk may change of an item that it keeps."""
 
     text: str | None = None
     label: str = ""

@@ -61,6 +61,11 @@ async def column_headers(table: Item) -> list[Item]:
 
 
 async def cells_in_view(table: Item, placement: Placement, view: Box) -> list[Item]:
+    if await _is_flow_box(table):
+        is_few = table.child_count <= CROWD
+        return await fetch_all(
+            await (table.remote.children() if is_few else children_in_view(table, placement, view)), table
+        )
     rows, columns = await grid_lines(table, placement, view)
     asked = [(x, table.remote.child_at(x, y)) for y in rows for x in columns]
     found = {cell: x for x, answer in asked if (cell := await answer)}
@@ -80,6 +85,11 @@ async def grid_lines(table: Item, placement: Placement, view: Box) -> tuple[dict
     if not rows:
         return {}, {}
     return rows, await _bands(table.remote, {x: (x, min(rows)) for x in range(left + 4, right, _COLUMN_STEP)})
+
+
+async def _is_flow_box(table: Item) -> bool:
+    """GTK 3 calls it a table, but its children are ordinary widgets, and each hit test goes through them all."""
+    return table.toolkit == "gtk3" and table.role == Role.TABLE and "Table" not in await table.remote.interfaces()
 
 
 async def _bands(table: Remote, probes: dict[int, tuple[int, int]]) -> dict[int, Remote]:

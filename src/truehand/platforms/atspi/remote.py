@@ -39,11 +39,13 @@ class Answer(Generic[_Value]):
 
 
 class SheetLayout(NamedTuple):
-    """The rows and columns that show. It holds until one of the landmarks moves."""
+    """The rows and columns that show. It holds until the view changes or one of the landmarks moves."""
 
-    rows: list[int]
-    columns: list[int]
+    rows: dict[int, Remote]
+    """A cell in each."""
+    columns: dict[int, Remote]
     landmarks: dict[Remote, Box]
+    view: Box
 
 
 @dataclass(eq=False, slots=True)

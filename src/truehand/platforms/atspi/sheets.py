@@ -5,11 +5,12 @@ cell is asked for once and remembered, and past an allowance the sheet is left t
 """
 
 import asyncio
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterable, Sequence
 
 from truehand import cell_addresses
 from truehand.geometry import Box
-from truehand.platforms.atspi.items import Item, fetch, fetch_all
+from truehand.platforms.atspi.items import Item, KnownCells, fetch, fetch_all
 from truehand.platforms.atspi.large_containers import grid_lines
 from truehand.platforms.atspi.placement import Placement
 from truehand.platforms.atspi.remote import Answer, Remote, SheetLayout
@@ -19,6 +20,7 @@ _MOST_CELLS = 25_000
 _PROBE_COST = 250
 _BLANK_ROWS, _BLANK_COLUMNS = 20, 10
 _SPARE = 2
+_MARKED = Is.FOCUSED | Is.SELECTED
 
 
 def is_sheet(item: Item) -> bool:
@@ -32,29 +34,53 @@ def whole_of(sheet: Item) -> tuple[Item, Item]:
     return pane, max(parts, key=lambda part: part.box.area, default=sheet)
 
 
-async def cells_in_view(sheet: Item, placement: Placement, view: Box) -> list[Item]:
-    """Every cell that holds something or is selected. Other blank ones only near those and the corner."""
-    app = sheet.remote.app
+async def cells_in_view(sheet: Item, placement: Placement, view: Box, known: KnownCells | None = None) -> list[Item]:
+    """Every cell that holds something or is selected. Other blank ones only near those and the corner.
+
+    Nothing is asked about a cell that is `known`, to which the others are added.
+    """
+    app, known = sheet.remote.app, known or KnownCells()
     layout = app.sheet_layouts.get(sheet.remote.path)
-    if layout is None or not await _still_holds(layout):
+    if layout is None or layout.view != view or not await _still_holds(layout, known):
         if app.cells_made > _MOST_CELLS:
             sheet.role = Role.CANVAS
             return []
         layout = app.sheet_layouts[sheet.remote.path] = await _survey(sheet, placement, view)
-    positions = [(row, column) for row in layout.rows for column in layout.columns]
-    found = dict(zip(positions, await asyncio.gather(*(_cell(sheet, at) for at in positions)), strict=True))
-    filled = [position for position, (_, text) in found.items() if text]
-    last_row = max([*layout.rows[:_BLANK_ROWS], *(row + _SPARE for row, _ in filled)], default=0)
-    last_column = max([*layout.columns[:_BLANK_COLUMNS], *(column + _SPARE for _, column in filled)], default=0)
-    far = {
-        at: remote.states() for at, (remote, _) in found.items() if remote and (at[0] > last_row or at[1] > last_column)
-    }
-    left_out = {position for position, states in far.items() if not await states & (Is.FOCUSED | Is.SELECTED)}
-    kept = [(at, remote, text) for at, (remote, text) in found.items() if remote and at not in left_out]
-    cells = await fetch_all([remote for _, remote, _ in kept], sheet)
-    for cell, (position, _, text) in zip(cells, kept, strict=True):
-        cell.text, cell.cell = text, position
-    return cells
+    cells = dict(known.cells) if known.layout is layout else {}
+    positions = list(itertools.product(layout.rows, layout.columns))
+    unknown = [at for at in positions if at not in cells]
+    found = dict(zip(unknown, await asyncio.gather(*(_cell(sheet, at) for at in unknown)), strict=True))
+    filled = [at for at, (_, text) in found.items() if text] + [at for at, cell in cells.items() if cell and cell.text]
+    last_row = max([*list(layout.rows)[:_BLANK_ROWS], *(row + _SPARE for row, _ in filled)], default=0)
+    last_column = max([*list(layout.columns)[:_BLANK_COLUMNS], *(column + _SPARE for _, column in filled)], default=0)
+    near = {at for at in positions if at[0] <= last_row and at[1] <= last_column}
+    # What counts as near moves with the filled cells.
+    found |= {at: (app.cells.get((sheet.remote.path, *at)), "") for at in near if at in cells and not cells[at]}
+    cells |= {at: None for at, cell in cells.items() if cell and at not in near and not cell.states & _MARKED}
+    far = {at: remote.states() for at, (remote, _) in found.items() if remote and at not in near}
+    cells |= dict.fromkeys(far)
+    left_out = {at for at, states in far.items() if not await states & _MARKED}
+    wanted = [(at, remote, text) for at, (remote, text) in found.items() if remote and at not in left_out]
+    for cell, (at, _, text) in zip(await fetch_all([remote for _, remote, _ in wanted], sheet), wanted, strict=True):
+        cell.text, cell.cell, cells[at] = text, at, cell
+    known.layout, known.placement, known.cells = layout, placement, cells
+    listed = list(filter(None, map(cells.get, positions)))
+    for cell in listed:
+        cell.parent = sheet
+    return listed
+
+
+def forget_under(known: KnownCells, boxes: Iterable[Box]) -> None:
+    """The cells that lie there, and every filled one in their rows: long text runs over its neighbours."""
+    if not (layout := known.layout):
+        return
+    bands = {remote: known.placement.place(extents) for remote, extents in layout.landmarks.items()}
+    for box in boxes:
+        rows = [n for n, mark in layout.rows.items() if bands[mark].y <= box.bottom and box.y <= bands[mark].bottom]
+        under = {n for n, mark in layout.columns.items() if bands[mark].x <= box.right and box.x <= bands[mark].right}
+        for at in itertools.product(rows, layout.columns) if under else ():
+            if at[1] in under or ((cell := known.cells.get(at)) and cell.text):
+                known.cells.pop(at, None)
 
 
 async def cell_at(sheet: Item, position: tuple[int, int]) -> Item | None:
@@ -75,7 +101,7 @@ async def texts(sheet: Item, rows: Sequence[int], columns: Sequence[int]) -> lis
 def in_view(sheet: Item) -> tuple[list[int], list[int]]:
     """The rows and the columns that showed at the last walk."""
     layout = sheet.remote.app.sheet_layouts.get(sheet.remote.path)
-    return (layout.rows, layout.columns) if layout else ([], [])
+    return (list(layout.rows), list(layout.columns)) if layout else ([], [])
 
 
 def can_afford(sheet: Item, rows: Sequence[int], columns: Sequence[int]) -> bool:
@@ -89,11 +115,18 @@ async def _cell(sheet: Item, position: tuple[int, int]) -> tuple[Remote | None, 
     remote = app.cells.get(key)
     text = remote and await _text(remote)
     if text is None:
-        app.cells_made += 1
-        if remote := await sheet.remote.find("Table.GetAccessibleAt", "ii", *position):
-            app.cells[key] = remote
-            text = await _text(remote)
+        # A read that is cut short must not lose a cell that the program has made.
+        remote = await asyncio.shield(_make_cell(sheet, position))
+        text = remote and await _text(remote)
     return remote, text
+
+
+async def _make_cell(sheet: Item, position: tuple[int, int]) -> Remote | None:
+    app = sheet.remote.app
+    app.cells_made += 1
+    if remote := await sheet.remote.find("Table.GetAccessibleAt", "ii", *position):
+        app.cells[sheet.remote.path, *position] = remote
+    return remote
 
 
 async def _text(cell: Remote) -> str | None:
@@ -102,9 +135,18 @@ async def _text(cell: Remote) -> str | None:
     return await answer
 
 
-async def _still_holds(layout: SheetLayout) -> bool:
-    now = [remote.extents() for remote in layout.landmarks]
-    return bool(layout.rows) and [await extents for extents in now] == list(layout.landmarks.values())
+async def _still_holds(layout: SheetLayout, known: KnownCells) -> bool:
+    marks: Iterable[Remote] = layout.landmarks
+    if known.layout is layout and layout.rows and layout.columns:
+        # A row or a column whose pixels are as they were has not moved, unless all have.
+        unknown = [at for at in itertools.product(layout.rows, layout.columns) if at not in known.cells]
+        unknown += [(min(layout.rows), min(layout.columns)), (max(layout.rows), max(layout.columns))]
+        cells = (mark for row, column in unknown for mark in (layout.rows[row], layout.columns[column]))
+        marks = {next(iter(layout.landmarks)), *cells}
+    now = {remote: remote.extents() for remote in marks}
+    return bool(layout.rows and layout.columns) and all(
+        [await extents == layout.landmarks[remote] for remote, extents in now.items()]
+    )
 
 
 async def _survey(sheet: Item, placement: Placement, view: Box) -> SheetLayout:
@@ -113,7 +155,8 @@ async def _survey(sheet: Item, placement: Placement, view: Box) -> SheetLayout:
         *(fetch_all(line.values(), sheet) for line in await grid_lines(sheet, placement, view))
     )
     return SheetLayout(
-        rows=[position[0] for cell in down if (position := cell_addresses.position(cell.name))],
-        columns=[position[1] for cell in across if (position := cell_addresses.position(cell.name))],
+        rows={position[0]: cell.remote for cell in down if (position := cell_addresses.position(cell.name))},
+        columns={position[1]: cell.remote for cell in across if (position := cell_addresses.position(cell.name))},
         landmarks={item.remote: item.extents for item in (sheet, *down, *across)},
+        view=view,
     )

@@ -59,4 +59,7 @@ def _rank(top: Item, window: Window, fit: Fit) -> tuple[float, ...] | None:
     like_shape = fit.error <= _BORDERS and (distance <= _BORDERS or window.kind != "popup")
     if not (like_title or like_shape):
         return None
-    return not same_title, not like_shape, distance + fit.error, bool(top.states & Is.ACTIVE) != window.active
+    # A question may carry the title of the dialog that asks it, so the right place counts for more than a title alone.
+    is_in_place = like_shape and has_position and distance <= _BORDERS
+    signs = (same_title and like_shape, is_in_place, same_title, like_shape)
+    return *(not sign for sign in signs), distance + fit.error, bool(top.states & Is.ACTIVE) != window.active

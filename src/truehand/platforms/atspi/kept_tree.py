@@ -1,0 +1,227 @@
+"""One window's tree between reads. Only what has gone stale is asked about again.
+
+No toolkit reports every change, and not every change shows. So an object is stale if an event names it, or if pixels
+changed where it lies. Its ancestors are read again with it, and each of their other children is asked where it is: that
+finds what slid along under pixels that look the same.
+"""
+
+import asyncio
+import operator
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+
+from truehand.geometry import Box
+from truehand.nodes import Node
+from truehand.platforms.atspi import sheets, toplevels
+from truehand.platforms.atspi.describe import Origin, describe
+from truehand.platforms.atspi.details import add_details, has_details
+from truehand.platforms.atspi.events import ChangedObjects
+from truehand.platforms.atspi.items import Item, KnownCells, fetch
+from truehand.platforms.atspi.placement import Placement
+from truehand.platforms.atspi.remote import Remote
+from truehand.platforms.atspi.vocabulary import Is, Role
+from truehand.platforms.atspi.walk import Surface, Walk, may_float, needs_visit
+from truehand.platforms.base import Window
+
+_PAGE_LAG_SECONDS = 1.0
+"""A browser's tree follows its pixels by up to half a second, and sends no event for a move."""
+_LINE_HEIGHT, _OVERHANG = 64, 16
+"""A change in and around something as low as a line of text is taken to be that thing's own."""
+_MOST_BOXES = 64
+_POPUP_OWNERS = {Role.MENU_BAR, Role.MENU_ITEM, Role.COMBO_BOX}
+_PAGE_HOLDERS = {Role.INTERNAL_FRAME, Role.DOCUMENT_WEB}
+_FIELDS = [field.name for field in fields(Item)]
+_own_facts = operator.attrgetter("role", "states", "extents", "name", "description", "child_count", "text")
+
+
+class KeptTree:
+    def __init__(self, top: Item, window: Window, placement: Placement) -> None:
+        self.place = (top.remote, window.box, placement)
+        self.app = top.remote.app
+        self._window = window
+        self._last: dict[Remote, Item] = {}
+        """Every item of the last walk."""
+        self._valid: dict[Remote, Item] = {}
+        """Those that still hold, each with everything below it."""
+        self._sheets: dict[Remote, KnownCells] = {}
+        self._origin: Origin | None = None
+        self._nodes: list[Node] | None = None
+        self._had_popups = False
+        self._lagging = {window.box: time.monotonic()}
+        """Where a page's tree may still be behind its pixels, and since when."""
+
+    def discard_reported(self, reported: ChangedObjects | None) -> None:
+        """None if events may have been missed."""
+        if reported is None:
+            self._discard_all()
+            return
+        self._discard(item for path in reported.changed if (item := self._valid.get(Remote(self.app, path))))
+        for table in (Remote(self.app, path) for path in reported.refilled):
+            if known := self._sheets.get(table):
+                # Only their text is asked for again. A blank cell that is filled shows it.
+                known.cells = {at: cell for at, cell in known.cells.items() if not (cell and cell.text)}
+            elif table in self._last:
+                self._discard(self._last[table].descendants())
+
+    def discard_redrawn(self, redrawn: set[Box], windows: Sequence[Window]) -> None:
+        items = self._last.values()
+        if in_pages := self._with_lagging(redrawn):
+            under = [item for item in items if any(map(_extent(item).overlaps, in_pages if item.web else redrawn))]
+            # A page draws children outside their parent, so one that was out of view can slide in anywhere.
+            lines = [item.box.grown(_OVERHANG) for item in under if _is_line(item)]
+            if loose := [box for box in in_pages if not any(line.encloses(box) for line in lines)]:
+                under += [item for item in items if _has_unlisted(item) and any(map(_clip(item).overlaps, loose))]
+            self._discard(under)
+        for known in self._sheets.values():
+            sheets.forget_under(known, redrawn)
+        # Firefox describes a page some time after it shows it, and sends no event.
+        self._discard(item for item in items if item.role in _PAGE_HOLDERS and not item.children)
+        # Nobody watches the pixels of a menu, so whatever may lead to one is read each time that one is open.
+        has_popups = any(window.kind == "popup" for window in windows)
+        if has_popups or self._had_popups:
+            self._discard(item for item in items if item.window != self._window.id or _may_open(item))
+        self._had_popups = has_popups
+
+    async def update(self, top: Item, window: Window, placement: Placement, windows: Sequence[Window]) -> None:
+        await self._check_focus()
+        if (old := self._valid.pop(top.remote, None)) and _own_facts(old) == _own_facts(top):
+            self._valid[top.remote] = old
+            return
+        walk = _PartialWalk(windows, self._valid, self._sheets)
+        origin, surface = toplevels.begin(top, window, placement, walk)
+        self._origin, self._nodes = self._origin or origin, None
+        try:
+            await walk.descend(top, surface)
+        except BaseException:
+            # What was finished is kept, so that a slow app is read whole over several looks.
+            finished = [item for item in self._merged(top).descendants() if item.read_in or not needs_visit(item)]
+            self._valid |= {item.remote: item for item in finished}
+            self._last |= {item.remote: item for item in (self._origin.top, *self._origin.top.descendants())}
+            raise
+        top = self._merged(top)
+        self._last = {item.remote: item for item in (top, *top.descendants())}
+        self._valid = dict(self._last)
+        self._sheets = {remote: known for remote, known in self._sheets.items() if remote in self._last}
+
+    def described(self) -> tuple[Origin, list[Node]] | None:
+        if self._origin is None:
+            return None
+        if self._nodes is None:
+            self._nodes = describe(self._origin)
+        return self._origin, self._nodes
+
+    def _discard(self, stale: Iterable[Item]) -> None:
+        stale = list(stale)
+        # A control is named by a label that lies elsewhere.
+        if names := [item.name for item in stale if item.role == Role.LABEL]:
+            stale += [item for item in self._valid.values() if item.label and any(n in item.label for n in names)]
+        for item in stale:
+            if item.cell and item.parent and (known := self._sheets.get(item.parent.remote)):
+                known.cells.pop(item.cell, None)
+            if self._valid.pop(item.remote, None):
+                for above in item.ancestors():
+                    self._valid.pop(above.remote, None)
+
+    def _discard_all(self) -> None:
+        self._valid.clear()
+        self._sheets.clear()
+
+    def _with_lagging(self, redrawn: set[Box]) -> set[Box]:
+        """A place stays stale in a page until a read has begun a whole lag after it changed."""
+        now = time.monotonic()
+        stale = few_boxes({*redrawn, *self._lagging})
+        recent = {box: since for box, since in self._lagging.items() if now - since < _PAGE_LAG_SECONDS}
+        self._lagging = recent | dict.fromkeys(redrawn, now)
+        if len(self._lagging) > _MOST_BOXES:
+            self._lagging = {Box.around(self._lagging): now}
+        return stale
+
+    async def _check_focus(self) -> None:
+        """Keys go to the focused control, so it is always read afresh."""
+        focused = [item for item in self._valid.values() if item.states & Is.FOCUSED]
+        for item, now in zip(focused, await asyncio.gather(*map(_read_again, focused)), strict=True):
+            if not now.states & Is.FOCUSED:
+                # Neither an event nor a pixel told of this, so nothing tells where the focus went.
+                self._discard_all()
+            elif _own_facts(now) != _own_facts(item):
+                self._discard([item])
+
+    def _merged(self, new: Item) -> Item:
+        """Moves what was read into the containers of the last walk, to which the nodes that are kept refer."""
+        old = self._last.get(new.remote)
+        if old and old is not new and not new.cell:
+            if _own_facts(old) != _own_facts(new) or old.label != new.label or _above(old) != _above(new):
+                for below in old.descendants():
+                    below.described = None
+            for name in _FIELDS:
+                setattr(old, name, getattr(new, name))
+            new = old
+        new.children = [self._merged(child) for child in new.children]
+        for child in new.children:
+            child.parent = new
+        return new
+
+
+class _PartialWalk(Walk):
+    """Turns back at each item that was kept."""
+
+    def __init__(self, windows: Sequence[Window], kept: dict[Remote, Item], cells: dict[Remote, KnownCells]) -> None:
+        super().__init__(windows)
+        self._kept, self._cells = kept, cells
+
+    async def children(self, item: Item, surface: Surface) -> list[Item]:
+        item.kept = self._kept
+        try:
+            if sheets.is_sheet(item):
+                known = self._cells.setdefault(item.remote, KnownCells())
+                return await sheets.cells_in_view(item, surface.placement, surface.clip, known)
+            return await super().children(item, surface)
+        finally:
+            item.kept = None
+
+    async def _visit(self, item: Item, surface: Surface, depth: int) -> None:
+        place = (surface.window.id, surface.placement, surface.clip)
+        if item.read_in != place:
+            item.read_in, item.described, item.children = None, None, []
+            await super()._visit(item, surface, depth)
+            item.read_in = place
+
+
+def few_boxes(boxes: set[Box]) -> set[Box]:
+    return boxes if len(boxes) <= _MOST_BOXES else {Box.around(boxes)}
+
+
+def _above(item: Item) -> Remote | None:
+    return item.parent.remote if item.parent else None
+
+
+def _extent(item: Item) -> Box:
+    """Where the item or its children are drawn. Some containers have no size of their own."""
+    return item.box if item.box.width and item.box.height else _clip(item)
+
+
+def _clip(item: Item) -> Box:
+    return item.read_in[2] if item.read_in else item.box
+
+
+def _is_line(item: Item) -> bool:
+    return item.box.height <= _LINE_HEIGHT and bool(item.states & Is.FOCUSABLE or not item.children)
+
+
+def _has_unlisted(item: Item) -> bool:
+    return item.web and len(item.children) < item.child_count
+
+
+def _may_open(item: Item) -> bool:
+    # GTK 4 hangs a popover under whichever widget it points at.
+    return item.role in _POPUP_OWNERS or may_float(item) or item.toolkit == "gtk4"
+
+
+async def _read_again(item: Item) -> Item:
+    now = await fetch(item.remote, item.parent)
+    if item.cell:
+        now.text = item.text
+    elif has_details(now):
+        await add_details(now, Walk.value_characters)
+    return now
