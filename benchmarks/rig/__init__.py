@@ -94,18 +94,24 @@ class Panel:
 
 
 @contextmanager
-def desk(size: tuple[int, int] = FULL_HD, *, buttons: int = 36, fields: int = 2) -> Iterator[tuple[Bench, Panel]]:
-    """Mousepad, galculator and PCManFM, with the panel in front. None of the user's settings or state is used."""
+def empty_desk(size: tuple[int, int] = FULL_HD) -> Iterator[tuple[Bench, Path]]:
+    """A virtual desktop, and a folder that goes with it. None of the user's settings or state is used."""
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         environ = {name: value for name, value in os.environ.items() if not name.startswith("TRUEHAND_")}
         environ |= {name: str(folder / name) for name in ("TRUEHAND_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")}
         environ["TRUEHAND_ACCEPT"] = "1"
         with mock.patch.dict(os.environ, environ, clear=True), Desktop.virtual(size=size) as desktop:
-            bench = Bench(desktop)
-            _open_apps(bench, folder)
-            with closing(Panel(bench, buttons, fields)) as panel:
-                yield bench, panel
+            yield Bench(desktop), folder
+
+
+@contextmanager
+def desk(size: tuple[int, int] = FULL_HD, *, buttons: int = 36, fields: int = 2) -> Iterator[tuple[Bench, Panel]]:
+    """Mousepad, galculator and PCManFM, with the panel in front."""
+    with empty_desk(size) as (bench, folder):
+        _open_apps(bench, folder)
+        with closing(Panel(bench, buttons, fields)) as panel:
+            yield bench, panel
 
 
 def _open_apps(bench: Bench, folder: Path) -> None:

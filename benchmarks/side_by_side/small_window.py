@@ -1,47 +1,29 @@
-"""Truehand, cua-driver and the classic import + Pillow + xdotool loop, one after another on one 1920x1080 desktop.
+"""Truehand, cua-driver and the classic import + Pillow + xdotool loop, on a small GTK window that judges each call."""
 
-The screen changes before each call, and the app confirms each result. Needs the `peers` dependency group.
-"""
-
-import argparse
-import asyncio
 import base64
 import io
-import os
-import shutil
 import statistics
-import sys
-import tempfile
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import asynccontextmanager
-from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal
 
-from mcp import Client, StdioServerParameters
 from PIL import Image
 
 from benchmarks import rig
+from benchmarks.side_by_side.clients import OURS, PEER, Answer, ask, offline_peer
 from tests.support.desktops import Bench
 
-WARM_UP = 2
+WARM_UP = 1
 IMAGE_SIZE = (1280, 720)
-OURS, PEER, CLASSIC = "Truehand", "cua-driver", "classic"
-PEER_OFFLINE = {"DO_NOT_TRACK": "1", "CUA_DRIVER_RS_TELEMETRY_ENABLED": "0", "CUA_DRIVER_RS_UPDATE_CHECK": "0"}
+CLASSIC = "classic"
 # Our row, the peer's row, and how many times faster ours is to be.
 TARGETS = (
     ("screenshot", "screenshot", 8),
     ("screenshot", "screenshot, 1280 wide", 8),
     ("read a window", "read a window", 3),
-    ("click", "click, foreground", 3),
-    ("click by name", "click, foreground", 3),
+    ("click", "click, background", 3),
+    ("click by name", "click, background", 3),
 )
-
-
-class Answer(NamedTuple):
-    text: str = ""
-    image: str = ""
-    """In base64, as a model is sent it."""
 
 
 class Table:
@@ -81,13 +63,6 @@ class Table:
         print(f"{who:<11}{what:<24}{median:>8.1f}{rig.p95(times):>8.1f}{text:>12,.0f}{image:>13,.0f}", flush=True)
 
 
-async def ask(client: Client, tool: str, **args: Any) -> Answer:
-    result = await client.call_tool(tool, args)
-    text = "\n".join(part.text for part in result.content if part.type == "text")
-    rig.require(not result.is_error, f"{tool}: {text}")
-    return Answer(text, "".join(part.data for part in result.content if part.type == "image"))
-
-
 async def measure_ours(table: Table, bench: Bench, panel: rig.Panel) -> None:
     scale = IMAGE_SIZE[0] / rig.FULL_HD[0]
     async with rig.truehand_mcp(bench) as client:
@@ -101,17 +76,6 @@ async def measure_ours(table: Table, bench: Bench, panel: rig.Panel) -> None:
         await table.row(OURS, "read a window", "reading", lambda _: ask(client, "read_screen", processId=pid))
         await table.row(OURS, "click", "click", click)
         await table.row(OURS, "click by name", "click", lambda name: ask(client, "smart_click", target=name))
-
-
-@asynccontextmanager
-async def offline_peer(bench: Bench, program: str):
-    """It reports home by default, so it gets no network, and a home folder that is thrown away."""
-    unshare = ["-n"] if os.geteuid() == 0 else ["-n", "--map-current-user"]
-    with tempfile.TemporaryDirectory() as home:
-        env = {**bench.platform.environ, **PEER_OFFLINE, "HOME": home}
-        command = StdioServerParameters(command="unshare", args=[*unshare, program, "mcp", "--direct"], env=env)
-        async with Client(command) as client:
-            yield client
 
 
 async def measure_peer(table: Table, bench: Bench, panel: rig.Panel, program: str) -> None:
@@ -158,10 +122,9 @@ async def measure_classic(table: Table, bench: Bench, panel: rig.Panel) -> None:
     await table.row(CLASSIC, "click, then screenshot", "click", click_and_look)
 
 
-async def compare(program: str, rounds: int) -> None:
+async def measure(program: str, rounds: int) -> None:
     with rig.desk() as (bench, panel):
         table = Table(panel, rounds)
-        # Not in turns: the peer draws a cursor of its own, which the others would have to look at.
         await measure_ours(table, bench, panel)
         await measure_classic(table, bench, panel)
         await measure_peer(table, bench, panel, program)
@@ -171,22 +134,8 @@ async def compare(program: str, rounds: int) -> None:
             f"{ours}, against {PEER}'s {theirs}", table.medians[PEER, theirs] / table.medians[OURS, ours], target
         )
     for ours, who, theirs in (
-        ("click", PEER, "click, background"),
+        ("click", PEER, "click, foreground"),
         ("screenshot", CLASSIC, "screenshot"),
         ("click", CLASSIC, "click, then screenshot"),
     ):
         print(f"{ours}, against {who}'s {theirs}: {table.medians[who, theirs] / table.medians[OURS, ours]:.2f}x")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=25)
-    parser.add_argument("--peer", default=str(Path(sys.executable).with_name(PEER)), help="cua-driver's program")
-    options = parser.parse_args()
-    if not shutil.which(options.peer):
-        parser.error(f"There is no {options.peer}. Install the `peers` group, or give --peer.")
-    asyncio.run(compare(options.peer, max(options.rounds, 2)))
-
-
-if __name__ == "__main__":
-    main()
