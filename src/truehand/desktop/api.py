@@ -210,9 +210,12 @@ class Desktop:
         return keyboard.press(self._call(), key, repeat=repeat, hold_ms=hold_ms)
 
     @public
-    def open_app(self, name: str) -> Outcome:
-        """Start an app by its name, command or kind (`text editor`), and wait for its window."""
-        return opening.open_app(self._call(), name)
+    def open_app(self, name: str = "", *, file: str | Path = "") -> Outcome:
+        """Start an app by its name, command or kind (`text editor`), and wait for its window.
+
+        With `file` it opens that document, and `name` may be left out. A file that would be run is `blocked`.
+        """
+        return opening.open_app(self._call(), name, str(file))
 
     @public
     def focus(self, window: str) -> Outcome:
