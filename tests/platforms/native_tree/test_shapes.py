@@ -10,7 +10,7 @@ import xa11y
 
 from truehand.errors import TruehandError
 from truehand.geometry import Box
-from truehand.platforms.base import Window
+from truehand.platforms.base import DocumentText, Window
 from truehand.platforms.native_tree import Dialect, NativeTree, reader
 from truehand.platforms.native_tree.walk import MAX_CHILDREN, VALUE_CHARACTERS
 
@@ -84,6 +84,17 @@ def test_what_is_scrolled_out_of_a_list_is_offscreen(tree_of):
     tree = tree_of(Element("list", bounds=SMALL, inside=rows))
     assert summary(tree) == [("option", "Near", 1)]
     assert [node.name for node in tree.offscreen(MAIN)] == ["Far"]
+
+
+def test_a_page_is_read_in_order_with_what_is_scrolled_away(tree_of):
+    heights = {"Above": -500, "Here": 0, "Below": 900}
+    lines = [Element("static_text", text, ROW.moved(0, down)) for text, down in heights.items()]
+    page = Element("web_area", "Terms", PAGE, lines)
+    assert tree_of(Element("button", "Back")).document(MAIN) is None
+    tree = tree_of(Element("button", "Back"), page)
+    assert tree.document(MAIN) == DocumentText("Above\nHere\nBelow")
+    lines.append(Element("list", bounds=SMALL, inside=[Element("list_item")] * (MAX_CHILDREN + 1)))
+    assert not tree.document(MAIN).is_whole
 
 
 def test_a_huge_table_is_asked_once_and_left_to_ocr(tree_of):

@@ -100,6 +100,13 @@ class NativeTree:
         return None
 
     def document(self, window: Window) -> DocumentText | None:
+        """A web page. An editor's text is the value of its text area, and is read as that."""
+        if _load_fault():
+            return None
+        for walk in self._ask(lambda: self._read_app(window.pid, [window], self._list_windows(), with_hidden=True)):
+            if text := "\n".join(filter(None, walk.page)):
+                skipped = walk.cut_short or any(id == window.id for id, _ in self._huge.copy())
+                return DocumentText(text, is_whole=not skipped)
         return None
 
     def choices(self, node: Node) -> list[str]:

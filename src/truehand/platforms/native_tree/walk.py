@@ -63,6 +63,8 @@ class Walk:
 
     shown: list[Node] = field(default_factory=list)
     hidden: list[Node] = field(default_factory=list)
+    page: list[str] = field(default_factory=list)
+    """With `with_hidden`: what the elements of a web page say, in its order, shown or not."""
     nested: list[Element] = field(default_factory=list)
     """The roots of neighbours that were met on the way."""
     cut_short: bool = False
@@ -126,6 +128,8 @@ class Walk:
         value = node.value and node.value[:VALUE_CHARACTERS]
         node = replace(node, value=value, window=self.window.id, handle=Handle(self.window.id, path, self.root))
         (self.shown if showing else self.hidden).append(node)
+        if self.with_hidden and any(step.role == "web_area" for step in path[:-1]):
+            self.page.append(" ".join(filter(None, (node.name, node.value))))
 
     def _canvas(self, box: Box, path: Path, name: str = "") -> Node:
         handle = Handle(self.window.id, path, self.root)
