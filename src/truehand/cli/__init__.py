@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from truehand.cli import calling, dashboard, fleet, runs, serving, setup, skills, tasks, trainer
+from truehand.cli import calling, dashboard, fleet, runs, secrets, serving, setup, skills, tasks, trainer
 from truehand.cli.output import exit_code, say
 from truehand.errors import TruehandError
 from truehand.platforms import malloc_tuning
@@ -27,6 +27,7 @@ for panel, commands in {
 }.items():
     for command in commands:
         app.command(rich_help_panel=panel)(command)
+app.add_typer(secrets.app, name="secrets", rich_help_panel="Set up")
 app.add_typer(runs.app, rich_help_panel="Look back")
 app.add_typer(skills.app, name="skills", rich_help_panel="Look back")
 

@@ -12,6 +12,7 @@ from truehand.nodes import Node
 from truehand.platforms.base import Window
 from truehand.safety.approval import Approver
 from truehand.safety.intent import Intent
+from truehand.safety.named_secrets import SecretRights
 from truehand.settings import Settings
 from truehand.sight.scene import Scene
 
@@ -61,6 +62,7 @@ class Client:
     approvers: tuple[Approver, ...] = ()
     guards: list[Guard] = field(default_factory=list)
     listeners: list[Listener] = field(default_factory=list)
+    secret_rights: SecretRights = field(default_factory=SecretRights)
     on_pause: Callable[[bool], None] | None = None
     """If set, actions wait while a person moves the pointer, and say so here."""
     runs: Runs | None = None

@@ -1,10 +1,13 @@
 """Holds an action to its tier."""
 
+import re
+
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.names import plain, quoted
-from truehand.safety import approval, audit, tiers
+from truehand.safety import approval, audit, tiers, vault
 from truehand.safety.intent import Intent
+from truehand.safety.named_secrets import SecretUse
 
 
 class Gate:
@@ -22,6 +25,8 @@ class Gate:
             raise TruehandError("blocked", f"This would {ruling.reason}. Truehand never does that; ask the user to.")
         session.trace(lambda: f"gate: {intent.verb} has the tier {ruling.tier}")
         self.apply_guards(intent)
+        if any(self._asks_about(use, intent) for use in intent.secrets):
+            return True
         subject = plain(ruling.subject)
         if ruling.tier == "auto" or subject in self._approved:
             return False
@@ -44,6 +49,19 @@ class Gate:
         if self._approved:
             ruling = tiers.classify(intent, self._session.platform.system, self._session.settings.deny_apps)
             self._approved.discard(plain(ruling.subject))
+
+    def _asks_about(self, use: SecretUse, intent: Intent) -> bool:
+        """Only a person's yes is remembered: a flag or a task's words approve for their own run alone."""
+        settings, subject = self._session.settings, f"secret:{use.name}"
+        allowed = {re.sub(r"[.-]", "_", name.casefold()) for name in settings.allow}
+        if settings.approve == "allow" or subject in allowed:
+            return False
+        if self._session.client.secret_rights.claim(use) or vault.is_approved(*use):
+            return False
+        reason = f"type the secret {quoted(use.name)} in {quoted(use.place)} for the first time"
+        self._ask(tiers.Ruling("confirm", reason, subject, next(iter(intent.controls), None)), [])
+        vault.approve(*use)
+        return True
 
     def _ask(self, ruling: tiers.Ruling, apps: list[str]) -> None:
         session = self._session

@@ -13,6 +13,7 @@ from truehand import platforms, storage
 from truehand.browser.browser import Browser
 from truehand.desktop import trace
 from truehand.desktop.input_lock import InputLock
+from truehand.desktop.programs import Programs
 from truehand.desktop.takeover import Takeover
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point
@@ -55,6 +56,7 @@ class Machine:
         self.stop_signal = StopSignal()
         self.secrets = Secrets()
         self.takeover = Takeover(self.secrets)
+        self.programs = Programs()
         self.halted = threading.Event()
         if settings.debug:
             trace.enable()
@@ -93,6 +95,7 @@ class Machine:
             self._connection.lock.wait_until_free(2)
         with self._guard:
             self._closed = True
+            self.programs.close()
             self._cleanup.close()
 
     def _open(self) -> Connection:

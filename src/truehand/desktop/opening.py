@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,13 +12,14 @@ from truehand import limits
 from truehand.desktop import describe
 from truehand.desktop.action import Step, perform
 from truehand.desktop.outcome import Proof
+from truehand.desktop.programs import Program, ending_of
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.desktop.windows import squeezed
 from truehand.errors import TruehandError
 from truehand.geometry import Pixels
 from truehand.names import plain, quoted
-from truehand.platforms.base import App, Process, Window
+from truehand.platforms.base import App, Window
 from truehand.safety import programs
 from truehand.safety.intent import Intent
 from truehand.sight import regions, stack
@@ -39,7 +40,7 @@ def open_app(session: Session, name: str, file: str = "") -> Outcome:
         def send() -> None:
             # Where windows are not listed, only the screen can show that one has opened.
             unlisted = None if session.sight.lists_windows() else session.sight.capture(session.viewport().area)
-            process = session.platform.apps.launch(app.command)
+            process = session.machine.programs.start(session.platform, app.command)
             if unlisted is None:
                 opened.append(_await_window(session, app, process, scene.windows, document))
             else:
@@ -54,6 +55,24 @@ def open_app(session: Session, name: str, file: str = "") -> Outcome:
         return Step(intent=intent, scene=scene, did=did, send=send, read_back=read_back)
 
     return perform(session, resolve)
+
+
+def launch(session: Session, argv: Sequence[str], env: Mapping[str, str], cwd: str | None, seconds: float) -> Program:
+    """Start any program, and wait up to `seconds` for its window or its end. No model can, so no gate asks."""
+    if not argv or any("\0" in text for text in (*argv, *env, *env.values(), cwd or "")) or "=" in "".join(env):
+        raise TruehandError("bad_arguments", "argv needs a program. No text may hold NUL, and no variable's name =.")
+    session.checkpoint()
+    before = session.sight.windows()
+    program = session.machine.programs.start(session.platform, argv, env, cwd)
+    app = App(Path(argv[0]).name, tuple(argv))
+
+    def has_news() -> bool:
+        return program.returncode == 0 or _window_of(session, app, program, before, "") is not None
+
+    if seconds and session.poll(has_news, seconds) and (window := _window_of(session, app, program, before, "")):
+        _await_ready(session, window)
+    session.view.focus = None
+    return program
 
 
 def _with_file(session: Session, name: str, file: str) -> App:
@@ -74,41 +93,43 @@ def _with_file(session: Session, name: str, file: str) -> App:
     return replace(app, command=(*app.command, str(Path(os.path.expanduser(file)).absolute())))  # noqa: PTH111
 
 
-def _await_window(session: Session, app: App, process: Process, before: Sequence[Window], document: str) -> Window:
-    known = {window.id: window for window in before}
-    names = (app.name, app.command[0].replace("\\", "/").rpartition("/")[2], *app.aliases)
-
-    def its_window() -> Window | None:
-        family = {process.pid}
-        with contextlib.suppress(psutil.Error):
-            family |= {child.pid for child in psutil.Process(process.pid).children(recursive=True)}
-        status = process.poll()
-        for window in stack.applications(stack.showing(session.sight.windows())):
-            is_named = any(squeezed(name) in (squeezed(window.app), squeezed(window.app_id)) for name in names)
-            has_document = bool(document) and plain(document) in plain(window.title)
-            if window.id not in known:
-                if window.pid in family or is_named or has_document or plain(app.name) in plain(window.title):
-                    return window
-            # An app that runs once hands the request to its first process, and leaves.
-            elif (
-                (is_named or has_document) and status == 0 and (window.active or window.title != known[window.id].title)
-            ):
-                return window
-        _require_alive(app, process)
-        return None
-
-    window = session.poll(its_window, LAUNCH_SECONDS)
+def _await_window(session: Session, app: App, process: Program, before: Sequence[Window], document: str) -> Window:
+    window = session.poll(lambda: _window_of(session, app, process, before, document), LAUNCH_SECONDS)
     if window is None:
         raise TruehandError("timeout", f"{quoted(app.name)} was started, but has shown no window.")
-    session.platform.windows.wait_idle(window, 1)
-    if not session.poll(lambda: any(w.active and w.pid == window.pid for w in session.sight.windows()), 0.3):
-        session.platform.windows.focus(window)
+    _await_ready(session, window)
     return window
 
 
-def _await_drawing(session: Session, app: App, process: Process, before: Pixels) -> None:
+def _window_of(session: Session, app: App, process: Program, before: Sequence[Window], document: str) -> Window | None:
+    known = {window.id: window for window in before}
+    names = (app.name, app.command[0].replace("\\", "/").rpartition("/")[2], *app.aliases)
+    family = {process.pid}
+    with contextlib.suppress(psutil.Error):
+        family |= {child.pid for child in psutil.Process(process.pid).children(recursive=True)}
+    status = process.returncode
+    for window in stack.applications(stack.showing(session.sight.windows())):
+        is_named = any(squeezed(name) in (squeezed(window.app), squeezed(window.app_id)) for name in names)
+        has_document = bool(document) and plain(document) in plain(window.title)
+        if window.id not in known:
+            if window.pid in family or is_named or has_document or plain(app.name) in plain(window.title):
+                return window
+        # An app that runs once hands the request to its first process, and leaves.
+        elif (is_named or has_document) and status == 0 and (window.active or window.title != known[window.id].title):
+            return window
+    _require_alive(session, app, process)
+    return None
+
+
+def _await_ready(session: Session, window: Window) -> None:
+    session.platform.windows.wait_idle(window, 1)
+    if not session.poll(lambda: any(w.active and w.pid == window.pid for w in session.sight.windows()), 0.3):
+        session.platform.windows.focus(window)
+
+
+def _await_drawing(session: Session, app: App, process: Program, before: Pixels) -> None:
     def is_drawn() -> bool:
-        _require_alive(app, process)
+        _require_alive(session, app, process)
         changed = regions.changed_regions(before, session.sight.capture(session.viewport().area))
         return any(min(box.width, box.height) >= _SMALLEST_WINDOW for box in changed)
 
@@ -116,6 +137,7 @@ def _await_drawing(session: Session, app: App, process: Process, before: Pixels)
         raise TruehandError("timeout", f"{quoted(app.name)} was started, but nothing has appeared.")
 
 
-def _require_alive(app: App, process: Process) -> None:
-    if status := process.poll():
-        raise TruehandError("failed", f"{quoted(app.name)} exited with status {status} before it showed a window.")
+def _require_alive(session: Session, app: App, process: Program) -> None:
+    if process.returncode:
+        session.machine.programs.forget(process)
+        raise TruehandError("failed", ending_of(process, app.name, " before it showed a window"))

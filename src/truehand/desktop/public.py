@@ -56,7 +56,7 @@ def public(
             return secrets.redact(run(self, *args, **kwargs))
         except TruehandError as error:
             # Its cause may quote the secret too.
-            raise secrets.redact_error(error) from None
+            raise secrets.redact_error(self._client.machine.programs.explain(error)) from None
 
     return redacting
 

@@ -51,6 +51,20 @@ class Outcome:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class WindowInfo:
+    """An open window or dialog."""
+
+    title: str
+    app: str
+    """The name of its process."""
+    pid: int
+    """0 when unknown."""
+    box: ImageBox
+    active: bool = False
+    minimized: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Table:
     """Consecutive rows of a table, as text."""
 

@@ -7,9 +7,13 @@ import io
 import threading
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
 from truehand.documents.content import MOST_CELLS, Cell, Document, Part, Unreadable, check_size
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 _MOST_PAGES = 500
 _MOST_PIXELS = 50_000_000
@@ -23,12 +27,16 @@ _pdfium = threading.Lock()
 
 
 def decode(data: bytes) -> str:
+    return str(detect_encoding(data))
+
+
+def detect_encoding(data: bytes) -> "CharsetMatch":
     import charset_normalizer
 
     best = charset_normalizer.from_bytes(data, cp_isolation=_USUAL_ENCODINGS).best()
     if best is None or "\0" in str(best):
         raise Unreadable("is neither text nor a document of a known format")
-    return str(best)
+    return best
 
 
 def read_text(text: str) -> Document:

@@ -13,16 +13,20 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Protocol, runtime_checkable
+from typing import Literal, Protocol, TypedDict, Unpack, runtime_checkable
 
 from truehand.geometry import Box, Pixels, Point
 from truehand.keys import Modifier
 from truehand.nodes import Node, TableRef
+from truehand.platforms.watching import WatchInput
 
 Button = Literal["left", "middle", "right", "back", "forward"]
 Direction = Literal["up", "down", "left", "right"]
 NodeAction = Literal["click", "set-value", "focus", "expand", "collapse", "scroll-into-view"]
 System = Literal["linux", "windows", "macos"]
+
+SECRET_PREFIX = "TRUEHAND_SECRET_"
+"""Of the variables that give named secrets."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -262,6 +266,20 @@ class Clipboard(Protocol):
     def write(self, text: str) -> None: ...
 
 
+class LaunchOptions(TypedDict, total=False):
+    env: Mapping[str, str]
+    """Added to the desktop's environment."""
+    cwd: str | None
+    stdout: int
+    """A file descriptor. Without one, the output is discarded."""
+    stderr: int
+
+
+def without_secrets(environ: Mapping[str, str]) -> dict[str, str]:
+    """For an app, in which a terminal's `env` would show them."""
+    return {name: value for name, value in environ.items() if not name.upper().startswith(SECRET_PREFIX)}
+
+
 class Apps(Protocol):
     def installed(self) -> list[App]: ...
 
@@ -271,7 +289,7 @@ class Apps(Protocol):
     def for_file(self, path: Path) -> App:
         """The app that opens this file or folder when its path is added to the command. Else `not_found`."""
 
-    def launch(self, command: Sequence[str]) -> Process:
+    def launch(self, command: Sequence[str], **options: Unpack[LaunchOptions]) -> Process:
         """Start it on this desktop with accessibility on: no shell, and none of our standard streams."""
 
 
@@ -318,6 +336,8 @@ class Platform:
     environ: Mapping[str, str]
     """The environment of a program on this desktop."""
     damage: Damage | None = None
+    watch_input: WatchInput | None = None
+    """None where a person's input cannot be heard."""
     scratch: Path | None = None
     """A virtual desktop's own folder, which goes when it does. None on a person's desktop."""
     sandbox: Sandbox | None = None

@@ -27,6 +27,15 @@ class Frame(NamedTuple):
     viewport: Viewport
 
 
+def frame_of(session: Session) -> Frame | None:
+    """The screen now, if it can be seen."""
+    try:
+        viewport = session.viewport()
+        return Frame(session.sight.capture(viewport.area), viewport)
+    except TruehandError:
+        return None
+
+
 class Recorder:
     """Other threads read `report`, so it is only ever set to a masked one, and to an ended one last of all."""
 
@@ -52,12 +61,7 @@ class Recorder:
         on_change(self.report)
 
     def frame(self) -> Frame | None:
-        """The screen now, if it can be seen."""
-        try:
-            viewport = self._session.viewport()
-            return Frame(self._session.sight.capture(viewport.area), viewport)
-        except TruehandError:
-            return None
+        return frame_of(self._session)
 
     def add(self, step: Step, before: Frame | None, cost_usd: float) -> None:
         """Raises if the disk takes no more: a run does not go on unrecorded."""

@@ -102,6 +102,8 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Report:
+    """What a run did, and what the evidence shows. `status` is `verified` only if the task was seen to be done."""
+
     # JSON has no NaN, so a stored report with one is damaged.
     __pydantic_config__: ClassVar = {"allow_inf_nan": False}
 

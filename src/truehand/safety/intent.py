@@ -6,6 +6,7 @@ from typing import Literal
 from truehand.keys import Chord
 from truehand.nodes import Node
 from truehand.platforms.base import App, Window
+from truehand.safety.named_secrets import SecretUse
 
 Verb = Literal["move", "scroll", "click", "drag", "key", "type", "open", "window", "clipboard", "script"]
 
@@ -27,6 +28,8 @@ class Intent:
     """The options of a closed drop-down that has the focus. Arrows and letters choose among them at once."""
     text: str = ""
     """What would be typed, pasted or run."""
+    secrets: tuple[SecretUse, ...] = ()
+    """The named secrets whose values are in `text`."""
     line: str = ""
     """In a terminal, what is already on the command line."""
     tabbed: bool = False

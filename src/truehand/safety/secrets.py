@@ -23,6 +23,9 @@ from truehand.names import quoted
 from truehand.nodes import Node
 
 MASK = "••••••"
+NAME = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}"
+PLACEHOLDER = re.compile(rf"\{{secret:({NAME})\}}")
+"""Stands for a named secret. It is no secret itself, and is never masked."""
 SECRET_NAME = (
     r"pass(?:word|wort|code|phrase)|\b(?:pin|pwd|passwd|cvv|cvc)\b|kennwort|contraseña|mot de passe|senha|wachtwoord"
     r"|пароль|密码|密碼|パスワード|비밀번호"
@@ -63,7 +66,7 @@ class Secrets:
     def add(self, text: str, shown_as: str = MASK) -> None:
         """A single character is not kept, as masking it would spoil other text. The call that sent it is masked."""
         with self._lock:
-            for secret in {text, text.strip("\t\n")}:
+            for secret in set() if PLACEHOLDER.search(text) else {text, text.strip("\t\n")}:
                 if len(secret.strip()) > 1 and self._shown_as.get(secret, MASK) == MASK:
                     self._shown_as[secret] = shown_as
             for oldest in list(self._shown_as)[:-_MOST_KEPT]:
@@ -119,7 +122,8 @@ class Secrets:
 
 def without_typed(args: Mapping[str, Any]) -> dict[str, Any]:
     """The arguments of a call that typed into a secret field, however short the text was."""
-    return {key: MASK if key in (*_TYPED_ARGUMENTS, "key") else value for key, value in args.items()}
+    typed = (key for key in (*_TYPED_ARGUMENTS, "key") if key in args and not PLACEHOLDER.search(str(args[key])))
+    return dict(args) | dict.fromkeys(typed, MASK)
 
 
 def _is_tick(value: object) -> bool:
@@ -155,7 +159,8 @@ def _calls_in(code: str) -> Iterator[Mapping[str, Any]]:
 
 def _matcher(shown_as: Mapping[str, str]) -> tuple[re.Pattern[str], dict[str, str]]:
     masks = {spelling: mask for secret, mask in shown_as.items() for spelling in _spellings(secret)}
-    return re.compile("|".join(map(_pattern, sorted(masks, key=len, reverse=True)))), masks
+    patterns = map(_pattern, sorted(masks, key=len, reverse=True))
+    return re.compile("|".join([PLACEHOLDER.pattern, *patterns])), masks
 
 
 def _spellings(secret: str) -> set[str]:
@@ -181,7 +186,7 @@ def _redacted(value: Any, pattern: re.Pattern[str], masks: Mapping[str, str]) ->
         return _redacted(item, pattern, masks)
 
     if isinstance(value, str):
-        return pattern.sub(lambda match: masks[match[0]], value)
+        return pattern.sub(lambda match: masks.get(match[0], match[0]), value)
     if isinstance(value, dict):
         # Models send a PIN as a number.
         typed = {key: str(value[key]) for key in _TYPED_ARGUMENTS if str(value.get(key)) in masks and key in value}

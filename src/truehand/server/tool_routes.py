@@ -14,7 +14,7 @@ from truehand.errors import TruehandError
 from truehand.server import bodies, token
 from truehand.server.guard import refuse
 from truehand.server.service import Service
-from truehand.tools import Result, reference, results
+from truehand.tools import Result, reference, registry, results
 
 # Only MCP clients give up after a minute; a delegated task may take its whole time here.
 _LONGEST_CALL = 86_400.0
@@ -36,12 +36,7 @@ def router(service: Service, secret: str) -> APIRouter:
 
     @routes.get("/tools")
     async def list_tools(format: Literal["openai", "raw"] = "openai") -> list[dict[str, Any]]:
-        functions = [
-            {"name": t.name, "description": t.description, "parameters": t.parameters} for t in offered.values()
-        ]
-        if format == "raw":
-            return [function | {"category": offered[str(function["name"])].category} for function in functions]
-        return [{"type": "function", "function": function} for function in functions]
+        return registry.definitions(offered.values(), format)
 
     @routes.get("/docs", response_class=PlainTextResponse)
     async def docs() -> str:

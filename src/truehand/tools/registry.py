@@ -5,7 +5,7 @@ import inspect
 import logging
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any, Literal, TypeVar
@@ -114,6 +114,21 @@ def offered(tool_set: ToolSet = "all") -> dict[str, Tool]:
     return {name: tool for name, tool in _tools.items() if tool.is_core or tool_set == "all"}
 
 
+def definitions(tools: Iterable[Tool], format: Literal["raw", "openai", "anthropic"]) -> list[dict[str, Any]]:
+    """The tools as a model's API takes them."""
+    shaped = []
+    for each in tools:
+        named: dict[str, Any] = {"name": each.name, "description": each.description}
+        function = named | {"parameters": each.parameters}
+        shapes = {
+            "raw": function | {"category": each.category},
+            "openai": {"type": "function", "function": function},
+            "anthropic": named | {"input_schema": each.parameters},
+        }
+        shaped.append(shapes[format])
+    return shaped
+
+
 def find(name: str, tool_set: ToolSet = "all") -> Tool:
     tools = offered(tool_set)
     if name not in tools:
@@ -162,7 +177,7 @@ def _run(session: Session, name: str, args: object) -> Result:
     try:
         result = chosen.function(session, **values)
     except TruehandError as error:
-        result = results.of_error(session.secrets.redact_error(error))
+        result = results.of_error(session.secrets.redact_error(session.machine.programs.explain(error)))
     result = results.with_facts(result, session)
     return (
         pictures.attach(session, result, picture, is_sequence=chosen.kind == "sequence")

@@ -19,6 +19,8 @@ _JSON_ENDING = f',"notice":"{JSON_NOTICE}"}}'
 
 @dataclass(frozen=True, slots=True)
 class Result:
+    """What a tool returns. `text` is for a model, `data` for a program, and `image` is a picture if there is one."""
+
     text: str
     data: dict[str, Any] = field(default_factory=dict)
     image: Screenshot | None = None

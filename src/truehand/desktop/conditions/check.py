@@ -11,7 +11,7 @@ from truehand.names import quoted
 from truehand.nodes import Node
 
 KINDS: dict[str, type["CheckKind"]] = {}
-_TRUTHS = dict.fromkeys(("true", "yes", "on", "1", "checked"), True) | dict.fromkeys(
+TRUTHS = dict.fromkeys(("true", "yes", "on", "1", "checked"), True) | dict.fromkeys(
     ("false", "no", "off", "0", "unchecked"), False
 )
 
@@ -114,8 +114,8 @@ class YesOrNo(CheckKind):
 
     @property
     def wanted(self) -> bool:
-        return _TRUTHS.get(self.value.casefold(), True) if self.target else True
+        return TRUTHS.get(self.value.casefold(), True) if self.target else True
 
     @property
     def has_a_truth(self) -> bool:
-        return not self.target or self.value.casefold() in _TRUTHS
+        return not self.target or self.value.casefold() in TRUTHS

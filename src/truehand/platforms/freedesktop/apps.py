@@ -11,7 +11,7 @@ from typing import Protocol, TypedDict, Unpack
 
 from truehand.errors import TruehandError
 from truehand.platforms.appnames import best_app
-from truehand.platforms.base import App, Process
+from truehand.platforms.base import App, LaunchOptions, Process, without_secrets
 from truehand.platforms.freedesktop.entries import app_for, data_folders, installed_apps
 from truehand.platforms.freedesktop.file_types import types_of
 
@@ -90,13 +90,19 @@ class DesktopApps:
         kind = f"{types[0]} files" if types else "this kind of file"
         raise TruehandError("not_found", f"No installed app opens {kind}. Name an app, or install one.")
 
-    def launch(self, command: Sequence[str]) -> Process:
+    def launch(self, command: Sequence[str], **options: Unpack[LaunchOptions]) -> Process:
         if not command or not all(isinstance(word, str) and "\0" not in word for word in command):
             raise TruehandError("bad_arguments", "A command is a program's name and its arguments, as text.")
         if self._before_launch:
             self._before_launch()
         environ = {name: value for name, value in self._environ.items() if name not in _INACCESSIBLE} | ACCESSIBLE
-        return self._start(with_desktop_flags(command, self._profiles), environ)
+        return self._start(
+            with_desktop_flags(command, self._profiles),
+            without_secrets(environ) | dict(options.get("env", {})),
+            cwd=options.get("cwd"),
+            stdout=options.get("stdout", subprocess.DEVNULL),
+            stderr=options.get("stderr", subprocess.DEVNULL),
+        )
 
     def _which(self, name: str) -> Path | None:
         found = shutil.which(name, path=self._environ.get("PATH", os.defpath))

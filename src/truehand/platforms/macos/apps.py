@@ -6,11 +6,12 @@ import subprocess
 import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Unpack
 from xml.parsers.expat import ExpatError
 
 from truehand.errors import TruehandError
 from truehand.platforms.appnames import best_app
-from truehand.platforms.base import App, Process
+from truehand.platforms.base import App, LaunchOptions, Process, without_secrets
 
 _FOLDERS = ("/Applications", "/System/Applications", "/System/Library/CoreServices/Applications")
 _FINDER = Path("/System/Library/CoreServices/Finder.app")
@@ -41,15 +42,20 @@ class MacApps:
         """`open` hands a file to the app that the user chose for its kind."""
         return App(path.name, ("/usr/bin/open",))
 
-    def launch(self, command: Sequence[str]) -> Process:
+    def launch(self, command: Sequence[str], **options: Unpack[LaunchOptions]) -> Process:
         if not command or any("\0" in word for word in command):
             raise TruehandError("bad_arguments", "A command is a program's name and its arguments, as text.")
         nothing = subprocess.DEVNULL
         try:
             process = subprocess.Popen(
-                launch_command(command), env=self._environ, stdin=nothing, stdout=nothing, stderr=nothing,
+                launch_command(command),
+                env=without_secrets(self._environ) | dict(options.get("env", {})),
+                cwd=options.get("cwd"),
+                stdin=nothing,
+                stdout=options.get("stdout", nothing),
+                stderr=options.get("stderr", nothing),
                 start_new_session=True,
-            )  # fmt: skip
+            )
         except FileNotFoundError:
             raise TruehandError("not_found", f"{command[0]} is not installed, or not on PATH.") from None
         except OSError as error:

@@ -4,11 +4,12 @@ import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PureWindowsPath
+from typing import Unpack
 
 from truehand import threads
 from truehand.errors import TruehandError
 from truehand.platforms.appnames import best_app
-from truehand.platforms.base import App, Process
+from truehand.platforms.base import App, LaunchOptions, Process, without_secrets
 from truehand.platforms.windows import catalog
 
 _CHROMIUM = ("chrome", "chromium", "msedge", "brave", "vivaldi", "opera")
@@ -36,7 +37,7 @@ class WindowsApps:
         """Explorer hands a file to the app that the user chose for its kind."""
         return App(path.name, ("explorer.exe",))
 
-    def launch(self, command: Sequence[str]) -> Process:
+    def launch(self, command: Sequence[str], **options: Unpack[LaunchOptions]) -> Process:
         if not command or any("\0" in word for word in command):
             raise TruehandError("bad_arguments", "A command is a program's name and its arguments, as text.")
         program = shutil.which(command[0], path=self._environ.get("PATH")) or command[0]
@@ -45,10 +46,16 @@ class WindowsApps:
             raise TruehandError("bad_arguments", f"{command[0]} is a batch file. Name a program (.exe) instead.")
         # Either way a console program has streams of its own. It is shown if it is the app, as Command Prompt is.
         shown = len(command) == 1 or tuple(command) in self._listed
+        is_captured = not shown and "stdout" in options
+        added = {name.upper(): value for name, value in options.get("env", {}).items()}
         try:
             process = subprocess.Popen(
                 with_accessibility([program, *command[1:]]),
-                env=self._environ,
+                env=without_secrets(self._environ) | added,
+                cwd=options.get("cwd"),
+                stdin=subprocess.DEVNULL if is_captured else None,
+                stdout=options["stdout"] if is_captured else None,
+                stderr=options.get("stderr", subprocess.DEVNULL) if is_captured else None,
                 creationflags=_CREATE_NEW_CONSOLE if shown else _CREATE_NO_WINDOW,
             )
         except FileNotFoundError:

@@ -1,6 +1,7 @@
 """The X11 desktop. Each part has its own connection, so that reading never queues behind typing."""
 
 import contextlib
+import functools
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -30,6 +31,7 @@ def connect(
     from truehand.platforms.x11.input import X11Input
     from truehand.platforms.x11.link import Link
     from truehand.platforms.x11.screen import X11Screen
+    from truehand.platforms.x11.watching import watch
     from truehand.platforms.x11.windows import X11Windows
 
     environ = dict(environ)
@@ -56,6 +58,7 @@ def connect(
             screen=X11Screen(parts.enter_context(contextlib.closing(Link(address))), lock.locked),
             damage=parts.enter_context(contextlib.closing(X11Damage(address))),
             input=input_,
+            watch_input=functools.partial(watch, address),
             windows=windows,
             accessibility=accessibility,
             clipboard=parts.enter_context(contextlib.closing(X11Clipboard(address))),

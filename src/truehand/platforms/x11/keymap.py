@@ -32,15 +32,15 @@ _X_NAMES = {
     "pause": "Pause", "menu": "Menu", "printscreen": "Print", "sysrq": "Sys_Req",
     **{f"f{number}": f"F{number}" for number in range(1, 25)},
 }  # fmt: skip
-_KEYSYMS: dict[str, int] = {key: getattr(keysymdef, f"XK_{name}") for key, name in _X_NAMES.items()} | {
+KEYSYMS: dict[str, int] = {key: getattr(keysymdef, f"XK_{name}") for key, name in _X_NAMES.items()} | {
     "volumedown": 0x1008FF11, "mute": 0x1008FF12, "volumeup": 0x1008FF13, "playpause": 0x1008FF14,
     "previoustrack": 0x1008FF16, "nexttrack": 0x1008FF17, "power": 0x1008FF2A, "sleep": 0x1008FF2F,
 }  # fmt: skip
 
 
 def keysym_of(key: str) -> int:
-    if key in _KEYSYMS:
-        return _KEYSYMS[key]
+    if key in KEYSYMS:
+        return KEYSYMS[key]
     if len(key) != 1:
         raise TruehandError("bad_arguments", f"{key[:40]!r} is not a key. Use a character or a name such as enter.")
     code = ord(key)
@@ -121,9 +121,9 @@ class Keymap:
             self._strokes[group, locks] = found
         return self._strokes[group, locks]
 
-    def keysym(self, keycode: int) -> int:
-        """What the key gives in the first group, with no modifier."""
-        return self._keys[keycode].keysym(0, 0)
+    def keysym(self, keycode: int, group: int = 0, modifiers: int = 0) -> int:
+        """What the key gives: by default in the first group, with no modifier."""
+        return self._keys[keycode].keysym(group, modifiers)
 
     def record(self, keycode: int, letter: str = "") -> bytes:
         """The key's definition for `write_key`: as it is, or with `letter` in place of its own in every group."""

@@ -18,6 +18,7 @@ from typing import Any
 import xcffib
 import xcffib.damage
 import xcffib.randr
+import xcffib.record
 import xcffib.res
 import xcffib.shape
 import xcffib.shm
@@ -38,7 +39,7 @@ _LOCAL_CLIENT_PID = 2
 _INPUT_ONLY = 2
 _EXTENSIONS = {
     "damage": xcffib.damage, "randr": xcffib.randr, "res": xcffib.res, "shape": xcffib.shape,
-    "shm": xcffib.shm, "xfixes": xcffib.xfixes, "xkb": xcffib.xkb, "xtest": xcffib.xtest,
+    "shm": xcffib.shm, "xfixes": xcffib.xfixes, "xkb": xcffib.xkb, "xtest": xcffib.xtest, "record": xcffib.record,
 }  # fmt: skip
 
 
