@@ -39,3 +39,8 @@ def test_a_command_that_shows_nothing_gets_no_hint_to_repeat_it(bench, workshop)
     text = bench.call("smart_click", target="Bob > Edit").text
     assert workshop.events("pressed") == ["Edit Bob"]
     assert text.startswith("unchanged") and "check before you repeat" in text
+
+
+def test_what_changes_behind_a_modal_dialog_is_told_when_it_closes(bench, workshop):
+    assert "Share" not in bench.call("smart_click", target="Ask").text
+    assert re.search(r'now disabled: e\d+ "Share"', bench.call("smart_click", target="OK").text)

@@ -260,7 +260,9 @@ class Action:
     def _remember(self, before: Scene, after: Scene) -> None:
         view = self.session.view
         for scene in (before, after):
-            view.last_seen |= {key: [node for node in scene.nodes if node.window == key] for key in scene.read}
+            # What changes behind a modal dialog is not told until that closes.
+            told = scene.read - (stack.blocked_ids(scene.windows) & view.last_seen.keys())
+            view.last_seen |= {key: [n for n in (*scene.nodes, *scene.covered) if n.window == key] for key in told}
         view.last_seen = {key: nodes for key, nodes in view.last_seen.items() if after.window(key)}
 
     def _expect_focus(self, last: Step, active: Window | None) -> None:
@@ -300,10 +302,12 @@ def _with_uncovered(before: Scene, after: Scene, last_seen: Mapping[int, list[No
     showed = {window.id for window in stack.showing(before.windows)}
     if not showed - {window.id for window in stack.showing(after.windows)}:
         return before
-    uncovered = (after.read - before.read) & showed
+    waited = stack.blocked_ids(before.windows) & last_seen.keys()
+    uncovered = (after.read - (before.read - waited)) & showed
     now = [node for node in after.nodes if node.window in uncovered - last_seen.keys()]
     then = [node for window_id in uncovered for node in last_seen.get(window_id, ())]
-    return replace(before, read=before.read | uncovered, nodes=(*before.nodes, *then, *now))
+    others, covered = (tuple(n for n in nodes if n.window not in uncovered) for nodes in (before.nodes, before.covered))
+    return replace(before, read=before.read | uncovered, nodes=(*others, *then, *now), covered=covered)
 
 
 def _is_enter(step: Step) -> bool:

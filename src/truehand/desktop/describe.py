@@ -69,11 +69,13 @@ def place(box: Box, viewport: Viewport, *, sized: bool = True) -> str:
 
 def title(window: Window) -> str:
     kind = {"normal": "window", "popup": "menu or popup"}.get(window.kind, window.kind)
-    return f"{kind} {quoted(window.title)}" if window.title else kind
+    return f"{kind} {quoted(window.title)}" if window.title and window.kind != "popup" else kind
 
 
 def window_line(window: Window, viewport: Viewport) -> str:
     flags = [flag for flag in ("active", "modal", "minimized") if getattr(window, flag)]
+    if window.kind == "popup":
+        return f"{title(window)} {place(window.box, viewport)}"
     facts = ", ".join([f"{quoted(window.app, 40)} pid {window.pid}", *flags])
     return f"{title(window)} ({facts})" + ("" if window.minimized else f" {place(window.box, viewport)}")
 

@@ -9,7 +9,9 @@ from truehand.desktop.settle import SMALL
 from truehand.desktop.side_effects import SideEffect
 from truehand.desktop.values import Element, Outcome
 from truehand.geometry import Box, Point, Viewport
+from truehand.names import quoted
 from truehand.nodes import Node
+from truehand.sight import stack
 from truehand.sight.changes import Changes
 from truehand.sight.scene import Scene
 
@@ -17,6 +19,7 @@ _MOST_LISTED = 50
 _LEAST_LISTED = 15
 _MOST_GONE = 6
 _MOST_MOVES = 3
+_FOCUS_HOLDERS = frozenset({"group", "grid", "tablist"})
 
 
 class Proof(NamedTuple):
@@ -124,15 +127,20 @@ def change_lines(changes: Changes, scene: Scene, viewport: Viewport, most: int =
             yield f"{label}: {describe.window_line(window, viewport)}"
     for window in changes.retitled:
         yield f"retitled: {describe.title(window)}"
-    if changes.activated and changes.activated not in changes.opened:
-        yield f"active: {describe.window_line(changes.activated, viewport)}"
+    if (active := changes.activated) and active not in changes.opened:
+        yield f"active: {describe.title(active) if changes.closed else describe.window_line(active, viewport)}"
 
+    changes = _worth_telling(changes, scene)
+    switched = [node for node in changes.altered if _was_only_switched(node, changes)]
     reselected = {n.id for n in changes.altered if n.id in changes.restated and n.table and n.table.is_sheet}
-    altered = [node for node in changes.altered if node.id not in reselected]
+    altered = [node for node in changes.altered if node.id not in reselected and node not in switched]
     for sign, nodes in (("~", altered), ("+", changes.appeared)):
         told = compact.lines(nodes, viewport, among=scene.nodes, lost=changes.lost if sign == "~" else None, most=most)
         yield from (line if line.startswith((" ", "...")) else f"{sign} {line}" for line in told)
         most = max(_LEAST_LISTED, most - len(told))
+    for word, is_disabled in (("enabled", False), ("disabled", True)):
+        if names := [f"{n.id} {quoted(n.name, 40)}" for n in switched if ("disabled" in n.states) == is_disabled]:
+            yield f"now {word}: {', '.join(names)}"
     if reselected and (selected := compact.selection(scene.nodes)):
         yield f"selected: {selected}"
     # A sheet's cells never go: they scroll out of view.
@@ -141,8 +149,32 @@ def change_lines(changes: Changes, scene: Scene, viewport: Viewport, most: int =
         names = ", ".join(describe.name(node) for node in went[:_MOST_GONE])
         yield f"- {names}" + (f" and {more} more" if more > 0 else "")
     yield from _move_lines(changes, viewport)
-    if changes.focused and changes.focused not in (*altered, *changes.appeared):
+    is_told = changes.focused in (*altered, *changes.appeared)
+    if changes.focused and not is_told and (changes.focused.name or changes.focused.role not in _FOCUS_HOLDERS):
         yield f"focus: {describe.line(changes.focused, viewport)}"
+
+
+def _worth_telling(changes: Changes, scene: Scene) -> Changes:
+    """A window behind a modal dialog is told of when that closes. A container is listed only while it has the focus."""
+    waiting = stack.blocked_ids(scene.windows) & {window.id for window in scene.windows if window not in changes.opened}
+
+    def told(nodes: Sequence[Node]) -> tuple[Node, ...]:
+        return tuple(node for node in nodes if node.window not in waiting and node.role not in _FOCUS_HOLDERS)
+
+    return replace(
+        changes,
+        appeared=told(changes.appeared),
+        went=told(changes.went),
+        altered=told(changes.altered),
+        moved=told(changes.moved),
+    )
+
+
+def _was_only_switched(node: Node, changes: Changes) -> bool:
+    """A command became available or unavailable, as a dozen on a toolbar do at every edit."""
+    lost = changes.lost.get(node.id, frozenset())
+    is_command = node.role == "button" and bool(node.name) and "checked" not in {*node.states, *lost}
+    return is_command and node.id in changes.restated and "disabled" in {*node.states, *lost}
 
 
 def _move_lines(changes: Changes, viewport: Viewport) -> Iterator[str]:

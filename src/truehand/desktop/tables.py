@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from truehand import cell_addresses, limits
-from truehand.desktop import targets
+from truehand.desktop import describe, targets
 from truehand.desktop.session import Session
 from truehand.desktop.values import Table
 from truehand.errors import TruehandError
@@ -50,7 +50,7 @@ def read(session: Session, target: str = "", offset: int = 0, limit: int = DEFAU
         chosen = next((table for table in showing if table.reference == chosen), chosen)
     if found is None:
         if not isinstance(chosen, VisibleTable):
-            raise TruehandError("not_found", "No table was found in the active window. smart_read gives its text.")
+            raise TruehandError("not_found", f"The active {describe.title(window)} has no table. Try smart_read.")
         found = _rows_in_view(chosen, offset, limit)
     if not target and len(references) > 1:
         found = replace(found, note=f"{found.note} {_choices(references)}".strip())

@@ -50,6 +50,11 @@ def blocking_dialog(windows: Sequence[Window], window: Window) -> Window | None:
     return None
 
 
+def blocked_ids(windows: Sequence[Window]) -> set[int]:
+    """The windows that wait for a modal dialog."""
+    return {w.parent for w in showing(windows) if w.modal and w.kind == "dialog" and w.parent is not None}
+
+
 def uncovered(box: Box, covers: Iterable[Box]) -> list[Box]:
     parts = [box] if box.area else []
     for cover in covers:

@@ -30,6 +30,7 @@ def ask():
     question = Gtk.MessageDialog(transient_for=window, modal=True, buttons=Gtk.ButtonsType.OK, text="All is well")
     question.connect("response", lambda *_: (question.destroy(), status.set_text("Noted")))
     question.show()
+    copy.set_sensitive(False)
 
 
 canvas, pad = Gtk.Layout(width_request=300, height_request=220), Gtk.EventBox(above_child=True)
