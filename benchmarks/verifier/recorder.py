@@ -12,9 +12,8 @@ from benchmarks.verifier.tasks.model import Attempt, Task
 from tests.support.desktops import Bench
 from truehand import Desktop, TruehandError
 from truehand.desktop.conditions import Check
-from truehand.verifier.api import settled_evidence
-from truehand.verifier.collector import EvidenceCollector
-from truehand.verifier.evidence import Suggestion
+from truehand.verifier.gathering.collector import EvidenceCollector
+from truehand.verifier.gathering.waiting import settled
 
 
 def record(tasks: Sequence[Task]) -> bool:
@@ -48,9 +47,10 @@ def _play(task: Task, attempt: Attempt, bench: Bench, home: Path) -> corpus.Run:
     with staged(task, bench, home) as stage:
         expect, suggested = (tuple(Check.parse(stage.filled(t)) for t in ts) for ts in (task.expect, task.suggested))
         collector = EvidenceCollector(stage.filled(task.words), bench.session, expect)
-        collector.adopt(Suggestion(suggested, is_complete=bool(suggested)))
+        collector.adopt(suggested)
         stage.perform(attempt.steps)
-        evidence = settled_evidence(collector, bench.session, attempt.answer)
+        evidence = settled(collector, bench.session, attempt.answer * bool(collector.plan.question)).evidence
+        collector.close()
         stage.answer = attempt.answer
         is_right = task.truth(stage)
     assert is_right == attempt.meant_right, f"the application says that it went {'right' if is_right else 'wrong'}"

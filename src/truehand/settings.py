@@ -18,6 +18,7 @@ from truehand.errors import TruehandError
 Approve = Literal["ask", "allow", "deny"]
 Pipeline = Literal["cascade", "vision", "choice"]
 Pointer = Literal["auto", "grid"]
+Verify = Literal["checks", "model"]
 ToolSet = Literal["all", "core"]
 
 _FORMS = {
@@ -80,6 +81,9 @@ class Settings(BaseSettings):
     base_url: str | None = None
     pipeline: Pipeline = "cascade"
     pointer: Pointer = "auto"
+    verify: Verify = "model"
+    keep_evidence: bool = False
+    """Store what each verdict was made from beside its report, documents included."""
     max_steps: int = Field(200, ge=1)
     max_seconds: float = Field(1800, gt=0)
     max_cost: float | None = Field(None, ge=0)

@@ -9,7 +9,7 @@ from truehand.geometry import Box
 from truehand.nodes import Node
 from truehand.platforms.base import Window
 from truehand.sight.scene import Scene
-from truehand.verifier.evidence import Evidence, Suggestion
+from truehand.verifier.evidence import Evidence
 from truehand.verifier.judge import judge
 
 MONITOR = Box(0, 0, 1280, 800)
@@ -61,12 +61,12 @@ def with_dialog(title, *nodes, behind=(), **facts):
     return screen(*behind, *(replace(one, window=2) for one in nodes), windows=windows, **facts)
 
 
-def verdict(task, before, after, *, expect=(), suggested=(), is_complete=True, **facts):
+def verdict(task, before, after, *, expect=(), proof=(), **facts):
     return judge(
         Evidence(
             task=task,
             expect=tuple(map(Check.parse, expect)),
-            suggestion=Suggestion(tuple(map(Check.parse, suggested)), is_complete and bool(suggested)),
+            proof=tuple(map(Check.parse, proof)),
             before=before,
             after=after,
             changed=(MONITOR,) if before.scene != after.scene else (),

@@ -90,7 +90,7 @@ def test_a_saved_file_outlives_its_window():
 
 def test_an_unsaved_mark_speaks_against_a_task_that_says_save():
     after = editor("better", title="*/n.txt - Notes")
-    assert status("improve the wording and save", editor("old"), after, suggested=["text_gone=old"]) == "failed"
+    assert status("improve the wording and save", editor("old"), after, proof=["text_gone=old"]) == "failed"
 
 
 def test_a_folder_is_made_only_if_it_is_new():

@@ -50,7 +50,7 @@ def test_a_task_that_may_leave_no_trace_is_not_rejected_for_that(task):
     assert status(task, READY, READY, answer="Lorem.") == "unverified"
 
 
-@pytest.mark.parametrize("source", ["expect", "suggested"])
+@pytest.mark.parametrize("source", ["expect", "proof"])
 def test_text_that_was_there_before_proves_nothing(source):
     checks = {source: ["text_visible=Saved"]}
     assert status("keep my work", READY, SAVED, **checks) == "verified"
@@ -66,7 +66,7 @@ def test_text_that_a_scroll_brings_into_view_is_not_new():
 @pytest.mark.parametrize("check", ["text_visible=late", "element_value:Message=late"])
 def test_an_echo_of_the_keys_does_not_prove_a_send(check):
     before, after = screen(field("Message")), screen(field("Message", "late"), text("Preview: late"))
-    assert status("Let Sam know I am late", before, after, suggested=[check]) == "unverified"
+    assert status("Let Sam know I am late", before, after, proof=[check]) == "unverified"
     assert status("send word that I am late", before, after, expect=[check]) == "unverified"
     assert status("write down how I am", before, after, expect=[check]) == "verified"
 
@@ -77,10 +77,6 @@ def test_a_file_that_was_there_before_proves_no_save():
     assert status("keep it", before, after, expect=["file_contains:/n.txt=hi"]) == "unverified"
     assert status("save as /n.txt", before, after) == "failed"
     assert status("save as /n.txt", before, screen(document("hi"), files={"/n.txt": written("hi")})) == "verified"
-
-
-def test_a_model_cannot_verify_with_checks_that_it_calls_incomplete():
-    assert status("keep my work", READY, SAVED, suggested=["text_visible=Saved"], is_complete=False) == "unverified"
 
 
 def test_a_text_that_is_merely_out_of_sight_has_not_gone():
@@ -98,10 +94,15 @@ def test_a_text_that_is_merely_out_of_sight_has_not_gone():
 @pytest.mark.parametrize(
     "message", ["Could not be saved.", "Not saved", "Error: disk full", "Upload failed", "Email is required"]
 )
-def test_a_new_error_fails_a_run_whose_checks_hold(message):
+def test_an_error_in_words_alone_fails_only_a_run_that_no_check_proves(message):
     after = screen(text("Saved"), text(message))
     found = verdict("keep my work", READY, after, expect=["text_visible=Saved"])
-    assert found.status == "failed" and message in found.reason
+    assert found.status == "unverified" and message in found.reason
+    assert status("keep my work", READY, after) == "failed"
+    assert (
+        status("keep my work", READY, screen(text("Saved"), node("alert", message)), expect=["text_visible=Saved"])
+        == "failed"
+    )
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,7 @@ def run(
     max_steps: int | None = None,
     max_seconds: float | None = None,
     max_cost: float | None = None,
+    verify: settings.Verify | None = None,
 ) -> Report:
     """Do a task, and report what the evidence shows. A task that fails is a report, not an exception.
 
@@ -45,6 +46,7 @@ def run(
             max_steps=max_steps,
             max_seconds=max_seconds,
             max_cost=max_cost,
+            verify=verify,
         )
         attempt = Run(task, session.with_client(settings=chosen), Options(expect=checks, dry_run=dry_run))
         try:

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 from truehand.desktop.session import Session
 from truehand.runs.report import Alternative, Status, Usage, Verdict
 from truehand.tools import Result
+from truehand.verifier import Verifier
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -73,6 +74,10 @@ class Progress:
     session: Session
     """Every step runs in this. A decider may add guards and listeners to its client, which is the run's own."""
     dry_run: bool
+    verifier: Verifier | None = None
+    """None in a dry run. A decider tells it nothing but which skill is replayed."""
+    has_a_model: bool = False
+    """A chat model has taken over, so a verdict can be answered."""
     taken: list[Taken] = field(default_factory=list)
     rejections: list[Verdict] = field(default_factory=list)
     passes: list[str] = field(default_factory=list)

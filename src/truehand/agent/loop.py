@@ -15,14 +15,17 @@ from truehand.desktop.conditions import Check
 from truehand.desktop.session import Session
 from truehand.errors import Code, TruehandError
 from truehand.instructions.passwords import passwords_in
+from truehand.runs import store
 from truehand.runs.recorder import Frame, Recorder
 from truehand.runs.report import Report, Status, Step, Usage, Verdict
 from truehand.safety import approval
 from truehand.safety.secrets import without_typed
 from truehand.tools import Result
 from truehand.verifier import Verifier
+from truehand.verifier import storage as evidence_storage
 
 MOST_REJECTIONS = 2
+_HOW_TO_PROVE = " Say what should be true afterwards with --expect."
 PERSON_SECONDS = 600.0
 """How long a run waits for a person to answer for a step, or to come and take over."""
 # A refusal ends the run: no decider gets to look for a way round it.
@@ -39,6 +42,8 @@ class Options:
     dry_run: bool = False
     step: bool = False
     """Ask a person before each action."""
+    is_delegated: bool = False
+    """A model handed the task over, and reads the result. It has no flags to pass."""
 
 
 class _End(Exception):
@@ -75,6 +80,7 @@ class Run:
         self._recorder = Recorder(self._session, task, tuple(check.written for check in options.expect), on_change)
         self._verdict: Verdict | None = None
         self._answer = ""
+        self._steps_at_verdict = 0
         self._step_began = time.monotonic()
         self.acting: str | None = None
         """The tool at work, or None while a decider or the verifier is."""
@@ -95,6 +101,7 @@ class Run:
             _log.error("run %s failed\n%s", self.report.id, self._session.secrets.redact(traceback.format_exc()))
             end = _End("failed", f"An unexpected {type(error).__name__}: {error}")
         finally:
+            end = self._or_unverified(end)
             self._conclude(end.status)
             cost = self._progress.total.cost_usd
             self._recorder.finish(
@@ -113,18 +120,18 @@ class Run:
     def _attempt(self) -> _End:
         progress = self._progress
         self._session.connection.pointer.forget_moves()
-        verifier = (
-            None if progress.dry_run else Verifier(progress.task, self._session, self._options.expect, progress.spend)
-        )
+        if not progress.dry_run:
+            progress.verifier = Verifier(progress.task, self._session, self._options.expect, progress.spend)
+            progress.at_end.append(self._close_verifier)
         try:
             for decider in pipelines.deciders(progress):
-                self._follow(decider, verifier)
+                self._follow(decider)
         except _End as end:
             return end
         reasons = [verdict.reason for verdict in progress.rejections[-1:]] + progress.passes
         return _End("failed", " ".join(reasons) or "No decider took the task.")
 
-    def _follow(self, decider: Decider, verifier: Verifier | None) -> None:
+    def _follow(self, decider: Decider) -> None:
         """Until the decider passes."""
         while True:
             self._check_limits()
@@ -136,7 +143,7 @@ class Run:
                 case Done() as claim:
                     self._note_takeover()
                     self._record_word(decider, Act("done", {"summary": claim.summary}), claim)
-                    self._judge(claim, verifier)
+                    self._judge(claim)
                 case GiveUp() as defeat:
                     self._record_word(decider, Act("give_up", {"reason": defeat.reason}), defeat)
                     raise _End(defeat.status, " ".join([defeat.reason, *self._progress.passes]))
@@ -171,14 +178,35 @@ class Run:
         if result.code in _REFUSALS:
             raise _End(_REFUSALS[result.code], result.bare_text.removeprefix(f"{result.code}: "))
 
-    def _judge(self, claim: Done, verifier: Verifier | None) -> None:
+    def _judge(self, claim: Done) -> None:
+        progress, verifier = self._progress, self._progress.verifier
         if verifier is None:
             raise _End("dry_run", "Nothing was sent: there was nothing to do.")
         self._verdict = verdict = verifier.judge(claim.summary)
         self._answer = claim.summary if verdict.status != "failed" else ""
-        if verdict.status != "failed" or len(self._progress.rejections) == MOST_REJECTIONS:
-            raise _End(verdict.status, verdict.reason)
-        self._progress.rejections.append(verdict)
+        self._steps_at_verdict = len(progress.taken)
+        rejection = verdict if verdict.status == "failed" else None
+        if verdict.status == "unverified" and progress.has_a_model:
+            had_a_chance = any(earlier.status == "unverified" for earlier in progress.rejections)
+            rejection = None if had_a_chance else verifier.second_chance(verdict)
+        if rejection is None or len(progress.rejections) == MOST_REJECTIONS:
+            could_check = verdict.status == "unverified" and not (self._options.expect or verdict.vetoes)
+            raise _End(
+                verdict.status, verdict.reason + _HOW_TO_PROVE * (could_check and not self._options.is_delegated)
+            )
+        progress.rejections.append(rejection)
+
+    def _close_verifier(self, status: Status) -> None:
+        if verifier := self._progress.verifier:
+            verifier.close()
+            if self._session.settings.keep_evidence and (evidence := verifier.evidence):
+                evidence_storage.save(evidence, store.folder_of(self.report.id))
+
+    def _or_unverified(self, end: _End) -> _End:
+        """A second chance that was not taken leaves the verdict as it was."""
+        verdict = self._verdict
+        is_standing = verdict and verdict.status == "unverified" and self._steps_at_verdict == len(self._progress.taken)
+        return _End("unverified", verdict.reason) if verdict and is_standing and end.status == "failed" else end
 
     def _ask(self, act: Act) -> None:
         session = self._session

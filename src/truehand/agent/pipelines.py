@@ -21,6 +21,9 @@ def deciders(progress: Progress) -> Iterator[Decider]:
         if pipeline == "cascade":
             yield from skills.deciders(progress)
         if models := chat.deciders(progress):
+            progress.has_a_model = True
+            if progress.verifier:
+                progress.verifier.expect_a_model()
             yield from models
             return
         progress.passes.append(NO_MODEL)

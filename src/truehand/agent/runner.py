@@ -51,7 +51,7 @@ class Runner:
         from truehand.agent.loop import Options
 
         settings = session.settings.overridden(max_seconds=max_seconds)
-        return self.submit(task, session.with_client(settings=settings), Options())
+        return self.submit(task, session.with_client(settings=settings), Options(is_delegated=True))
 
     def summary(self, run_id: str) -> dict[str, Any]:
         from truehand.runs import store

@@ -41,6 +41,7 @@ _FLAGS: dict[Group, dict[str, tuple[Any, str, str | None]]] = {
         "api_key": (str, "The provider's key. Its environment variable is safer.", "KEY"),
         "base_url": (str, "The provider's address; alone, an OpenAI-compatible one.", "URL"),
         "pipeline": (Literal["cascade", "vision", "choice"], "Which deciders drive a task (cascade).", None),
+        "verify": (Literal["checks", "model"], "With checks, only code can verify a task (model).", None),
         "v2": (bool, "The same as --pipeline vision.", None),
         "pointer": (Literal["auto", "grid"], "With grid, a model points by naming cells.", None),
     },

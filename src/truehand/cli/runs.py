@@ -69,6 +69,12 @@ def show(run: Id, as_json: Annotated[bool, typer.Option("--json", help="Print th
             say(f"     {'*' if other.chosen else ' '} {other.confidence:>4.0%} {other.question}: {other.option}")
     for signal in report.verdict.signals if report.verdict else ():
         say(f"{signal.name:<20} {_SIGNAL_WORDS[signal.value]:<8} {signal.detail}")
+    for criterion in report.verdict.criteria if report.verdict else ():
+        say(f"{_SIGNAL_WORDS[criterion.met]:<8} {criterion.text} {criterion.detail}".rstrip())
+        for citation in criterion.citations:
+            say(f"         {citation.source}: {citation.quote}")
+    if report.verdict and report.verdict.basis:
+        say(f"Basis: {report.verdict.basis}")
     say_ending(report)
 
 

@@ -10,7 +10,7 @@ from truehand.errors import TruehandError
 from truehand.names import quoted
 
 if TYPE_CHECKING:
-    from truehand.agent.deciders.skills.skill import Step
+    from truehand.agent.deciders.skills.skill import SkillStep
 
 app = typer.Typer(help="List, show and delete the skills learned from verified runs.", no_args_is_help=True)
 
@@ -63,7 +63,7 @@ def delete(skill_id: SkillId) -> None:
     output.say(f"Deleted {skill_id}.")
 
 
-def _line(step: "Step") -> str:
+def _line(step: "SkillStep") -> str:
     parts: list[str] = [step.tool]
     if step.target:
         parts.append(f"{step.target.role} {quoted(step.target.name)}")

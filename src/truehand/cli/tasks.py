@@ -26,7 +26,7 @@ Expect = Annotated[
     ),
 ]
 _FOLLOW_INTERVAL = 0.05
-_TASK_SETTINGS = {"pipeline", "pointer", "max_steps", "max_seconds", "max_cost", "keep_tabs"}
+_TASK_SETTINGS = {"pipeline", "pointer", "verify", "max_steps", "max_seconds", "max_cost", "keep_tabs"}
 
 
 @with_settings("Desktop", "Model", "Limits")

@@ -93,6 +93,14 @@ class Task:
         nouns = rf"{words('task.before_a_noun').pattern} {commits.pattern}|{words('task.looks').pattern}"
         return commits.occur_in(re.sub(nouns, "", self.outside, flags=re.I))
 
+    @property
+    def is_relative(self) -> bool:
+        """Whether it picks something by how it compares with others, or with today: "the newest", "unread"."""
+        return any(
+            is_comparing(word) or word in words("task.relative")
+            for word in terms_in(re.sub(r"(?i)\w+ name", "", self.outside))
+        )
+
     @cached_property
     def _parsed(self) -> tuple[Instruction, ...] | str:
         try:
@@ -117,6 +125,11 @@ class Task:
 def terms_in(text: str) -> list[str]:
     """Its words and numbers in lower case, but for those that any sentence has."""
     return [term for term in _WORD.findall(text.casefold().replace("−", "-")) if term not in words("any.filler")]
+
+
+def is_comparing(word: str) -> bool:
+    is_superlative = len(word) > 5 and word.endswith("est") and word not in words("task.not_superlatives")
+    return is_superlative or word in words("question.reasoned")
 
 
 def _is_a_question(text: str) -> bool:

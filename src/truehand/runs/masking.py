@@ -18,7 +18,7 @@ def masked(report: Report, secrets: Secrets) -> Report:
         task=redact(report.task),
         expect=redact(report.expect),
         steps=steps,
-        verdict=verdict and replace(redact(verdict), status=verdict.status),
+        verdict=verdict and replace(redact(verdict), status=verdict.status, basis=verdict.basis),
         message=redact(report.message),
         answer=redact(report.answer),
     )

@@ -20,7 +20,7 @@ from truehand.safety import consent
 from truehand.server import bodies
 from truehand.server.guard import refuse
 from truehand.server.service import Service
-from truehand.settings import Pipeline, Pointer
+from truehand.settings import Pipeline, Pointer, Verify
 from truehand.tools.schemas import Arguments, flat_schema
 
 _RECENT_RUNS = 50
@@ -33,6 +33,7 @@ class TaskBody(Arguments):
     step: bool = False
     pipeline: Pipeline | None = None
     pointer: Pointer | None = None
+    verify: Verify | None = None
     max_steps: int | None = None
     max_seconds: float | None = None
     max_cost: float | None = None

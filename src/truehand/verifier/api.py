@@ -1,56 +1,136 @@
 """Fixes what must be true before the first action, and tests it after each claim of done."""
 
+import logging
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
 
+from truehand import models
 from truehand.desktop.conditions import Check
 from truehand.desktop.session import Session
+from truehand.errors import TruehandError
 from truehand.runs.report import Usage, Verdict
-from truehand.verifier import from_model, remembered
-from truehand.verifier.collector import EvidenceCollector
-from truehand.verifier.evidence import Evidence, Suggestion
-from truehand.verifier.judge import judge
+from truehand.verifier.evidence import Criteria, Evidence
+from truehand.verifier.gathering.collector import EvidenceCollector
+from truehand.verifier.gathering.waiting import settled
+from truehand.verifier.judge import Case
+from truehand.verifier.model import asking
 
-_PATIENCE = 1.5
-"""Seconds that a file or a page is given to catch up with the last action."""
+_GO_AND_SHOW = (
+    " If that is so, do not do the work again: bring it into view, answer the dialog or put it right, and call done."
+)
+_log = logging.getLogger(__name__)
 
 
 class Verifier:
     def __init__(self, task: str, session: Session, expect: Sequence[Check], spend: Callable[[Usage], None]) -> None:
-        """Call before the first action. `spend` is told what any model call cost."""
-        self._task, self._session, self._spend = task, session, spend
-        self._collector = collector = EvidenceCollector(task, session, expect)
-        self._is_recalled = False
-        if collector.plan.is_open_ended and not expect and session.settings.pipeline != "choice":
-            recalled = remembered.recall(task, collector.first_screen)
-            self._is_recalled = recalled is not None
-            collector.adopt(recalled or self._ask_model())
+        """Call before the first action, and `close` after the last verdict. `spend` is told what a model costs."""
+        self._session, self._spend = session, spend
+        self._collector = EvidenceCollector(task, session, expect)
+        first = self._collector.first
+        self._is_open_ended = self._collector.plan.is_open_ended and not expect
+        self._may_ask = self._is_open_ended or bool(first.words.question)
+        self._criteria: Criteria | None = None
+        self._usage = Usage()
+        self._fault = ""
+        self.case: Case | None = None
+        """What the last verdict was made from."""
+
+    def close(self) -> None:
+        self._collector.close()
+
+    def expect_a_model(self) -> None:
+        """A model is about to decide the steps. Another conversation writes the criteria first, and may judge later."""
+        self._may_ask = True
+        self.adopt(())
+        if self._is_open_ended:
+            self._fix_criteria()
+
+    def adopt(self, proof: Sequence[Check]) -> None:
+        """The checks of a skill that is about to be replayed. They count only while no other decider takes over."""
+        self._collector.adopt(proof)
 
     def judge(self, answer: str) -> Verdict:
-        """`answer` matters only where the task is a question."""
-        evidence = settled_evidence(self._collector, self._session, answer)
-        verdict = judge(evidence)
-        if self._is_recalled and verdict.status != "verified":
-            # Checks from an earlier run may not fit this screen, so they fail nothing.
-            self._is_recalled = False
-            self._collector.adopt(self._ask_model())
-            return self.judge(answer)
-        if verdict.status == "verified" and evidence.suggestion.is_complete and not self._is_recalled:
-            remembered.keep(self._task, evidence.suggestion, self._session.secrets)
-        return verdict
+        """`answer` matters only where the task asks for one."""
+        question = self._collector.first.words.question
+        case = settled(self._collector, self._session, answer if question else "")
+        if self._may_ask and (self._criteria or case.is_for_a_model) and (criteria := self._fix_criteria()):
+            told = answer if question or criteria.wants_answer else ""
+            case = Case(replace(case.evidence, criteria=criteria, answer=told))
+            case = self._ruled_on(case) if case.is_for_a_model else case
+        self.case, verdict = case, case.verdict()
+        fault = f" No model judged it: {self._fault}" if self._fault and verdict.status == "unverified" else ""
+        tokens = {"input": self._usage.input_tokens, "output": self._usage.output_tokens}
+        return replace(verdict, reason=verdict.reason + fault, tokens=tokens if any(tokens.values()) else {})
 
-    def _ask_model(self) -> Suggestion:
-        return from_model.ask(self._task, self._collector.first_screen, self._session, self._spend)
+    def second_chance(self, verdict: Verdict) -> Verdict | None:
+        """An `unverified` verdict as the decider is told it, if there is something that it could show or mend."""
+        case = self.case
+        if case is None or not (verdict.basis == "model" or verdict.vetoes or case.dialog):
+            return None
+        return replace(verdict, reason=verdict.reason + _GO_AND_SHOW)
+
+    @property
+    def evidence(self) -> Evidence | None:
+        """Of the last verdict, with secrets masked."""
+        return self._session.secrets.redact(self.case.evidence) if self.case else None
+
+    @cached_property
+    def _chat(self) -> models.Chat | None:
+        settings = self._session.settings
+        if settings.verify == "checks" or settings.pipeline == "choice":
+            return None
+        seeing = models.find_chat(settings, vision=True)
+        return seeing if seeing and seeing.has_vision else models.find_chat(settings)
+
+    def _fix_criteria(self) -> Criteria | None:
+        first = self._collector.first
+        if self._criteria is None and not first.words.work.text:
+            self._criteria = Criteria(("The answer is right, and gives all that the task asks.",), wants_answer=True)
+        if self._criteria is None and (answer := self._ask(asking.for_criteria(first))):
+            self._criteria = asking.criteria_in(answer)
+        return self._criteria
+
+    def _ruled_on(self, case: Case) -> Case:
+        if self._chat is None:
+            return case
+        evidence = replace(case.evidence, pictures=self._collector.pictures())
+        # Citations are looked up in the very lines that the model was shown.
+        case = Case(self._session.secrets.redact(evidence if self._chat.has_vision else _blind(evidence)))
+        answer = self._ask(asking.for_rulings(case.evidence, case.subjects))
+        if answer is None and case.evidence.pictures and not self._chat.has_vision:
+            return self._ruled_on(case)
+        return Case(replace(case.evidence, rulings=asking.rulings_in(answer, case.subjects))) if answer else case
+
+    def _ask(self, request: asking.ModelRequest) -> dict[str, Any] | None:
+        """None if there is no model or no usable answer. The run goes on, and the verdict says why."""
+        session, usage, value = self._session, Usage(), None
+        try:
+            if chat := self._chat:
+                prompt = session.secrets.redact(request.prompt)
+                answer = chat.ask(
+                    system=request.system,
+                    prompt=prompt,
+                    schema=request.schema,
+                    image=request.image,
+                    checkpoint=session.checkpoint,
+                )
+                usage, value, self._fault = answer.usage, answer.value, ""
+        except TruehandError as error:
+            session.checkpoint()
+            usage, self._fault = error.data.get("usage", Usage()), error.message
+            _log.info("the verifier's model gave no answer: %s", error)
+        if usage != Usage():
+            self._usage += usage
+            self._spend(usage)
+        return value
 
 
-def settled_evidence(collector: EvidenceCollector, session: Session, answer: str) -> Evidence:
-    """Fresh evidence, gathered again for a short while if an assertion is false."""
-    evidence: list[Evidence] = []
-
-    def is_settled() -> bool:
-        evidence[:] = [collector.collect(answer)]
-        signals = {signal.name: signal.value for signal in judge(evidence[0]).signals}
-        return bool(signals["new_errors"]) or signals["task_assertions"] is not False
-
-    if not session.poll(is_settled, _PATIENCE, interval=0.1) and collector.misses_text(evidence[0]):
-        return collector.collect(answer, thorough=True)
-    return evidence[0]
+def _blind(evidence: Evidence) -> Evidence:
+    """For a model that takes no pictures."""
+    files = {
+        path: replace(file, document=file.document and replace(file.document, picture=""))
+        for path, file in evidence.after.files.items()
+    }
+    return replace(evidence, pictures={}, after=replace(evidence.after, files=files))

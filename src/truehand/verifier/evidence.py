@@ -1,25 +1,125 @@
 """Everything that a verdict rests on, as plain data that can be stored and judged again."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
 
+from truehand.browser.activity import Download, Request
 from truehand.desktop.conditions import Check
 from truehand.desktop.conditions.snapshot import Span
+from truehand.instructions.task import Task, parse
+from truehand.nodes import Node
+from truehand.platforms.base import Window
+from truehand.verifier.rows import Row, rows_of
 
 
 @dataclass(frozen=True, slots=True)
-class Suggestion:
-    """What a model that saw only the task and the first screen expects to hold afterwards."""
+class Message:
+    """Something that an app said: a text outside its fields, tables and controls."""
 
-    checks: tuple[Check, ...] = ()
-    is_complete: bool = False
+    text: str
+    window: int
+    kind: Literal["text", "red text", "alert", "error dialog"] = "text"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Input:
+    """One click, key or text that went out, and all that code saw from then until the next."""
+
+    verb: str
+    text: str = ""
+    """What was typed, pressed, opened or run. Empty for a secret."""
+    seconds: float = 0.0
+    """Since the run began."""
+    window: Window | None = None
+    target: Node | None = None
+    row: str = ""
+    """The row of a list that the target lies in, and `peers` the other rows of that list."""
+    peers: tuple[str, ...] = ()
+    commits: bool = False
+    """It may have sent or saved what was filled in: a button, a menu command, Enter or Ctrl+S."""
+    form: tuple[Node, ...] = ()
+    """If it commits, the window's fields and ticks just before."""
+    read_back: bool | None = None
+    """Whether the target then had the text or state. `detail` says what it had."""
+    detail: str = ""
+    appeared: tuple[Row, ...] = ()
+    went: tuple[Row, ...] = ()
+    messages: tuple[Message, ...] = ()
+    windows: tuple[str, ...] = ()
+    """Such as `opened dialog "Save As"`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What a tool that only reads found in an app."""
+
+    tool: str
+    after: int
+    """How many inputs had gone out."""
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Criteria:
+    """What a model that saw only the task and the first screen says must be true afterwards."""
+
+    texts: tuple[str, ...]
+    wants_answer: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Ruling:
+    """What the judging model said of one criterion or doubt. None of it is believed until its citations are found."""
+
+    subject: str
+    met: Literal["yes", "no", "unclear"]
+    reason: str = ""
+    citations: tuple[tuple[int, str], ...] = ()
+    """Each is a line's number and words from that line."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Evidence(Span):
     task: str
     expect: tuple[Check, ...] = ()
-    suggestion: Suggestion = Suggestion()
+    proof: tuple[Check, ...] = ()
+    """What showed the task done when the skill that is being replayed was learned."""
     apps: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """For each installed app that the task names, the names that its windows may go by."""
+    inputs: tuple[Input, ...] = ()
+    readings: tuple[Reading, ...] = ()
+    requests: tuple[Request, ...] = ()
+    """Their times count from the start of the run."""
+    downloads: tuple[Download, ...] = ()
+    open_files: tuple[str, ...] = ()
+    """Those of the snapshots' files that a window showed."""
+    written_at: dict[str, float] = field(default_factory=dict)
+    """Seconds into the run at which each file was last written."""
+    red: tuple[str, ...] = ()
+    """The ids of new texts on the last screen that are drawn in red."""
+    pictures: dict[str, str] = field(default_factory=dict)
+    """JPEGs of the screen in base64, by when they were taken."""
     seconds: float = 0.0
     answer: str = ""
+    """Only where the task asks for one. It is what is judged, and never evidence."""
+    criteria: Criteria | None = None
+    rulings: tuple[Ruling, ...] = ()
+
+    @property
+    def words(self) -> Task:
+        return parse(self.task)
+
+    @property
+    def since_the_last_commit(self) -> tuple[Input, ...]:
+        """That input, and those after it. Empty if nothing was committed."""
+        commits = [index for index, one in enumerate(self.inputs) if one.commits]
+        return self.inputs[commits[-1] :] if commits else ()
+
+    @cached_property
+    def first_rows(self) -> list[Row]:
+        return rows_of(self.before.nodes)
+
+    @cached_property
+    def last_rows(self) -> list[Row]:
+        return rows_of(self.after.nodes)

@@ -1,11 +1,15 @@
 """What a task's own words require."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from truehand.desktop import urls
 from truehand.desktop.conditions.controls import is_typed_into
+from truehand.desktop.conditions.snapshot import Snapshot
 from truehand.nodes import Node
+from truehand.sight.scene import Scene
 from truehand.verifier.assertions.base import Assertion, Assessment, Waited
+from truehand.verifier.assertions.controls import Chosen, Ticked
+from truehand.verifier.assertions.writing import Written
 from truehand.verifier.evidence import Evidence
 
 
@@ -19,12 +23,31 @@ class Requirement:
 
     def assess(self, evidence: Evidence) -> Assessment:
         found = self.assertion.assess(evidence)
+        if self.is_superseded and (as_sent := self._as_sent(evidence)):
+            return as_sent
         if not self.is_superseded or found.standing not in ("broken", "doubtful"):
             return found
         # An app may empty a form that it has sent. One that is still filled in, or went so, was sent like that.
         if found.window is not None and any(_is_filled(node, evidence) for node in _fields(found.window, evidence)):
             return Assessment("doubtful", found.detail)
         return Assessment("unknown", f"{found.detail}, which a later step may explain")
+
+    def _as_sent(self, evidence: Evidence) -> Assessment | None:
+        """How a named control stood when its form was sent. None if no such form was seen."""
+        assertion = self.assertion
+        if not (isinstance(assertion, Ticked | Chosen) or (isinstance(assertion, Written) and assertion.draft.field)):
+            return None
+        found = []
+        for one in (one for one in evidence.inputs if one.form and one.window):
+            assert one.window
+            scene = Scene(windows=(replace(one.window, active=True),), monitors=(), nodes=one.form)
+            found.append(assertion.assess(replace(evidence, after=Snapshot(scene=scene), departed=())))
+        if proven := [one for one in found if one.standing == "proven"]:
+            return proven[-1]._replace(window=None)
+        wrong = [one for one in found if one.standing in ("broken", "doubtful")]
+        if not wrong or assertion.assess(evidence).standing == "proven":
+            return None
+        return Assessment("doubtful", f"when it was sent, {wrong[-1].detail}")
 
 
 def _fields(window: int, evidence: Evidence) -> list[Node]:

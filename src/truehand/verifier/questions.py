@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from truehand.desktop import phrases
 from truehand.desktop.conditions.controls import is_typed_into
-from truehand.instructions.task import terms_in
+from truehand.instructions.task import is_comparing, terms_in
 from truehand.names import quoted
 from truehand.nodes import FIELD_ROLES, MENU_ROLES, TOGGLE_ROLES, Node
 from truehand.platforms.base import Window
@@ -46,6 +46,11 @@ def assess(question: str, evidence: Evidence) -> Assessment:
         return Assessment("unknown", f"the answer has {quoted(missing[0])}, which the screen does not show")
     # A word of the question that the screen does not use, as in "what time", cannot point anywhere.
     pointers = [word for word in asked if _among(word, on_screen) or _is_reasoned(word)]
+    named = {word for found in re.findall(r"(?<!^)\b[A-Z\d][\w.-]*", question) for word in _telling(found)}
+    if absent := [word for word in named if not _among(word, on_screen | set(_words(" ".join(titles.values()))))]:
+        return Assessment("unknown", f"the question is about {quoted(absent[0])}, which the screen does not show")
+    if "how many" in question.casefold() and not any(line.node.role == "columnheader" for line in lines):
+        pointers.append("how many")
     for line in (line for line in lines if set(facts) & set(_words(line.text))):
         header = _header(line, lines)
         around = _words(" ".join(other.text for other in [*_row(line, lines), *filter(None, [header])]))
@@ -54,9 +59,44 @@ def assess(question: str, evidence: Evidence) -> Assessment:
             continue
         is_meant = all(_among(word, around) for word in pointers) if pointers else _stands_alone(line, lines, facts)
         # In a table the row is not enough: the question must also name the column.
+        is_meant = is_meant and _is_told_whole(line, facts, asked) and not _has_a_rival(line, lines, pointers, asked)
         if is_meant and (header is None or _names_column(header, line, asked, lines)):
             return Assessment("proven", f"the answer agrees with {quoted(line.text)} on the screen", line.node.window)
     return Assessment("unknown", "the answer's words are on the screen, but not with what was asked about")
+
+
+def _is_told_whole(line: _Line, facts: list[str], asked: list[str]) -> bool:
+    """`Shipped` is not the answer that `Not shipped` gives, nor one of a line's two numbers."""
+    value = line.text.rpartition(": ")[2] if len(line.text.split(": ")) == 2 else line.text
+    rest = [word for word in _telling(value) if word not in facts and not _among(word, asked)]
+    if any(word in words("any.negation") or word in words("any.condition") for word in rest):
+        return False
+    is_a_number = all(fact[-1].isdigit() for fact in facts)
+    return not any(word[-1].isdigit() for word in rest) if is_a_number else not rest
+
+
+def _has_a_rival(line: _Line, lines: list[_Line], pointers: list[str], asked: list[str]) -> bool:
+    """Whether another row fits the question as well, as `Total` does beside `Total before tax`."""
+
+    def extra_words(one: _Line) -> int | None:
+        said = _telling(" ".join(other.text for other in _row(one, lines)))
+        fits = all(_among(word, said) for word in keys)
+        return sum(not _among(word, asked) and not word[-1].isdigit() for word in said) if fits else None
+
+    own = _row(line, lines)
+    keys = [word for word in pointers if _among(word, _words(" ".join(other.text for other in own)))]
+    ours = extra_words(line) or 0
+    others = (
+        other for other in lines if other not in own and other.node.role not in ("heading", "columnheader", "tab")
+    )
+    is_tabular = _header(line, lines) is not None
+    rivals = (
+        extra_words(other)
+        for other in others
+        if other.node.window == line.node.window
+        and len(_words(" ".join(o.text for o in _row(other, lines)))) > len(keys)
+    )
+    return bool(keys) and any(theirs is not None and (is_tabular or theirs <= ours or ours > 0) for theirs in rivals)
 
 
 def _stands_alone(line: _Line, lines: list[_Line], facts: list[str]) -> bool:
@@ -138,8 +178,7 @@ def _telling(text: str) -> list[str]:
 
 
 def _is_reasoned(word: str) -> bool:
-    is_superlative = len(word) > 5 and word.endswith("est")
-    return is_superlative or word in words("question.reasoned") or word in words("any.negation")
+    return is_comparing(word) or word in words("any.negation")
 
 
 def _among(word: str, others: list[str] | set[str]) -> bool:

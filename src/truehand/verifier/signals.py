@@ -24,6 +24,8 @@ def changed_unseen(evidence: Evidence) -> bool:
     return (
         any(file.written or file.kind != before.files.get(path, file).kind for path, file in after.files.items())
         or any(on != before.toggles.get(path, on) for path, on in after.toggles.items())
+        or any(request.is_write and not request.is_background for request in evidence.requests)
+        or bool(evidence.downloads)
         or before.clipboard != after.clipboard
     )
 

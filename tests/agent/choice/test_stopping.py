@@ -150,8 +150,6 @@ def test_jev_takes_over_a_cascade_and_cannot_type_the_same_again(jev, choose):
 
 def test_a_chat_model_chooses_within_an_enum(choose):
     def answer(request):
-        if "Which is the one control" not in request.text:
-            return {"checks": [], "complete": False}
         label = next(line[2:].partition(":")[0] for line in request.text.splitlines() if ': button "Apply"' in line)
         action = "done" if "smart_click" in request.text else "click"
         votes = {"action": action, "target": label, "presence": "yes", "text": "(none)"}

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from truehand import TruehandError
 from truehand.agent.deciders.skills import store, templates
 from truehand.agent.deciders.skills.parameters import generalise
-from truehand.agent.deciders.skills.skill import Control, Step
+from truehand.agent.deciders.skills.skill import Control, SkillStep
 from truehand.cli.skills import app
 from truehand.safety.secrets import Secrets
 
@@ -19,11 +19,11 @@ pytestmark = pytest.mark.usefixtures("home")
 
 
 def typing(text):
-    return Step(tool="smart_type", args={"text": text})
+    return SkillStep(tool="smart_type", args={"text": text})
 
 
 def clicking(name, role="button"):
-    return Step(tool="smart_click", target=Control(role=role, name=name))
+    return SkillStep(tool="smart_click", target=Control(role=role, name=name))
 
 
 def learn(task, *steps):
@@ -62,7 +62,7 @@ def test_the_case_of_a_word_that_is_typed_matters():
         [typing("SAVE")],
         [typing("Save"), typing("save@example.com")],
         [typing("Save"), clicking("Save")],
-        [Step(tool="navigate_browser", args={"url": "https://example.com/?q=Save"})],
+        [SkillStep(tool="navigate_browser", args={"url": "https://example.com/?q=Save"})],
     ],
     ids=["unused", "reshaped", "also reshaped", "a coincidence", "inside an address"],
 )

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.forms import Form
 from tests.support.guestbook import DONE, TASK, GuestBook, id_of, signing
+from tests.support.judge import judging
 from tests.support.model_server import ModelServer, call
 from truehand import run
 from truehand.agent.deciders.skills import store
@@ -55,12 +56,48 @@ def test_clicks_by_pixel_replay_with_other_values_in_a_moved_and_resized_window(
 
 
 def test_a_task_with_no_expectations_replays_without_the_verifiers_model_call_too(open_book):
-    checks = {"checks": [{"kind": "text_visible", "target": "", "value": "Welcome, Ada"}], "complete": True}
-    for guest, script, calls in (("Ada", (signing(), DONE), 3), ("Joan", (), 0)):
+    for guest, script, calls, basis in (("Ada", (signing(), DONE), 4, "model"), ("Joan", (), 0, "checks")):
         book = open_book()
-        with ModelServer(*script, answers=checks) as server:
+        with ModelServer(*script, answers=judging("Welcome, Ada")) as server:
             report = run(TASK.format(guest), desktop=book.bench.desktop, base_url=server.url, model="scripted")
         assert (report.status, book.guests, len(server.requests)) == ("verified", [guest], calls)
+        assert report.verdict.basis == basis
+
+
+def test_the_checks_that_format_1_kept_still_prove_a_replay(open_book, home):
+    shutil.copytree(FORMAT_1, home / "skills")
+    shutil.copytree(FORMAT_1.with_name("checks-format-1"), home / "checks")
+    book = open_book()
+    report = run(TASK.format("Joan"), desktop=book.bench.desktop)
+    assert (report.status, book.guests) == ("verified", ["Joan"]), report.message
+
+
+def test_a_tick_that_a_form_kept_is_set_where_the_task_speaks_of_it_and_else_stops_the_replay(open_book):
+    task = 'Get "{}" into the guest book, with news "no"'
+    teach(
+        open_book(),
+        call("batch", steps=[{"tool": step.tool, "args": step.args} for step in signing()]),
+        task=task.format("Ada"),
+    )
+    book = open_book(ticked=True)
+    assert replay(book, "Joan", task=task.format("Joan")).status == "verified"
+    assert book.events("signed") == [{"name": "Joan", "password": "", "news": False}]
+
+    teach(open_book(), signing())
+    book = open_book(ticked=True)
+    with ModelServer() as server:
+        report = book.run(server, "Joan")
+    assert (report.status, book.guests) == ("failed", []) and "Send me news" in server.turns[0].text
+
+
+def test_neither_a_run_that_was_put_right_nor_a_row_picked_by_comparison_is_learned(open_book):
+    def greet_lee(request):
+        return call("smart_click", target=id_of('button "Greet"', request)[1])
+
+    book = open_book()
+    teach(book, greet_lee, task="Be kind to the newest guest", expect="text_visible=Hello to Lee")
+    teach(book, signing()[0], DONE, signing()[1])
+    assert not store.ids()
 
 
 def test_a_renamed_button_hands_over_and_the_skill_is_repaired(open_book, home):

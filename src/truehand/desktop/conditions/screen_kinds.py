@@ -45,9 +45,12 @@ class TextVisible(_Text, name="text_visible"):
         fresh = newly_showing(self.value, span, self.within(span.after.scene.windows))
         if not fresh:
             return News("it is not new")
-        # A notice has one button at most. With more, the dialog is a question.
-        buttons = [node for node in span.after.nodes if node.window == fresh[0].window and node.role == "button"]
-        return News("", any(map(is_typed_into, fresh)), fresh, fresh[0].window if len(buttons) < 2 else None)
+        # A notice has one button at most. With more, the dialog is a question, unless the text labels a field in it.
+        window = [node for node in span.after.nodes if node.window == fresh[0].window]
+        is_label = any(writing.is_field(node) and phrases.count(node.name, self.value) for node in window)
+        is_asked_for = is_label or sum(node.role == "button" for node in window) < 2
+        is_echo = any(is_typed_into(node) and not phrases.count(node.name, self.value) for node in fresh)
+        return News("", is_echo, fresh, fresh[0].window if is_asked_for else None)
 
 
 def newly_showing(text: str, span: Span, within: Sequence[Window]) -> list[Node]:

@@ -5,8 +5,11 @@ from typing import Literal, NamedTuple, Protocol
 
 from truehand.verifier.evidence import Evidence
 
-Standing = Literal["broken", "doubtful", "unknown", "held", "proven"]
-"""`doubtful`: something speaks against it. `held`: it is true, but that does not show that the run did its work."""
+Standing = Literal["broken", "vetoed", "doubtful", "unknown", "held", "proven"]
+"""`vetoed`: the run cannot be verified. `doubtful`: nor can it by code, but a model may explain the doubt.
+
+`held`: it is true, but that does not show that the run did its work.
+"""
 
 
 class Assessment(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from truehand.desktop import phrases
 from truehand.instructions import kinds
 from truehand.names import quoted
 from truehand.verifier.assertions.base import Assessment
@@ -64,5 +65,5 @@ def _balance(text: str, kept: str, typed: str) -> Assessment:
 
 
 def _tidy(text: str) -> str:
-    """Editors indent, and end a file with a newline."""
-    return "\n".join(" ".join(line.split()) for line in text.strip().splitlines())
+    """Editors indent, curl quotes, and end a file with a newline."""
+    return "\n".join(" ".join(line.split()) for line in phrases.as_typed(text).strip().splitlines())

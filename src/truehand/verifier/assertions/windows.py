@@ -90,7 +90,21 @@ class AtAddress:
         has_moved = now != evidence.before.url
         detail = f"the address is {quoted(now, 200)}"
         # A site may send its visitor further in, but a page that was already open is no such visit.
-        return Assessment("proven" if urls.leads_to(self.url, now, exactly=not has_moved) else "broken", detail)
+        if urls.leads_to(self.url, now, exactly=not has_moved):
+            return Assessment("proven", detail)
+        if not self._was_redirected(evidence):
+            return Assessment("broken", detail)
+        asks_to_sign_in = any("password" in node.states for node in evidence.after.nodes)
+        return Assessment("unknown" if asks_to_sign_in else "proven", f"the site led on, and {detail}")
+
+    def _was_redirected(self, evidence: Evidence) -> bool:
+        """Whether the address was the last that the run went to, and nothing was pressed there."""
+        last = next((one for one in reversed(evidence.inputs) if one.commits or one.verb == "open"), None)
+        if last is None or last.read_back is False:
+            return False
+        asked = [last.text] if last.verb == "open" else []
+        asked += [r.url for r in evidence.requests if r.started >= last.seconds and 300 <= (r.status or 0) < 400]
+        return any(urls.leads_to(self.url, url, exactly=True) for url in asked)
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,7 @@ from truehand.verifier.assertions.controls import Clicked
 from truehand.verifier.assertions.edits import Edit, compare
 from truehand.verifier.assertions.windows import windows_of
 from truehand.verifier.evidence import Evidence
+from truehand.verifier.vetoes.entries import is_same_value
 
 _MISREAD_RATIO = 80
 
@@ -49,6 +50,12 @@ class Draft:
 def _document(nodes: list[Node]) -> Node | None:
     areas = [node for node in nodes if is_typed_into(node) and "multiline" in node.states]
     return max(areas, key=lambda node: node.box.area, default=None)
+
+
+def _line_lost(old: str, new: str) -> str:
+    """`eggs` added before `milk` must not make `eggsmilk`."""
+    kept = {line.strip() for line in new.splitlines()}
+    return next((line for line in old.splitlines() if line.strip() and line.strip() not in kept), "")
 
 
 def _earlier(node: Node, evidence: Evidence) -> Node | None:
@@ -110,6 +117,13 @@ class Written:
         starts += [""] if old and (is_new_document or "multiline" not in field.states) else []
         is_read_exactly = field.source == "accessibility"
         standing, detail, _ = compare(now, starts, self.draft.edits, is_exact=self.draft.is_exact)
+        if (
+            standing == "broken"
+            and now not in starts
+            and self._typed.casefold() != now.casefold()
+            and is_same_value(self._typed, now)
+        ):
+            standing, detail = "proven", "holds the value, in a layout of its own"
         if standing == "broken" and not is_read_exactly and fuzz.partial_ratio(self._typed, now) >= _MISREAD_RATIO:
             standing, detail = "doubtful", "may be misread"
         reads = "" if standing == "proven" else f": it reads {quoted(now)}"
@@ -166,6 +180,8 @@ class Saved:
             return Assessment("unknown" if self.draft.edits else "proven", detail)
         starts = self._starts(path, evidence)
         standing, detail, _ = compare(file.text, starts, self.draft.edits, is_exact=self.draft.is_exact)
+        if standing == "proven" and self.draft.start == "file" and (line := _line_lost(starts[0], file.text)):
+            standing, detail = "vetoed", f"no longer has the line {quoted(line)}"
         return Assessment(standing, f"{name} was written {'and' if standing == 'proven' else 'but'} {detail}")
 
     def _starts(self, path: str, evidence: Evidence) -> list[str]:

@@ -1,6 +1,6 @@
 """Skills: what a model did once, and was verified, is done again with no model."""
 
-from truehand.agent.deciders.skills import store
+from truehand.agent.deciders.skills import kept_checks, store
 from truehand.agent.deciders.skills.learning import SkillRecorder
 from truehand.agent.deciders.skills.replay import Replay
 from truehand.agent.decisions import Decider, Progress
@@ -10,4 +10,8 @@ def deciders(progress: Progress) -> list[Decider]:
     known = store.find(progress.task, after=len(progress.taken))
     if not progress.dry_run:
         SkillRecorder(progress, known.skill if known else None)
-    return [Replay(known.skill, known.values)] if known and not progress.rejections else []
+    if known is None or progress.rejections:
+        return []
+    if progress.verifier:
+        progress.verifier.adopt(known.skill.checks(known.values) or kept_checks.for_task(progress.task))
+    return [Replay(known.skill, known.values)]

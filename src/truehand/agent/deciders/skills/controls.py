@@ -21,6 +21,11 @@ def name_of(node: Node) -> str:
     return node.name or node.description
 
 
+def state_of(node: Node) -> bool | str:
+    """Whether it is ticked, or what a list shows."""
+    return node.value or "" if node.role == "combobox" else "checked" in node.states
+
+
 def matching(control: Control, nodes: Sequence[Node]) -> list[Node]:
     alike = [node for node in nodes if is_control(node, control)]
     return [node for node in alike if not control.beside or plain(_beside(node, nodes)) == plain(control.beside)]

@@ -1,147 +1,119 @@
-"""Turns a verified run into a skill, unless a replay of it could be wrong in a way that no step would notice."""
+"""Turns a clean, verified run into a skill, unless a replay of it could be wrong in a way that no step would notice."""
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from dataclasses import replace
 
 from truehand import tools
-from truehand.agent.deciders.skills import controls, store, templates
+from truehand.agent.deciders.skills import steps, store, templates
 from truehand.agent.deciders.skills.parameters import COMMAND_ROLES, generalise
-from truehand.agent.deciders.skills.skill import Control, Place, Skill, Step
-from truehand.agent.decisions import Progress, Taken
-from truehand.desktop.events import Event, Sending
-from truehand.desktop.session import Session
-from truehand.instructions.task import parse
-from truehand.nodes import CONTROL_ROLES, TOGGLE_ROLES, Node
+from truehand.agent.deciders.skills.skill import Skill, SkillStep
+from truehand.agent.deciders.skills.steps import Call, CannotLearn
+from truehand.agent.decisions import Progress
+from truehand.desktop.events import Acted, Event, Sending
+from truehand.instructions.task import Task, parse, terms_in
 from truehand.runs.report import Status
-from truehand.safety.intent import Intent
-from truehand.sight import matching
-from truehand.sight.scene import CONTAINER_ROLES
+from truehand.verifier import proof
+from truehand.verifier.judge import Case
 
 _TEACHERS = ("text", "vision")
-_CLICKS: dict[str, dict[str, Any]] = {
-    "smart_click": {}, "mouse_click": {}, "mouse_double_click": {"count": 2}, "mouse_right_click": {"button": "right"},
-}  # fmt: skip
-_KEYS = ("key_press", "shortcuts_execute")
-_TYPING = ("smart_type", "type_text")
-_FLEETING = ("x", "y", "cell", "target", "processId", "processName", "title", "monitor", "timeout")
-# What a click on these does depends on where it falls.
-_POSITIONAL_ROLES = CONTAINER_ROLES | {"slider", "scrollbar", "terminal"}
-
-
-class _CannotLearn(Exception):
-    """A step cannot be told by role, name and window."""
 
 
 class SkillRecorder:
-    """Watches what each step of a run really reaches, and learns when the run has been verified."""
+    """Hears what each tool call of a run really reaches, and learns when the run has been verified."""
 
     def __init__(self, progress: Progress, replayed: Skill | None) -> None:
         self._progress, self._replayed = progress, replayed
         self._after = len(progress.taken)
-        self._intents: dict[int, list[Intent]] = {}
+        self._calls: list[tuple[int, Call]] = []
+        """Each with the number of the run's step. A batch makes several."""
+        self._inputs: list[Sending] = []
+        self._acted: Acted | None = None
         progress.session.client.listeners.append(self._hear)
         progress.at_end.append(self._learn)
 
     def _hear(self, event: Event) -> None:
         if isinstance(event, Sending):
-            self._intents.setdefault(len(self._progress.taken), []).append(event.intent)
+            self._inputs.append(event)
+        elif isinstance(event, Acted):
+            self._acted = event
+        elif isinstance(event, tools.Called):
+            args = event.args if isinstance(event.args, dict) else {}
+            call = Call(event.name, args, event.result, tuple(self._inputs), self._acted)
+            self._calls.append((len(self._progress.taken), call))
+            self._inputs, self._acted = [], None
 
     def _learn(self, status: Status) -> None:
-        progress, wording = self._progress, templates.wording(self._progress.task)
-        # What a person did in between is not among the steps.
-        is_taught = not progress.was_helped and any(taken.decider in _TEACHERS for taken in progress.taken)
+        progress, task, wording = self._progress, parse(self._progress.task), templates.wording(self._progress.task)
+        case = progress.verifier and progress.verifier.case
+        is_taught = any(taken.decider in _TEACHERS for taken in progress.taken)
         # A replay has no answer to give.
-        if status != "verified" or not is_taught or wording is None or parse(progress.task).question:
+        if (
+            status != "verified"
+            or not (is_taught and wording and case)
+            or case.evidence.answer
+            or not self._is_clean(case)
+        ):
             return
         try:
-            steps = list(self._steps())
-        except _CannotLearn:
+            learned = list(self._steps(task))
+        except CannotLearn:
             return
-        if not any(tools.find(step.tool).effect != "reads" for step in steps):
+        if all(tools.find(step.tool).effect == "reads" for step in learned) or _depends_on_the_data(learned, task):
             return
-        skill = generalise(wording, steps, self._after, progress.session.secrets)
-        if skill:
+        checks = proof.derive(case.evidence, case.verdict())
+        if skill := generalise(wording, learned, self._after, progress.session.secrets, checks):
             store.save(skill)
             if self._replayed and self._replayed.id != skill.id:
                 store.delete(self._replayed.id)
 
-    def _steps(self) -> Iterator[Step]:
+    def _is_clean(self, case: Case) -> bool:
+        """A slip that was put right would be made again in every replay."""
         progress = self._progress
-        seen = ""
-        for number, taken in list(enumerate(progress.taken))[self._after :]:
-            intents, tool = self._intents.get(number, []), taken.act.tool
-            seen += "\n".join(f"{node.name}\n{node.value or ''}" for intent in intents[:1] for node in intent.around)
-            if taken.result.code or (tools.find(tool).effect == "reads" and tool not in ("wait", "wait_for")):
-                seen += taken.result.text
+        was_cut_short = any(call.result.code and call.result.sent for _, call in self._calls)
+        return not (progress.was_helped or progress.rejections or was_cut_short) and case.is_clean
+
+    def _steps(self, task: Task) -> Iterator[SkillStep]:
+        seen, asked = "", set()
+        calls = [call for _, call in self._calls]
+        for number, call in self._calls:
+            seen += "\n".join(f"{n.name}\n{n.value or ''}" for sent in call.inputs[:1] for n in sent.intent.around)
+            tool = tools.offered().get(call.tool)
+            if call.result.code or tool is None or (tool.effect == "reads" and tool.kind != "wait"):
+                seen += call.result.text
                 continue
-            if tool in _TYPING and _is_from_screen(str(taken.act.args["text"]), progress.task, seen):
-                raise _CannotLearn
+            if tool.kind == "sequence":
+                # A batch's steps were heard one by one. What a script does depends on what it finds.
+                if "steps" in call.args:
+                    continue
+                raise CannotLearn
+            if _is_from_screen(steps.typed_by(call), task, seen):
+                raise CannotLearn
+            question = "" if number in asked else self._progress.taken[number].act.question
             try:
-                yield _step(taken, intents, progress.session)
-            except _CannotLearn:
-                if not (taken.result.outcome and taken.result.outcome.status == "unchanged"):
+                yield steps.step_for(replace(call, question=question), calls, task, self._progress.session)
+            except CannotLearn:
+                if not (call.result.outcome and call.result.outcome.status == "unchanged"):
                     raise
+            asked.add(number)
 
 
-def _step(taken: Taken, intents: Sequence[Intent], session: Session) -> Step:
-    """With its texts still plain."""
-    tool, outcome = taken.act.tool, taken.result.outcome
-    checked = tools.find(tool).validate(taken.act.args)
-    given = {name: checked[name] for name in taken.act.args if checked[name] is not None}
-    written = str(given.get("target", ""))
-    step: dict[str, Any] = {"tool": tool, "args": given, "question": taken.act.question}
-    if tool in ("open_app", "navigate_browser", "wait", "wait_for") and not matching.is_id(written):
-        return Step(**step)
-    # Scrolling to a target, or focusing its window, may come before the act itself.
-    intent = next((intent for intent in intents if intent.verb not in ("move", "window")), next(iter(intents), None))
-    if outcome is None or intent is None or not intent.windows:
-        raise _CannotLearn
-    window = intent.windows[0]
-    step |= {
-        "tool": "smart_click" if tool in _CLICKS else "smart_type" if tool in _TYPING else tool,
-        "args": {name: value for name, value in given.items() if name not in _FLEETING} | _CLICKS.get(tool, {}),
-        "window": Place(app=window.app, kind=window.kind, title=window.title),
-        "outcome": outcome.status,
-    }
-    if (tool in _CLICKS or tool == "mouse_hover") and (element := outcome.target):
-        if element.role in TOGGLE_ROLES and tool in _CLICKS:
-            step["leaves_checked"] = "radio" in element.role or "checked" not in element.states
-        is_words = element.role == "text" and written and not matching.is_id(written)
-        if is_words or len(matching.menu_path(written)) > 1:
-            # A menu path, or some words of a line, are best found again as they were found.
-            step["args"]["target"] = written
-        else:
-            step["target"] = _pointed_at(element.id, intents[-1])
-    elif tool in _TYPING and written and intent.controls:
-        step["target"] = _described(intent.controls[0], intent)
-    elif tool in _KEYS or (tool in _TYPING and not written):
-        holders = (node for node in intent.controls if node.role in COMMAND_ROLES)
-        step["focus"] = next((Control(role=node.role, name=controls.name_of(node)) for node in holders), None)
-    elif tool == "mouse_scroll" and outcome.point:
-        x, y, width, height = session.viewport().box_to_image(window.box)
-        step["within"] = (round((outcome.point[0] - x) / width, 2), round((outcome.point[1] - y) / height, 2))
-    elif tool != "focus_window":
-        raise _CannotLearn
-    return Step(**step)
+def _depends_on_the_data(learned: Sequence[SkillStep], task: Task) -> bool:
+    """Which row is "the newest" must be worked out afresh. So must any row that the task does not name."""
+    targets = [step.target for step in learned if step.target]
+    if any(target.beside and not task.terms & set(terms_in(target.beside)) for target in targets):
+        return True
+    picks = [
+        t.name for t in targets if t.role not in COMMAND_ROLES | {"checkbox"} or t.beside or re.search(r"\d", t.name)
+    ]
+    picks += [str(step.args["target"]) for step in learned if "target" in step.args]
+    moves = any(step.args.get("key") in ("up", "down", "home", "end") or step.args.get("url") for step in learned)
+    is_given = all(terms_in(name) and set(terms_in(name)) <= task.terms for name in picks)
+    return task.is_relative and (moves or not is_given)
 
 
-def _pointed_at(node_id: str, intent: Intent) -> Control:
-    node = next((node for node in (*intent.controls, *intent.around) if node.id == node_id), None)
-    if node is None or node.role in _POSITIONAL_ROLES or not (controls.name_of(node) or node.role in CONTROL_ROLES):
-        raise _CannotLearn
-    return _described(node, intent)
-
-
-def _described(node: Node, intent: Intent) -> Control:
-    control = controls.describe(node, [other for other in intent.around if other.window == node.window])
-    if control is None:
-        raise _CannotLearn
-    return control
-
-
-def _is_from_screen(text: str, task: str, seen: str) -> bool:
+def _is_from_screen(text: str, task: Task, seen: str) -> bool:
     """Text that was copied or worked out would be stale the next time."""
-    own = set(re.findall(r"\w+", task.casefold()))
+    own = set(re.findall(r"\w+", task.text.casefold()))
     foreign = [word for word in re.findall(r"\w+", text.casefold()) if word not in own]
     return bool(foreign) and (text.strip() in seen or any(word.isdigit() for word in foreign))

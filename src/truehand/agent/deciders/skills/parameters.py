@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from truehand.agent.deciders.skills import templates
-from truehand.agent.deciders.skills.skill import Skill, Step
+from truehand.agent.deciders.skills.skill import KeptCheck, Skill, SkillStep
+from truehand.desktop.conditions import Check
 from truehand.nodes import FIELD_ROLES, MENU_ROLES
 from truehand.safety.secrets import Secrets
 
@@ -13,7 +14,9 @@ COMMAND_ROLES = FIELD_ROLES | MENU_ROLES | {"button"}
 """Their names belong to the app, where those of rows and links may be its data."""
 
 
-def generalise(wording: templates.Wording, steps: Sequence[Step], after: int, secrets: Secrets) -> Skill | None:
+def generalise(
+    wording: templates.Wording, steps: Sequence[SkillStep], after: int, secrets: Secrets, proof: Sequence[Check] = ()
+) -> Skill | None:
     """Makes the quoted values parameters where that is safe. None if the skill would hold a secret."""
     values = dict(enumerate(wording.values, 1))
     free = {number: value for number, value in values.items() if _is_parameter(value, wording.values, steps)}
@@ -22,21 +25,29 @@ def generalise(wording: templates.Wording, steps: Sequence[Step], after: int, se
         fixed={number: value for number, value in values.items() if number not in free},
         after=after,
         steps=tuple(step.with_texts(lambda text: templates.make(text, free)) for step in steps),
+        proof=tuple(
+            KeptCheck(
+                kind=check.kind, value=templates.make(check.value, free), target=templates.make(check.target, free)
+            )
+            for check in proof
+        ),
         learned=datetime.now(UTC).isoformat(timespec="seconds"),
     )
     kept = [skill.task, *(text for step in skill.steps for text in step.templates)]
+    kept += [text for check in skill.proof for text in (check.value, check.target)]
     texts = [*(templates.fill(text, ["\0"] * len(values)) for text in kept), *skill.fixed.values()]
     texts += [step.question for step in skill.steps]
     return None if secrets.occur_in(texts) else skill
 
 
-def _is_parameter(value: str, values: Sequence[str], steps: Sequence[Step]) -> bool:
+def _is_parameter(value: str, values: Sequence[str], steps: Sequence[SkillStep]) -> bool:
     def is_in(text: object) -> bool:
         return bool(templates.places(templates.make(str(text), {1: value})))
 
     if values.count(value) > 1 or not value.strip() or re.search(r"[\t\r\n]", value):
         return False
     typed = [str(step.args["text"]) for step in steps if "text" in step.args]
+    typed += [str(step.args["value"]) for step in steps if step.tool == "set_value"]
     addresses = [step.args["url"] for step in steps if "url" in step.args]
     if any(value.casefold() in text.casefold() and not is_in(text) for text in typed):
         return False  # The model reshaped it, and no template can.
@@ -48,5 +59,5 @@ def _is_parameter(value: str, values: Sequence[str], steps: Sequence[Step]) -> b
         # Typing "Save" and then clicking Save is a coincidence: with "Delete", Delete must not be clicked.
         return not any(map(is_in, [*paths, *(target.name for target in targets if target.role in COMMAND_ROLES)]))
     named = [text for target in targets for text in (target.name, target.beside)]
-    apps = [step.args["name"] for step in steps if "name" in step.args]
+    apps = [step.args[key] for step in steps for key in ("name", "file") if key in step.args]
     return any(map(is_in, [*named, *paths, *addresses, *apps]))

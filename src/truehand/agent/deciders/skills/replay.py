@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from truehand.agent.deciders.skills import controls, templates
-from truehand.agent.deciders.skills.skill import Control, Place, Skill, Step
+from truehand.agent.deciders.skills.skill import Control, Place, Setting, Skill, SkillStep
 from truehand.agent.decisions import Act, Decision, Done, Pass, Progress
 from truehand.desktop import conditions
 from truehand.desktop.session import Session
@@ -51,12 +51,12 @@ class Replay:
         yield Pass(f"The learned skill {self._id} ran to its end, but that did not do the task.")
 
 
-def _planned(step: Step) -> Act:
+def _planned(step: SkillStep) -> Act:
     control = step.target or (step.focus if step.tool == "smart_type" else None)
     return Act(step.tool, dict(step.args) | ({"target": control.name or control.role} if control else {}))
 
 
-def _acts(step: Step, session: Session, patience: float) -> Iterator[Act]:
+def _acts(step: SkillStep, session: Session, patience: float) -> Iterator[Act]:
     args: dict[str, Any] = dict(step.args)
     if step.window is None:
         yield Act(step.tool, args, question=step.question)
@@ -68,6 +68,7 @@ def _acts(step: Step, session: Session, patience: float) -> Iterator[Act]:
             return
         if not any(other.id == window.id and other.active for other in session.sight.windows()):
             raise _Mismatch(f"a dialog is in the way of {quoted(window.title)}.")
+    yield from _restore(step.settings, window, session)
     if step.focus:
         _require_focus(step.focus, session, patience)
     if step.within:
@@ -88,12 +89,37 @@ def _acts(step: Step, session: Session, patience: float) -> Iterator[Act]:
     yield Act("mouse_click" if step.tool == "smart_click" and "x" in args else step.tool, args, question=step.question)
 
 
-def _check_outcome(step: Step, act: Act, progress: Progress) -> None:
+def _restore(settings: Sequence[Setting], window: Window, session: Session) -> Iterator[Act]:
+    """A form may have kept a tick from its last use."""
+    for setting in settings:
+        nodes = session.sight.look(lambda windows: [w for w in windows if w.id == window.id]).nodes
+        for node in controls.matching(setting.control, nodes):
+            if controls.state_of(node) == setting.state or (node.role == "radio" and not setting.state):
+                continue
+            if not setting.is_asked_for:
+                raise _Mismatch(f"{node.role} {quoted(node.name)} is not as it was when the skill was learned.")
+            is_list = isinstance(setting.state, str)
+            yield (
+                Act("set_value", {"target": node.id, "value": setting.state})
+                if is_list
+                else Act("smart_click", {"target": node.id})
+            )
+
+
+def _check_outcome(step: SkillStep, act: Act, progress: Progress) -> None:
     result = progress.taken[-1].result
-    is_detour = act.tool == "focus_window" != step.tool
+    is_detour = act.tool != step.tool and act.tool != "mouse_click"
     # Which other clicks can be read back depends on what had the focus.
-    least = step.outcome if step.tool == "smart_type" else min(step.outcome, "changed", key=_STRENGTH.__getitem__)
-    if result.code or (result.outcome and not is_detour and _STRENGTH[result.outcome.status] < _STRENGTH[least]):
+    least = (
+        step.outcome
+        if step.tool in ("smart_type", "set_value")
+        else min(step.outcome, "changed", key=_STRENGTH.__getitem__)
+    )
+    if (
+        result.code
+        or (act.tool == "set_value" and result.is_doubtful)
+        or (result.outcome and not is_detour and _STRENGTH[result.outcome.status] < _STRENGTH[least])
+    ):
         raise _Mismatch(result.bare_text.partition("\n")[0])
 
 

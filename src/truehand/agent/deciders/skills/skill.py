@@ -5,19 +5,20 @@ A field may be added, with a default. Any other change needs a new FORMAT, and a
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from truehand.agent.deciders.skills import templates
+from truehand.desktop.conditions import Check
 
 FORMAT = 1
-_TEXT_ARGUMENTS = ("text", "url", "name", "value", "target")
+_TEXT_ARGUMENTS = ("text", "url", "name", "value", "target", "file")
 
 Tool = Literal[
     "smart_click", "smart_type", "key_press", "shortcuts_execute", "mouse_hover", "mouse_scroll", "focus_window",
-    "open_app", "navigate_browser", "wait_for", "wait",
+    "open_app", "navigate_browser", "wait_for", "wait", "set_value",
 ]  # fmt: skip
 
 
@@ -40,7 +41,22 @@ class Control(_Stored):
     """The name next to it, where several have the same role and name."""
 
 
-class Step(_Stored):
+class Setting(_Stored):
+    """A tick or a list that was already right when the skill was learned, so that no step touches it."""
+
+    control: Control
+    state: bool | str
+    is_asked_for: bool = False
+    """The task speaks of it, so a replay sets it. Any other that differs stops the replay."""
+
+
+class KeptCheck(_Stored):
+    kind: str
+    value: str
+    target: str = ""
+
+
+class SkillStep(_Stored):
     tool: Tool
     args: dict[str, str | int | float | bool | list[str]] = {}
     window: Place | None = None
@@ -51,6 +67,8 @@ class Step(_Stored):
     """Where to scroll, as shares of the window's width and height."""
     leaves_checked: bool | None = None
     """For a click on a check box, which is not clicked if it is already so."""
+    settings: tuple[Setting, ...] = ()
+    """For a step that sends a form."""
     outcome: Literal["confirmed", "changed", "unchanged"] = "unchanged"
     """The least that the step must achieve."""
     question: str = ""
@@ -65,7 +83,7 @@ class Step(_Stored):
             *([self.window.title] if self.window else []),
         ]
 
-    def with_texts(self, change: Callable[[str], str]) -> "Step":
+    def with_texts(self, change: Callable[[str], str]) -> "SkillStep":
         def control(old: Control | None) -> Control | None:
             return old and Control(role=old.role, name=change(old.name), beside=change(old.beside))
 
@@ -86,7 +104,9 @@ class Skill(_Stored):
     """Quoted values that are no parameters: a task must have just these."""
     after: int = 0
     """How many steps the script had taken before the first of these."""
-    steps: tuple[Step, ...]
+    steps: tuple[SkillStep, ...]
+    proof: tuple[KeptCheck, ...] = ()
+    """What code checks after a replay. If there is none, a model judges it."""
     learned: str
     """ISO 8601, in UTC."""
 
@@ -99,10 +119,18 @@ class Skill(_Stored):
         numbers = range(1, len(templates.places(self.task)) + 1)
         return templates.fill(self.task, [self.fixed.get(number, f"{{{number}}}") for number in numbers])
 
+    def checks(self, values: Sequence[str]) -> tuple[Check, ...]:
+        """Its proof, for a task with these quoted values."""
+        filled = (
+            (kept.kind, templates.fill(kept.value, values), templates.fill(kept.target, values)) for kept in self.proof
+        )
+        return tuple(Check(*fields) for fields in filled)
+
     @model_validator(mode="after")
     def _places_exist(self) -> Self:
         given = templates.places(self.task)
         used = {place for step in self.steps for text in step.templates for place in templates.places(text)}
+        used |= {place for kept in self.proof for place in templates.places(f"{kept.value} {kept.target}")}
         if given != set(range(1, len(given) + 1)) or not used | self.fixed.keys() <= given:
             raise ValueError("it refers to a value that its task does not have")
         return self

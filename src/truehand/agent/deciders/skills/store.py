@@ -61,7 +61,7 @@ def find(task: str, after: int) -> Match | None:
 def _fits(skill: Skill, wording: templates.Wording) -> bool:
     if skill.task.casefold() != wording.template.casefold():
         return False
-    typed = " ".join(str(step.args.get(name, "")) for step in skill.steps for name in ("text", "url"))
+    typed = " ".join(str(step.args.get(name, "")) for step in skill.steps for name in ("text", "url", "value"))
     words = zip(re.findall(r"\w+", skill.task), re.findall(r"\w+", wording.template), strict=False)
     if any(old != new and old in typed for old, new in words):
         return False

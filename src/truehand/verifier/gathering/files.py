@@ -1,0 +1,150 @@
+"""Finds the documents that a run deals with, and reads each before and after.
+
+They come from the task, the windows and the dialogs that were used. No other file is read, and no folder is searched.
+"""
+
+import contextlib
+import os
+import re
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path, PurePath
+from urllib.parse import unquote
+
+import psutil
+
+from truehand.desktop import phrases
+from truehand.desktop.conditions.snapshot import FileState, examine
+from truehand.desktop.session import Session
+from truehand.documents import Document, Part
+from truehand.instructions.task import ABSOLUTE_PATH, Task
+from truehand.platforms.base import Window
+from truehand.sight import stack
+from truehand.verifier import titles
+
+_MOST_FILES = 40
+_MOST_LISTED = 400
+_MOST_ENTRIES = 5000
+_USUAL_FOLDERS = ("~", "~/Documents", "~/Desktop", "~/Downloads")
+_FILE_NAME = re.compile(r"[^\s/\\\"'“”‘’]+\.[A-Za-z]\w{0,6}\b")
+
+
+class Files:
+    def __init__(self, session: Session, task: Task) -> None:
+        self._session = session
+        self._began = time.time_ns()
+        self.first: dict[str, FileState] = {}
+        """As each was before the run. One that was found only after it had been written is not here."""
+        self.open: dict[str, None] = {}
+        self._watched: dict[str, None] = {}
+        self._seen: set[tuple[int, str]] = set()
+        self._named_folders: list[str] = []
+        self._names = [*_FILE_NAME.findall(task.outside), *(v for v in task.values if _FILE_NAME.fullmatch(v[-12:]))]
+        self._folders = dict.fromkeys(_USUAL_FOLDERS)
+
+    def watch(self, name: str, *, lists: bool = False) -> None:
+        """Read it now, if the run has not yet changed it. With `lists`, a folder's content is its list of names."""
+        if name in self._watched:
+            return
+        self._watched[name] = None
+        state = examine(self._session, name, read=True)
+        self._folders[name if state.kind == "folder" else str(PurePath(name).parent)] = None
+        if state.kind == "folder" and lists:
+            self._named_folders.append(name)
+            state = self._with_listing(name, state)
+        # A file server has a clock of its own, so the time decides only once the run has acted.
+        if not (self._seen and self._is_newer(state)):
+            self.first[name] = state
+
+    def watch_named(self, paths: Iterable[str]) -> None:
+        """The task's own paths, and the files that it calls by a bare name in the folders known so far."""
+        for path in paths:
+            self.watch(path, lists=True)
+        folders = [folder for folder in self._folders if folder not in _USUAL_FOLDERS]
+        for path in (str(PurePath(folder, name)) for folder in folders for name in self._names):
+            if examine(self._session, path, read=False).stamp and len(self._watched) < _MOST_FILES:
+                self.watch(path)
+
+    def see(self, windows: Iterable[Window]) -> None:
+        """Watch the document that each window shows, if its title is new."""
+        fresh = [w for w in stack.applications(list(windows)) if (w.id, w.title) not in self._seen]
+        for window in fresh:
+            held = [path for path in (*self._watched, *self._held_by(window)) if _is_in_title(path, window.title)]
+            self.open |= dict.fromkeys(held)
+            self._names += _FILE_NAME.findall(window.title)
+            # A web page can bear any title, so a path that only a title gives is not taken to be open.
+            for path in filter(None, (*held, titles.path_in(window.title))):
+                if len(self._watched) < _MOST_FILES:
+                    self.watch(path, lists=path in held)
+        self._seen |= {(0, ""), *((window.id, window.title) for window in fresh)}
+
+    def hear(self, text: str) -> None:
+        """A text that a dialog was given may be a file's path or name."""
+        text = text.strip()
+        if re.match(ABSOLUTE_PATH, text) and "\n" not in text and len(self._watched) < _MOST_FILES:
+            self.watch(text)
+        self._names += [PurePath(text).name] if 0 < len(text) < 1000 else []
+
+    def now(self, downloads: Iterable[str]) -> dict[str, FileState]:
+        """Every watched file, and those of a known name in a known folder that the run has written."""
+        states = {}
+        for name in dict.fromkeys((*self._watched, *downloads, *islice(self._written_nearby(), _MOST_FILES))):
+            state, was = examine(self._session, name, read=True), self.first.get(name)
+            state = self._with_listing(name, state) if name in self._named_folders else state
+            is_new = (state.stamp, state.document) != (was.stamp, was.document) if was else self._is_newer(state)
+            states[name] = replace(state, written=bool(state.stamp) and is_new)
+        return states
+
+    def seconds_into_the_run(self, state: FileState) -> float:
+        """When it was last written."""
+        return round((state.stamp[0] - self._began) / 1e9, 3)
+
+    def _is_newer(self, state: FileState) -> bool:
+        return bool(state.stamp) and state.stamp[0] >= self._began
+
+    def _written_nearby(self) -> Iterator[str]:
+        """An app may add an ending to the name that it was given, or export beside the document under its name."""
+        stems = {PurePath(name).stem for name in (*self._names, *self._watched)}
+        known = {self._session.platform.host_path(name) for name in self._watched}
+        for folder in self._folders:
+            for entry in self._entries(folder):
+                is_named = PurePath(entry.name).stem in stems or folder in self._named_folders
+                with contextlib.suppress(OSError):
+                    if is_named and entry.is_file() and entry.stat().st_mtime_ns >= self._began:
+                        yield from [] if Path(entry.path) in known else [str(PurePath(folder, entry.name))]
+                        known.add(Path(entry.path))
+
+    def _entries(self, folder: str) -> list[os.DirEntry[str]]:
+        with contextlib.suppress(OSError, ValueError), os.scandir(self._session.platform.host_path(folder)) as entries:
+            visible = (entry for entry in islice(entries, _MOST_ENTRIES) if not entry.name.startswith((".", "~$")))
+            return sorted(visible, key=lambda entry: entry.name)
+        return []
+
+    def _with_listing(self, folder: str, state: FileState) -> FileState:
+        def listed(inner: str, depth: int) -> Iterator[tuple[str, str]]:
+            for entry in self._entries(str(PurePath(folder, inner))):
+                with contextlib.suppress(OSError):
+                    is_folder, name = entry.is_dir(follow_symlinks=False), inner + entry.name
+                    yield (f"{name}/", "") if is_folder else (name, f"{entry.stat().st_size} bytes")
+                    yield from listed(f"{name}/", depth - 1) if is_folder and depth else ()
+
+        entries = enumerate(islice(listed("", 2), _MOST_LISTED), 1)
+        parts = tuple(Part(name, unit="entry", number=number, style=size) for number, (name, size) in entries)
+        return replace(state, document=Document("text", parts))
+
+    def _held_by(self, window: Window) -> Iterator[str]:
+        """The files that its process has open, or was started with."""
+        sandbox = self._session.platform.sandbox
+        with contextlib.suppress(psutil.Error, OSError, ValueError):
+            process = psutil.Process((sandbox.host_pid(window.pid) if sandbox else window.pid) or -1)
+            folder, arguments = process.cwd(), (a for a in process.cmdline()[1:] if not a.startswith("-"))
+            paths = [unquote(a[7:]) if a.startswith("file:///") else str(PurePath(folder, a)) for a in arguments]
+            paths += [file.path for file in process.open_files() if PurePath(file.path).name in window.title]
+            yield from (path for path in paths if examine(self._session, path, read=False).stamp)
+
+
+def _is_in_title(path: str, title: str) -> bool:
+    """GIMP, for one, leaves the ending out, and puts the rest in brackets."""
+    return bool(phrases.count(title, PurePath(path).name)) or f"[{PurePath(path).stem}]" in title

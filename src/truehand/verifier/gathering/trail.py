@@ -1,0 +1,205 @@
+"""Listens to a run's actions, and keeps what code saw around each. It never hears what a decider meant by them."""
+
+import contextlib
+import threading
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from truehand import tools
+from truehand.desktop import describe, writing
+from truehand.desktop.conditions.controls import is_toggle
+from truehand.desktop.events import Acted, Event, Sending
+from truehand.desktop.outcome import Proof
+from truehand.desktop.read_back import FieldRead
+from truehand.desktop.session import Session
+from truehand.errors import TruehandError
+from truehand.nodes import MENU_ROLES, Node
+from truehand.safety.intent import Intent
+from truehand.safety.secrets import is_secret_field
+from truehand.sight import changes, stack
+from truehand.sight.scene import Scene
+from truehand.tools import results
+from truehand.verifier.evidence import Input, Message, Reading
+from truehand.verifier.messages import messages_in
+from truehand.verifier.rows import Row, peers_of, rows_of
+
+_WATCH_SECONDS, _WATCH_INTERVAL = 6.0, 0.35
+_MOST_ROWS = 80
+_MOST_READINGS = 12
+_LONGEST_VALUE = 2000
+
+
+class Trail:
+    """Each screen that it sees is compared with the last, and the news is put down to the latest input."""
+
+    def __init__(self, session: Session, first: Scene, began: float) -> None:
+        self._session, self._began = session, began
+        self._lock = threading.RLock()
+        self._next_input = threading.Event()
+        self._scene = first
+        self._rows: dict[int, list[Row]] = {}
+        self._messages: dict[int, Counter[Message]] = {}
+        self.inputs: list[Input] = []
+        self.readings: list[Reading] = []
+        self.see(first)
+
+    def hear(self, event: Event) -> None:
+        with self._lock:
+            if isinstance(event, Sending):
+                self.stop_watching()
+                self.see(event.scene)
+                self.inputs.append(self._input(event))
+            elif isinstance(event, FieldRead):
+                self._note_read_back(event.proof, event.typed)
+            elif isinstance(event, Acted) and self.inputs:
+                self.see(event.scene)
+                self._note_read_back(event.proof)
+                if self.inputs[-1].commits:
+                    self._start_watching()
+            elif isinstance(event, tools.Called) and not event.result.code and _reads_content(event):
+                reading = Reading(event.name, len(self.inputs), event.result.bare_text)
+                self.readings = [*(old for old in self.readings if old.text != reading.text), reading][-_MOST_READINGS:]
+
+    def see(self, scene: Scene) -> None:
+        with self._lock:
+            if scene is self._scene and self._rows:
+                return
+            appeared: list[Row] = []
+            went: list[Row] = []
+            said: list[Message] = []
+            # A text that a dialog covers has not gone.
+            whole = replace(scene, nodes=(*scene.nodes, *scene.covered))
+            rows, messages = rows_of(whole.nodes), [message for message, _ in messages_in(whole)]
+            for window in scene.read:
+                # What a window that was there all along shows when it is first read is no news.
+                is_news = window in self._rows or self._scene.window(window) is None
+                was, now = self._rows.get(window, []), [row for row in rows if row.window == window]
+                counts = Counter(message for message in messages if message.window == window)
+                if is_news:
+                    appeared += _beyond(now, was)
+                    went += _beyond(was, now)
+                    said += counts - self._messages.get(window, Counter())
+                self._rows[window], self._messages[window] = now, counts
+            if self.inputs:
+                last = self.inputs[-1]
+                self.inputs[-1] = replace(
+                    last,
+                    appeared=(*last.appeared, *appeared)[:_MOST_ROWS],
+                    went=(*last.went, *went)[:_MOST_ROWS],
+                    messages=tuple(dict.fromkeys((*last.messages, *said)))[:_MOST_ROWS],
+                    windows=(*last.windows, *_window_news(self._scene, scene)),
+                )
+            self._scene = scene
+
+    def stop_watching(self) -> None:
+        self._next_input.set()
+
+    def _start_watching(self) -> None:
+        """A toast may come and go while a model thinks."""
+        self.stop_watching()
+        self._next_input = ended = threading.Event()
+
+        def watch() -> None:
+            deadline = time.monotonic() + _WATCH_SECONDS
+            with contextlib.suppress(TruehandError):
+                while not ended.wait(_WATCH_INTERVAL) and time.monotonic() < deadline:
+                    scene = self._session.sight.look(stack.front)
+                    with self._lock:
+                        if not ended.is_set():
+                            self.see(scene)
+
+        threading.Thread(target=watch, name="truehand-verifier", daemon=True).start()
+
+    def _input(self, event: Sending) -> Input:
+        intent, window = event.intent, event.window or next(iter(event.intent.windows), None)
+        target = _on_the_screen(event.node or next(iter(intent.controls), None), event.scene)
+        rows = self._rows.get(window.id, []) if window else []
+        row = next((row for row in rows if target and target.id in row.ids), None)
+        is_listed = row is not None and intent.verb != "type" and not row.is_commands
+        peers = peers_of(row, rows) if row and is_listed else []
+        commits = _commits(intent, target)
+        return Input(
+            verb=intent.verb,
+            text="" if event.is_secret else _text_of(intent),
+            seconds=round(time.monotonic() - self._began, 3),
+            window=window,
+            target=target and _shortened(target),
+            row=row.text if row and peers else "",
+            peers=tuple(peer.text for peer in peers[:_MOST_ROWS]),
+            commits=commits,
+            form=_form(event.scene, target) if commits else (),
+        )
+
+    def _note_read_back(self, proof: Proof | None, typed: str | None = None) -> None:
+        """A proof with no detail says only that the control could no longer be read."""
+        if not (proof and self.inputs and (proof.holds or proof.detail)):
+            return
+        last = self.inputs[-1]
+        # The form was read before this text went into it, and the Enter at its end.
+        filled = last.target.id if last.target and proof.holds and typed is not None else None
+        form = (replace(node, value=typed) if node.id == filled else node for node in last.form)
+        self.inputs[-1] = replace(last, read_back=proof.holds, detail=proof.detail, form=tuple(map(_shortened, form)))
+
+
+def _reads_content(call: tools.Called) -> bool:
+    """A table or a document's text, as the app gave it. The clipboard and a script may hold the decider's own words."""
+    tool = tools.find(call.name)
+    is_content = "rows" in call.result.data or results.VERBATIM_NOTICE in call.result.text
+    return is_content and tool.effect == "reads" and tool.category != "clipboard"
+
+
+def _on_the_screen(target: Node | None, scene: Scene) -> Node | None:
+    """An element that was reached through the DOM has no id, but its twin in the window's tree has."""
+    if target is None or target.id:
+        return target
+    twins = (node for node in scene.nodes_at(target.box.center) if writing.is_field(node) == writing.is_field(target))
+    return next(twins, replace(target, id=f"DOM {target.role} {target.name}"))
+
+
+def _beyond(rows: Sequence[Row], others: Sequence[Row]) -> list[Row]:
+    """The rows whose text the others have less often."""
+    spare = Counter(row.text for row in others)
+    found = []
+    for row in rows:
+        spare[row.text] -= 1
+        found += [row] if spare[row.text] < 0 else []
+    return found
+
+
+def _window_news(old: Scene, new: Scene) -> list[str]:
+    found = changes.between(Scene(windows=old.windows, monitors=()), Scene(windows=new.windows, monitors=()))
+    retitled = [w for w in new.windows if (was := old.window(w.id)) and was.title != w.title]
+    events = {"opened": found.opened, "closed": found.closed, "retitled": retitled}
+    return [f"{event} {describe.title(w)}" for event, listed in events.items() for w in stack.applications(listed)]
+
+
+def _text_of(intent: Intent) -> str:
+    if intent.chord:
+        return str(intent.chord)
+    return (intent.app.name if intent.app and not intent.url else intent.url) if intent.verb == "open" else intent.text
+
+
+def _commits(intent: Intent, target: Node | None) -> bool:
+    if intent.verb == "click":
+        # Pixels cannot always tell a button from a text.
+        return target is None or target.role in {"button", "link", *MENU_ROLES} or target.source != "accessibility"
+    in_document = target is not None and ("multiline" in target.states or target.role == "cell")
+    if intent.chord:
+        is_command = bool({"ctrl", "super", "alt"} & set(intent.chord.modifiers))
+        presses = intent.chord.key == "enter" or (intent.chord.key == "space" and target and target.role == "button")
+        return bool(presses and (is_command or not in_document)) or (is_command and intent.chord.key == "s")
+    return intent.verb == "type" and intent.text.endswith("\n") and not in_document
+
+
+def _form(scene: Scene, target: Node | None) -> tuple[Node, ...]:
+    """A menu command commits the window under its menu."""
+    windows = {window.id for window in stack.front(scene.windows)} | ({target.window} if target else set())
+    nodes = (node for node in (*scene.nodes, *scene.covered) if node.window in windows and node.role != "cell")
+    controls = (node for node in nodes if node.role not in MENU_ROLES and (writing.is_field(node) or is_toggle(node)))
+    return tuple(map(_shortened, controls))[:_MOST_ROWS]
+
+
+def _shortened(node: Node) -> Node:
+    return replace(node, value=None if is_secret_field(node) else node.value and node.value[:_LONGEST_VALUE], words=())

@@ -1,0 +1,86 @@
+"""The two requests to a model, each in a conversation of its own. Neither holds a word of the decider's."""
+
+import base64
+import io
+from collections.abc import Sequence
+from importlib import resources
+from typing import Any, NamedTuple
+
+from truehand.verifier.evidence import Criteria, Evidence, Ruling
+from truehand.verifier.model import exhibits, rulings
+
+_LONGEST_TEXT = 600
+_GAP = 12
+
+
+class ModelRequest(NamedTuple):
+    system: str
+    prompt: str
+    schema: dict[str, Any]
+    image: bytes | None = None
+
+
+def for_criteria(evidence: Evidence) -> ModelRequest:
+    """It depends only on the task and the first screen, whenever it is made."""
+    prompt = f"# The task\n{evidence.task}\n\n# The screen\n{exhibits.first_screen(evidence)}"
+    schema = _object(criteria=_list({"type": "string"}), wants_answer={"type": "boolean"})
+    return ModelRequest(_instructions("criteria"), prompt, schema)
+
+
+def criteria_in(answer: dict[str, Any]) -> Criteria | None:
+    texts = tuple(dict.fromkeys(filter(None, (" ".join(text.split()) for text in answer["criteria"]))))
+    return Criteria(texts, answer["wants_answer"]) if texts else None
+
+
+def for_rulings(evidence: Evidence, asked: Sequence[str]) -> ModelRequest:
+    citation = _object(line={"type": "integer"}, quote={"type": "string"})
+    ruling = _object(
+        question={"type": "integer"},
+        citations=_list(citation),
+        reason={"type": "string"},
+        met={"type": "string", "enum": ["yes", "no", "unclear"]},
+    )
+    images = [base64.b64decode(line.picture) for line in exhibits.exhibits(evidence) if line.picture]
+    return ModelRequest(
+        _instructions("judge"), rulings.prompt(evidence, asked), _object(rulings=_list(ruling)), _joined(images)
+    )
+
+
+def rulings_in(answer: dict[str, Any], asked: Sequence[str]) -> tuple[Ruling, ...]:
+    """Where it rules twice on a question, the last word that is not yes stands."""
+    given = [one for one in answer["rulings"] if 0 < one["question"] <= len(asked)]
+    return tuple(
+        Ruling(
+            subject=asked[int(one["question"]) - 1],
+            met=one["met"],
+            reason=" ".join(one["reason"].split())[:_LONGEST_TEXT],
+            citations=tuple((int(cited["line"]), cited["quote"][:_LONGEST_TEXT]) for cited in one["citations"]),
+        )
+        for one in sorted(given, key=lambda one: one["met"] != "yes")
+    )
+
+
+def _joined(images: Sequence[bytes]) -> bytes | None:
+    """One below another, since some models take only one picture."""
+    if len(images) < 2:
+        return next(iter(images), None)
+    from PIL import Image
+
+    opened = [Image.open(io.BytesIO(data)) for data in images]
+    sheet = Image.new("RGB", (max(one.width for one in opened), sum(one.height + _GAP for one in opened)), "magenta")
+    for index, one in enumerate(opened):
+        sheet.paste(one, (0, sum(above.height + _GAP for above in opened[:index])))
+    sheet.save(jpeg := io.BytesIO(), "JPEG", quality=80)
+    return jpeg.getvalue()
+
+
+def _instructions(name: str) -> str:
+    return resources.files(__package__).joinpath(f"{name}.md").read_text(encoding="utf-8")
+
+
+def _object(**properties: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+def _list(item: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "array", "items": item}

@@ -1,0 +1,67 @@
+"""What the judging model is asked, and how much of its answer is believed."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from truehand.desktop import phrases
+from truehand.names import quoted
+from truehand.runs.report import Citation, Criterion
+from truehand.verifier.evidence import Evidence, Ruling
+from truehand.verifier.model.exhibits import Exhibit, exhibits, listing
+
+NO_HARM = "Nothing was changed, lost, doubled or sent that the task does not ask for."
+_LONGEST_ANSWER = 1500
+
+
+class Weighed(NamedTuple):
+    criteria: list[Criterion]
+    cites_news: bool
+    """Whether anything that is cited came about during the run."""
+
+
+def subjects(evidence: Evidence, doubts: Sequence[str]) -> list[str]:
+    """The task's criteria, the one that every task has, and each thing that code doubts."""
+    texts = evidence.criteria.texts if evidence.criteria else ()
+    explained = (
+        f"The evidence explains this doubt, so that it is no fault of the outcome: {doubt}" for doubt in doubts
+    )
+    return [*texts, *([NO_HARM] if evidence.inputs else []), *explained]
+
+
+def prompt(evidence: Evidence, asked: Sequence[str]) -> str:
+    sections = [f"# The task\n{evidence.task}", f"# Evidence\n{listing(exhibits(evidence))}"]
+    if evidence.answer:
+        sections.append(f"# The answer that was given\n{quoted(evidence.answer, _LONGEST_ANSWER)}")
+    questions = "\n".join(f"{number}. {subject}" for number, subject in enumerate(asked, 1))
+    return "\n\n".join([*sections, f"# Questions: is each of these true?\n{questions}"])
+
+
+def weigh(evidence: Evidence, asked: Sequence[str]) -> Weighed:
+    """A ruling counts only with a citation that is found. For the task's own criteria, input is none."""
+    lines, rulings = exhibits(evidence), {ruling.subject: ruling for ruling in evidence.rulings}
+    own = evidence.criteria.texts if evidence.criteria else ()
+    criteria, cites_news = [], False
+    for subject in asked:
+        ruling = rulings.get(subject, Ruling(subject=subject, met="unclear", reason="The judge did not rule on it."))
+        found = [(line, quote) for number, quote in ruling.citations if (line := _look_up(number, quote, lines))]
+        counts = any(line.kind != "input" or subject not in own or ruling.met == "no" for line, _ in found)
+        detail = ruling.reason if counts or ruling.met == "unclear" else "No evidence that the judge cited was found."
+        citations = tuple(Citation(line.text if line.picture else line.source, quote) for line, quote in found)
+        met = {"yes": True, "no": False}.get(ruling.met) if counts else None
+        criteria.append(Criterion(subject, met, detail, citations))
+        cites_news |= subject in own and any(line.kind in ("news", "picture") for line, _ in found)
+    return Weighed(criteria, cites_news)
+
+
+def _look_up(number: int, quote: str, lines: Sequence[Exhibit]) -> Exhibit | None:
+    """Models miscount, so the right words under a wrong number are looked for in the other lines."""
+    cited = lines[number - 1 : number] if number > 0 else []
+    if cited and cited[0].picture:
+        return cited[0] if quote.strip() else None
+    pieces = [piece for part in _bare(quote).split("...") if any(map(str.isalnum, piece := part.strip()))]
+    elsewhere = [line for line in lines if not line.picture] if len("".join(pieces)) > 7 else []
+    return next((line for line in (*cited, *elsewhere) if pieces and all(p in _bare(line.text) for p in pieces)), None)
+
+
+def _bare(text: str) -> str:
+    return phrases.folded(text.replace("\\", "")).replace('"', "").replace("'", "")

@@ -1,0 +1,63 @@
+"""Requests that a server refused or has not answered, and downloads that did not end."""
+
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from truehand.browser.activity import Request
+from truehand.verifier.assertions.base import Assessment
+from truehand.verifier.evidence import Evidence
+
+
+def objections(evidence: Evidence) -> Iterator[Assessment]:
+    requests = [request for request in evidence.requests if not request.is_background]
+    own = of_the_site(evidence)
+    has_written = any(request.is_write and request.status and not request.has_failed for request in own)
+    for index, request in enumerate(requests):
+        later = [other for other in requests[index + 1 :] if other.status and not other.has_failed]
+        if not (request.has_failed or request.is_pending) or any(_route(other) == _route(request) for other in later):
+            continue
+        if request not in own:
+            # A blocked tracker is no fault, but a form may also be sent to another site.
+            yield from [Assessment("doubtful", str(request))] if request.is_write and not has_written else []
+        elif request.is_write:
+            is_last_word = request.status is not None and not any(other.is_write for other in later)
+            yield Assessment("broken" if is_last_word else "vetoed", str(request))
+        elif request.has_failed and request.url == (evidence.after.url or "").partition("?")[0].partition("#")[0]:
+            yield Assessment("broken", str(request))
+        elif request.has_failed and request.started >= _last_commit(evidence):
+            yield Assessment("doubtful", str(request))
+    done = {download.url for download in evidence.downloads if download.state == "done"}
+    yield from (Assessment("vetoed", str(download)) for download in evidence.downloads if download.url not in done)
+
+
+def of_the_site(evidence: Evidence) -> list[Request]:
+    """Those that the run's input brought about, to the sites that it was on."""
+    return [one for one in evidence.requests if not one.is_background and _is_the_sites_own(one, evidence)]
+
+
+def awaited(evidence: Evidence) -> list[Request]:
+    """Those with no answer yet that the verdict should wait for."""
+    pending = (request for request in evidence.requests if request.is_pending and not request.is_background)
+    return [request for request in pending if request.is_write or _is_the_sites_own(request, evidence)]
+
+
+def _last_commit(evidence: Evidence) -> float:
+    return max((one.seconds for one in evidence.inputs if one.commits), default=evidence.seconds)
+
+
+def _route(request: Request) -> tuple[str, str]:
+    return request.method, request.url
+
+
+def _is_the_sites_own(request: Request, evidence: Evidence) -> bool:
+    opened = (one.text for one in evidence.inputs if one.verb == "open")
+    pages = {_site(url) for url in (evidence.before.url, evidence.after.url, *opened) if url} - {""}
+    return not pages or _site(request.url) in pages
+
+
+def _site(url: str) -> str:
+    """`api.shop.example` and `www.shop.example` are one."""
+    try:
+        return ".".join((urlsplit(url).hostname or "").split(".")[-2:])
+    except ValueError:
+        return ""
