@@ -53,6 +53,7 @@ def lay_out(image: Pixels, ink: Pixels) -> Layout:
     mask = (ink > FAINTEST_INK).view(np.uint8)
     patch = _Patch(image, ink, mask)
     if [box for box in patch.blocks if _lift_highlight(box.crop(image), box.crop(ink))]:
+        del patch  # Its labels take four bytes a pixel.
         mask = (ink > FAINTEST_INK).view(np.uint8)
         patch = _Patch(image, ink, mask)
     for _ in range(3):
@@ -61,6 +62,7 @@ def lay_out(image: Pixels, ink: Pixels) -> Layout:
             break
         for seam in seams:
             seam.crop(mask)[:] = 0
+        del patch
         patch = _Patch(image, ink, mask)
     return patch.finish()
 

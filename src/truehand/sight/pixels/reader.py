@@ -9,14 +9,12 @@ import numpy as np
 
 from truehand.geometry import Box, Pixels
 from truehand.nodes import Node
-from truehand.platforms import malloc_tuning
 from truehand.sight.pixels.memo import Memo
 
 if TYPE_CHECKING:
     from truehand.sight.pixels.scanner import Scanner
 
-_REMEMBERED_BYTES = 64 * 1024 * 1024
-_LARGE_PICTURE_BYTES = 12 * 1024 * 1024
+_REMEMBERED_BYTES = 40 * 1024 * 1024
 _WIDEST_CARET = 4
 _SHORTEST_CARET = 11
 
@@ -65,10 +63,10 @@ class PixelReader:
                     return last
                 # The picture without it is the better one to read.
                 pixels, typed_in = last.pixels, typed_in | {field}
-        # At 4K a picture takes 33 MB, so the last one goes before the next is copied and scanned.
+        # At 4K a picture takes 33 MB, so the last one goes before the scan, and the next is copied only after it.
         del last
         self._readings.drop(surface)
-        reading = self._read_afresh(pixels.copy(), hidden, typed_in)
+        reading = self._read_afresh(np.ascontiguousarray(pixels), hidden, typed_in)
         self._readings.put(surface, reading)
         return reading
 
@@ -79,13 +77,12 @@ class PixelReader:
         with self._scanning:
             self._scanner = self._scanner or Scanner()
             scene = self._scanner.scan(pixels, hidden)
-            if pixels.nbytes > _LARGE_PICTURE_BYTES:
-                malloc_tuning.release_freed()
         typed_in = frozenset(
             panel.box for panel, content in scene.items() if content.has_caret or panel.box in typed_in
         )
         elements = elements_of(scene, pixels, hidden, typed_in)
-        return _Reading(pixels, hidden, elements, text_of(scene), [panel.box for panel in reversed(scene)], typed_in)
+        panels = [panel.box for panel in reversed(scene)]
+        return _Reading(pixels.copy(), hidden, elements, text_of(scene), panels, typed_in)
 
 
 def _change(before: Pixels, after: Pixels, hidden: Sequence[Box]) -> Box:

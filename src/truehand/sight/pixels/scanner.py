@@ -9,6 +9,7 @@ import numpy as np
 
 from truehand.geometry import Box, Pixels
 from truehand.nodes import UNREAD_TEXT, Word
+from truehand.platforms import malloc_tuning
 from truehand.sight.pixels import engine, tesseract
 from truehand.sight.pixels.colours import contrast, typical
 from truehand.sight.pixels.layout import Layout, lay_out, patches
@@ -20,6 +21,7 @@ from truehand.sight.pixels.strokes import lift_caret
 
 _WORKERS = min(4, os.cpu_count() or 1)
 _REMEMBERED_LINES = 8000
+_LARGE_PICTURE_BYTES = 12 * 1024 * 1024
 _MOST_DOUBTFUL = 120
 _LEAST_UNREAD = 0.1
 
@@ -46,7 +48,11 @@ class Scanner:
         self._lines: Memo[list[Line]] = Memo(_REMEMBERED_LINES)
 
     def scan(self, pixels: Pixels, hidden: Sequence[Box]) -> Scene:
+        # Each stage of a 4K scan frees 100 MB in blocks that the next cannot use.
+        release = malloc_tuning.release_freed if pixels.nbytes > _LARGE_PICTURE_BYTES else lambda: None
+        release()
         scene = {panel: Content() for panel in find_panels(pixels, hidden)}
+        release()
         places = []
         known: dict[bytes, Content] = {}
         fresh: dict[bytes, Layout] = {}
@@ -61,7 +67,9 @@ class Scanner:
                     known[key] = content
                 elif key not in fresh:
                     fresh[key] = _with_text_in_pictures(lay_out(image, patch_ink), image, patch_ink)
+        release()
         known |= self._read(fresh)
+        release()
         for panel, place, key in places:
             scene[panel].add(known[key], place.x, place.y)
         return scene
