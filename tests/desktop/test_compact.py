@@ -41,6 +41,11 @@ def test_a_sheet_tells_no_blank_rows_and_addresses_the_cell_after_a_hidden_colum
     assert rows == [r' B1 "a","","b\"\n" F1 "c"']
 
 
+def test_a_column_of_check_boxes_stays_in_its_table():
+    row = [node("checkbox", "", 0, 0, table=GRID), node("cell", "Ada", 40, 0, table=GRID)]
+    assert compact.lines(row, VIEWPORT) == ["table, columns at x=20,60:", ' e40.0 y=10: e0.0 checkbox,"Ada"']
+
+
 def test_only_a_crowded_window_puts_a_toolbar_on_one_line():
     bar = [node("button", name, 40 * n, 0) for n, name in enumerate(["New", "", "Save"])]
     fields = [node("textbox", f"Field {n}", 0, 40 + 20 * n) for n in range(compact.CROWDED)]

@@ -1,7 +1,10 @@
-"""Windows that once defeated sight: an invisible overlay, other scripts, and a toolkit from before the present ones."""
+"""Windows that once defeated sight: an invisible overlay, a page half loaded, other scripts, and GTK 2."""
+
+import socket
 
 import pytest
 
+from tests.support.pages import Pages
 from tests.support.probes import SYSTEM_PYTHON
 from tests.support.waiting import until
 from truehand.sight.pixels import tesseract
@@ -38,6 +41,18 @@ def test_a_clear_window_that_takes_no_input_hides_nothing(bench, gtk_form):
         assert bench.desktop.type("Ada", into="Name").status == "confirmed"
     finally:
         compositor.terminate()
+
+
+def test_a_page_that_is_still_loading_is_said_to_be(bench, tmp_path):
+    flags = ("--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+    with Pages() as pages, socket.create_server(("127.0.0.1", 0)) as silent:
+        script = f"http://127.0.0.1:{silent.getsockname()[1]}/late.js"
+        address = pages.add(f'<h1>First half</h1><script src="{script}"></script><h1>Second half</h1>', title="Slow")
+        bench.launch("chromium", *flags, "--test-type", f"--user-data-dir={tmp_path}", f"--app={address}", title="Slow")
+        listing = until(lambda: "First half" in (text := bench.call("read_screen").text) and text, timeout=30)
+        assert "still loading" in listing and "Second half" not in listing
+        silent.close()
+        until(lambda: "Second half" in (text := bench.call("read_screen").text) and "loading" not in text, timeout=30)
 
 
 def test_other_scripts_are_read_by_tesseract(bench):

@@ -62,7 +62,9 @@ def lines(
             table_of |= dict.fromkeys(own, table)
     is_crowded = len(nodes) - len(table_of) > CROWDED
     icons = [node for node in nodes if is_crowded and (node.role, node.name) == ("shape", "icon")]
-    left_out = {node.id for node in (*icons, *_needless(nodes))} if is_crowded else set()
+    left_out = {
+        node.id for node in (*icons, *_repeated_labels(nodes), *filter(_is_ornament, nodes if is_crowded else ()))
+    }
     nodes = [node for node in nodes if node.id not in left_out]
 
     def one(node: Node) -> str:
@@ -98,15 +100,18 @@ def selection(nodes: Sequence[Node]) -> str:
     return _range_with("selected", _by_position([node for node in nodes if node.table and node.table.is_sheet]))
 
 
-def _needless(nodes: Sequence[Node]) -> Iterator[Node]:
-    """Scroll bars, small pictures with no name, and labels that are already the name of their control."""
+def _repeated_labels(nodes: Sequence[Node]) -> Iterator[Node]:
+    """Those that are already the name of their control."""
     controls = {plain(node.name): node for node in nodes if node.name and node.role in CONTROL_ROLES}
     for node in nodes:
-        is_small = min(node.box[2:]) < _SMALLEST_PICTURE
-        is_ornament = is_small and (node.role == "canvas" or (node.role == "img" and not node.name))
-        control = controls.get(plain(node.name)) if node.role == "text" else None
-        if node.role == "scrollbar" or is_ornament or (control and is_label_of(node, control)):
+        if node.role == "text" and (control := controls.get(plain(node.name))) and is_label_of(node, control):
             yield node
+
+
+def _is_ornament(node: Node) -> bool:
+    """A scroll bar, a ruler, or a small picture with no name."""
+    is_picture = node.role == "canvas" or (node.role == "img" and not node.name)
+    return node.role == "scrollbar" or (is_picture and min(node.box[2:]) < _SMALLEST_PICTURE)
 
 
 def _at_most(told: list[_Line], most: int) -> list[str]:

@@ -25,6 +25,7 @@ class _Known(NamedTuple):
     row: str
     """The text that told which row it was in."""
     has_twin: bool
+    """One of the same role and name stood above or below it."""
     given: Node
     """Before it had its id. A live tree gives the same object again while nothing has changed."""
 
@@ -45,12 +46,12 @@ class Identities:
             return last[3]
         rows = _row_labels(nodes)
         keys, places = _keys(nodes, rows, window), _places(nodes, rows)
-        names, present = Counter((node.role, node.name) for node in nodes), set(keys)
+        names, present = Counter((node.role, node.name, node.table or node.box.x) for node in nodes), set(keys)
         with self._lock:
             before = self._places.pop(window.id, {})
             named = []
             for node, row, key, place in zip(nodes, rows, keys, places, strict=True):
-                has_twin = names[node.role, node.name] > 1
+                has_twin = names[node.role, node.name, node.table or node.box.x] > 1
                 known = self._known.pop(key, None)
                 if known is None and place and before.get(place, key) not in present:
                     # Some toolkits make a control's accessible object anew whenever they redraw it.

@@ -80,7 +80,7 @@ def _cost(control: Node, label: Node) -> float | None:
 
 def _is_plausible(control: Node, label: Node, nodes: Sequence[Node]) -> bool:
     text = label.box
-    if label.source != "accessibility" and control.role not in TOGGLE_ROLES and not any(map(str.isalpha, label.name)):
+    if control.role not in TOGGLE_ROLES and not any(map(str.isalpha, label.name)):
         return False
     if any(node.name and is_label_of(label, node) for node in nodes if node.role in _LABELLED_ROLES):
         return False

@@ -61,6 +61,10 @@ def _arranged(nodes: list[Node]) -> VisibleTable | None:
         return None
     rows = _bands(cells, lambda box: (box.y, box.bottom))
     columns = _bands(cells, lambda box: (box.x, box.right))
+    # Blank cells are not listed, so a column of check boxes shows only by those.
+    controls = (node for node in nodes if node.role not in CELL_ROLES)
+    loose = [node for node in controls if not any(band.x <= node.box.center.x < band.right for band in columns)]
+    columns = sorted([*columns, *_bands(loose, lambda box: (box.x, box.right))])
     grid: list[Row] = [[[] for _ in columns] for _ in rows]
     row_of = _band_finder([(band.y, band.bottom) for band in rows])
     column_of = _band_finder([(band.x, band.right) for band in columns])

@@ -17,6 +17,7 @@ from truehand.platforms.atspi.menus import menu_entries
 from truehand.platforms.atspi.remote import Application
 from truehand.platforms.atspi.revisit import Offscreen, Revisit
 from truehand.platforms.atspi.session import Session, responds
+from truehand.platforms.atspi.vocabulary import Is
 from truehand.platforms.atspi.walk import Walk
 from truehand.platforms.base import DocumentText, MenuEntry, NodeAction, TableRows, Tree, Window
 from truehand.threads import LoopThread
@@ -205,7 +206,13 @@ def _missing(window: Window, origins: list[Origin], nodes: tuple[Node, ...]) -> 
     roles = {node.role for node in nodes}
     if origins[0].top.toolkit == "chromium" and "canvas" in roles and "document" not in roles:
         return remedies.no_page(window)
+    if "document" in roles and any(_is_loading(origin.top) for origin in origins):
+        return remedies.still_loading(window)
     return None
+
+
+def _is_loading(item: Item) -> bool:
+    return bool(item.states & Is.BUSY) if item.web else any(map(_is_loading, item.children))
 
 
 async def _read_afresh(app: Application, windows: list[Window], found: Described) -> None:

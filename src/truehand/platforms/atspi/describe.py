@@ -195,7 +195,7 @@ def _own_role(item: Item) -> str | None:
     if item.icon_name and role in (None, "text") and not item.child_count:
         return "img"
     if role is None and item.role == Role.STATUS_BAR and item.name:
-        return "text"
+        return None if any(inner.name == item.name for inner in item.descendants()) else "text"
     if role is None and item.role in _PLAIN and not item.child_count and not item.web:
         if item.name and item.states & Is.SELECTABLE and max(item.extents[2:]) <= _THUMBNAIL_SIZE:
             return "option"

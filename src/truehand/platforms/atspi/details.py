@@ -12,6 +12,7 @@ EMBEDDED_OBJECT = "\ufffc"
 _LABELLED_BY = 2
 _BULLETS = "●•"
 _MOST_EMBEDDED = 200
+_LONGEST_LINK = 200
 _MOST_CHOICES = 2000
 _PAGE_POLLS, _PAGE_POLL_SECONDS = 14, 0.05
 
@@ -66,7 +67,28 @@ async def add_details(item: Item, limit: int | None) -> None:
         item.text = attributes.get("URI") or attributes.get("DocURL")
     elif role in _PROSE and not item.name and item.toolkit != "chromium" and "Text" in await remote.interfaces():
         # Chromium alone gives each run of text an object of its own.
-        item.text = await text_of(remote, limit)
+        item.text = await (_sentence if item.web else text_of)(remote, limit)
+
+
+async def _sentence(remote: Remote, limit: int | None) -> str:
+    """The object's own text, with the words of the links that stand in the middle of it."""
+    text = await remote.ask("Text.GetText", "", "ii", 0, -1)
+    parts = text[:limit].split(EMBEDDED_OBJECT)
+    worded = [index for index, part in enumerate(parts) if part.strip()]
+    between = range(worded[0], min(worded[-1], _MOST_EMBEDDED)) if worded else range(0)
+    for index, words in zip(between, await asyncio.gather(*(_link_text(remote, n) for n in between)), strict=True):
+        parts[index] += words
+    return "".join(parts)
+
+
+async def _link_text(remote: Remote, index: int) -> str:
+    link = await remote.find("Hypertext.GetLink", "i", index)
+    inner = link and await link.find("Hyperlink.GetObject", "i", 0)
+    return (
+        await text_of(inner, _LONGEST_LINK)
+        if inner and await inner.role() in (Role.LINK, Role.STATIC, Role.TEXT)
+        else ""
+    )
 
 
 async def text_of(remote: Remote, limit: int | None, *, from_end: bool = False, nested: bool = False) -> str:
@@ -105,13 +127,19 @@ async def _add_names(item: Item) -> None:
 
 
 async def _wait_for_page(frame: Item) -> None:
-    """Firefox starts to describe its pages only when it is first asked about one."""
+    """Firefox fetches a page, and then its names and its text, only when it is first asked for each."""
     for _ in range(_PAGE_POLLS):
         page = await frame.remote.child(0)
-        if page and await page.states() & Is.SHOWING and (await page.extents()).area:
+        if page and await _is_described(page):
             frame.child_count = max(1, frame.child_count)
             return
         await asyncio.sleep(_PAGE_POLL_SECONDS)
+
+
+async def _is_described(page: Remote) -> bool:
+    states, extents, labels, length = page.states(), page.extents(), page.labels(), page.get("Text.CharacterCount", 0)
+    is_filled = not (await labels).child_count or await length > 0
+    return bool(await states & Is.SHOWING and (await extents).area and is_filled)
 
 
 async def _icon_name(item: Item) -> str:

@@ -41,6 +41,10 @@ def too_slow(window: Window) -> str:
     return f"{window.app} ({window.title!r}) was slow to answer, so some of its controls may be missing. Read again."
 
 
+def still_loading(window: Window) -> str:
+    return f"The page in {window.app} is still loading, so some of it may be missing. wait_for what you need."
+
+
 def no_bus(cause: str) -> str:
     return (
         f"Accessibility is off, so windows are read from pixels. {cause} "

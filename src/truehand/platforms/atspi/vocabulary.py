@@ -94,6 +94,7 @@ class Is:
     """Bits of a state set. Plain numbers, because flag enums are slow."""
 
     ACTIVE = 1 << 1
+    BUSY = 1 << 3
     CHECKED = 1 << 4
     COLLAPSED = 1 << 5
     DEFUNCT = 1 << 6
