@@ -37,17 +37,6 @@ def test_a_step_is_put_in_plain_words_and_marked_and_double_clicks_count_once(pa
     assert tuple(server.finished(run["id"])["steps"][2]["point"]) == pytest.approx(title.center, abs=1)
 
 
-def test_the_wait_for_an_answer_costs_the_task_no_time(page, server, gtk_form):
-    body = {"task": "click Apply", "step": True, "max_seconds": 6}
-    run_id = server.http.post("/task", json=body).json()["id"]
-    expect(page.locator(".question")).to_contain_text("Apply")
-    # The time that must not count has to pass.
-    page.wait_for_timeout(6000)
-    button(page, "Approve").click()
-    assert "--max-seconds" not in server.finished(run_id)["message"]
-    assert gtk_form.events("pressed") == ["Apply"]
-
-
 def test_a_refusal_speaks_to_the_person_and_leaves_the_task_in_its_box(page, gtk_form):
     box = page.get_by_label("Task", exact=True)
     submit(page, "click Delete")

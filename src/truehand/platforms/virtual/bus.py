@@ -10,7 +10,8 @@ from truehand.platforms.freedesktop.entries import data_folders
 
 # Services that would stall an app's start, mount folders, ask for a password, or write beside the user's own copy.
 _LEFT_OUT = re.compile(
-    r"portal|vfs|systemd|secret|keyring|kwallet|tracker|localsearch|dconf|screensaver", re.IGNORECASE
+    r"portal|vfs|systemd|secret|keyring|kwallet|tracker|localsearch|dconf|screensaver|gnome\.shell|plasma|kded|kglobal",
+    re.IGNORECASE,
 )
 
 _CONFIG = """<busconfig>

@@ -7,12 +7,12 @@ from importlib import resources
 from truehand import tools
 from truehand.agent.deciders.chat import briefing
 from truehand.agent.deciders.chat.answers import Answer, answers_to
-from truehand.agent.deciders.chat.forms import Form
+from truehand.agent.deciders.chat.forms import ASK_PERSON, Form
 from truehand.agent.deciders.chat.loop_detection import LoopDetector
 from truehand.agent.deciders.chat.native import NativeTranslator
 from truehand.agent.deciders.chat.plans import Plan, plan_for
 from truehand.agent.deciders.chat.surprises import Surprises
-from truehand.agent.decisions import Act, Decision, Done, GiveUp, Pass, Progress
+from truehand.agent.decisions import Act, AskPerson, Decision, Done, GiveUp, Pass, Progress
 from truehand.models.conversation import COMPUTER, Call, Conversation, Turn
 from truehand.models.faults import NoVision, TooLong
 from truehand.names import quoted
@@ -26,6 +26,7 @@ _MOST_IDLE_TURNS = 4
 _MOST_TURNS_WITH_NO_STEP = 30
 _NO_CALL = "That was text, and nothing was done. Call a tool: an action, done or give_up."
 _SKIPPED = "Not run, because an earlier call of this turn did not go as planned."
+_HANDED_BACK = "The person has finished. Look at the screen as it is now, and go on."
 _OVERTAKEN = "Not clicked again: the screen has changed since the first click, which was only slow. Look first."
 
 
@@ -60,7 +61,8 @@ class ChatDecider:
             if form.can_hand_over and loops.is_stuck:
                 yield Pass("The text model's actions did nothing. Do not repeat them.")
             turns_with_no_step = 0 if any(plan.taken for plan in plans) else turns_with_no_step + 1
-            idle_turns = idle_turns + 1 if turns_with_no_step and all(plan.failed for plan in plans) else 0
+            is_idle = all(plan.failed and _HANDED_BACK not in plan.told for plan in plans)
+            idle_turns = idle_turns + 1 if turns_with_no_step and is_idle else 0
         last = answers[0].text.partition("\n")[0] if answers else turn.fault or f"It said {quoted(turn.remark, 200)}."
         yield GiveUp(f"{form.chat.name} made no usable tool call in {turns_with_no_step} turns. {last}")
 
@@ -81,6 +83,10 @@ class ChatDecider:
                     rest = [plan, *map(plan_of, calls[number:])] if progress.dry_run and _ends_dry_run(decision) else []
                     later = tuple(step for each in rest for step in each.waiting if isinstance(step, Act))
                     yield from self._step(replace(decision, later=later), plan, progress)
+                elif isinstance(decision, AskPerson):
+                    yield decision
+                    # What the model planned beyond this was for a screen that it could not know.
+                    plan.fail(_HANDED_BACK)
                 elif isinstance(decision, Done) and (surprise := surprises.first()):
                     plan.fail(
                         f"Not claimed yet: {surprise}. Deal with that, or call done again if it is as it should be."
@@ -129,7 +135,8 @@ class ChatDecider:
         rules = resources.files(__package__).joinpath("prompt.md").read_text(encoding="utf-8")
         system = f"{rules}\nThe system is {progress.session.platform.system}. {form.pointing.rule(viewport)}"
         display = (viewport.width, viewport.height) if form.is_native else None
-        self._conversation = talk = Conversation(form.chat, system, form.tools(), display)
+        offered = [*form.tools(), *([ASK_PERSON] if progress.session.machine.takeover.is_offered else [])]
+        self._conversation = talk = Conversation(form.chat, system, offered, display)
         look = form.first_look(progress.session)
         latest = [f"Your last call, {each.plan.call.tool}, gave: {each.text}" for each in answers]
         parts = [briefing.opening(progress, self._remarks), *latest, note, look.text]

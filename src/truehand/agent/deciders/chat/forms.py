@@ -25,6 +25,12 @@ _ENDINGS = (
     _ending("done", "summary", "Claim that the whole task is done. For a question, the summary is the answer."),
     _ending("give_up", "reason", "End the run because the task cannot be done."),
 )
+ASK_PERSON = _ending(
+    "ask_person",
+    "reason",
+    "Pause while a person takes the desktop over, for what only they can do: a sign-in, a code, a captcha. "
+    "Say what they should do. Prefer this to giving up.",
+)
 _HAND_OVER = ToolSpec(
     SCREENSHOT,
     "Switch to pictures of the screen. Only when what you need is not in the list of elements.",

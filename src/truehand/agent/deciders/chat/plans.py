@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from truehand import tools
-from truehand.agent.deciders.chat.forms import SCREENSHOT, Form
+from truehand.agent.deciders.chat.forms import ASK_PERSON, SCREENSHOT, Form
 from truehand.agent.deciders.chat.native import NativeTranslator
-from truehand.agent.decisions import Act, Decision, Done, GiveUp, Pass, Taken
+from truehand.agent.decisions import Act, AskPerson, Decision, Done, GiveUp, Pass, Taken
 from truehand.errors import TruehandError
 from truehand.geometry import Viewport
 from truehand.models.conversation import COMPUTER, Call
@@ -69,6 +69,8 @@ def _decisions(name: str, args: dict[str, Any], form: Form, viewport: Viewport) 
         return [Done(str(args.get("summary") or ""))]
     if name == "give_up":
         return [GiveUp(f"The model gave up: {args.get('reason') or 'it gave no reason.'}")]
+    if name == ASK_PERSON.name:
+        return [AskPerson(str(args.get("reason") or "It gave no reason."))]
     if name not in tools.offered():
         known = ", ".join(tool.name for tool in form.tools())
         raise TruehandError("not_found", f"There is no tool {name[:60]!r}. The tools are: {known}.")

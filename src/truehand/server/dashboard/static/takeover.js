@@ -31,7 +31,11 @@ function asking(request) {
     "section.banner",
     { "aria-label": "Help needed" },
     h("span", h("strong", "The task needs you. "), "The model says: ", h("q", request)),
-    h("div.actions", button("", null, "Go on without me", handBack), button(".primary", "pointer", "Take over", takeOver)),
+    h(
+      "div.actions",
+      button("", null, "Go on without me", handBack),
+      button(".primary", "pointer", "Take over", takeOver),
+    ),
   );
 }
 

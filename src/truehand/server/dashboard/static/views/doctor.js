@@ -32,7 +32,9 @@ export async function doctor({ about, signal }) {
 function findings({ state, started, findings }) {
   const ending = state === "stopped" ? "Stopped before the end. Begun " : "Checked ";
   const headline =
-    state === "running" ? h("p.working", "Trying each ability") : h("p.muted", ending, moment(started, { seconds: true }));
+    state === "running"
+      ? h("p.working", "Trying each ability")
+      : h("p.muted", ending, moment(started, { seconds: true }));
   const row = ({ name, status, detail }) => h("li", badge(status), h("strong", name), h("p", forPerson(detail)));
   return [h("header", headline), h("ul.findings", findings.map(row))];
 }

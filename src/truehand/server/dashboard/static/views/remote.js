@@ -88,7 +88,8 @@ function forwardKeys(field) {
     const modifiers = modifiersOf(event);
     const isShortcut = modifiers.some((name) => name !== "shift") && !event.getModifierState("AltGraph");
     // Option on a Mac makes characters, which are not ASCII letters.
-    const isChord = NAMED_KEY.test(key) || (isShortcut && [...key].length === 1 && (modifiers[0] === "ctrl" || /\w/.test(key)));
+    const isChord =
+      NAMED_KEY.test(key) || (isShortcut && [...key].length === 1 && (modifiers[0] === "ctrl" || /\w/.test(key)));
     const isForPage = (key === "Escape" && event.shiftKey) || (key === "v" && modifiers.join() === "ctrl");
     if (!isChord || isForPage || event.isComposing) return;
     event.preventDefault();

@@ -52,7 +52,13 @@ async function load(path, signal) {
 }
 
 function gone() {
-  return empty("search", "There is no such run", "It may have been erased. ", h("a", { href: "#/runs" }, "See the others"), ".");
+  return empty(
+    "search",
+    "There is no such run",
+    "It may have been erased. ",
+    h("a", { href: "#/runs" }, "See the others"),
+    ".",
+  );
 }
 
 function keptActions(report, path, about) {

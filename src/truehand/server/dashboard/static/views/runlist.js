@@ -85,7 +85,9 @@ export class Shelf {
 
   async #fetchMore() {
     const limit = this.#runs.length ? FETCHED_AT_ONCE : PAGE + 1;
-    const page = await call("GET", "/runs", { query: { trash: this.trash, limit, before: this.#runs.at(-1)?.id ?? "" } });
+    const page = await call("GET", "/runs", {
+      query: { trash: this.trash, limit, before: this.#runs.at(-1)?.id ?? "" },
+    });
     this.#runs.push(...page.map((run) => ({ ...run, date: moment(run.started)?.textContent ?? "" })));
     this.#isWhole = page.length < limit;
   }

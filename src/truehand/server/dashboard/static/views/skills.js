@@ -83,7 +83,12 @@ function skillStep({ tool, args, target, window, question }, index) {
   ];
   return h(
     "li.step",
-    h("span.line", h("span.number", String(index + 1)), h("code.tool-name", tool), question ? badge("asks_first") : null),
+    h(
+      "span.line",
+      h("span.number", String(index + 1)),
+      h("code.tool-name", tool),
+      question ? badge("asks_first") : null,
+    ),
     h("p.said.whole", parts.filter(Boolean).join(" ")),
   );
 }
