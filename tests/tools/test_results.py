@@ -44,3 +44,10 @@ def test_a_command_that_shows_nothing_gets_no_hint_to_repeat_it(bench, workshop)
 def test_what_changes_behind_a_modal_dialog_is_told_when_it_closes(bench, workshop):
     assert "Share" not in bench.call("smart_click", target="Ask").text
     assert re.search(r'now disabled: e\d+ "Share"', bench.call("smart_click", target="OK").text)
+
+
+def test_a_copy_is_an_effect_even_of_the_same_text(bench, workshop):
+    for _ in range(2):
+        outcome = bench.call("smart_click", target="Share").outcome
+        assert outcome.status == "changed" and 'the clipboard holds 7 characters: "link 42"' in outcome.text
+    assert workshop.events("pressed") == ["Share", "Share"]

@@ -139,8 +139,8 @@ def change_lines(changes: Changes, scene: Scene, viewport: Viewport, most: int =
         yield from (line if line.startswith((" ", "...")) else f"{sign} {line}" for line in told)
         most = max(_LEAST_LISTED, most - len(told))
     for word, is_disabled in (("enabled", False), ("disabled", True)):
-        if names := [f"{n.id} {quoted(n.name, 40)}" for n in switched if ("disabled" in n.states) == is_disabled]:
-            yield f"now {word}: {', '.join(names)}"
+        if now := [f"{n.id} {quoted(n.name, 40)}" for n in switched if ("disabled" in n.states) == is_disabled]:
+            yield f"now {word}: {', '.join(now)}"
     if reselected and (selected := compact.selection(scene.nodes)):
         yield f"selected: {selected}"
     # A sheet's cells never go: they scroll out of view.

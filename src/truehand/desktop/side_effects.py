@@ -1,11 +1,14 @@
-"""What an action did that the screen may not show: the browser's requests and downloads."""
+"""What an action did that the screen may not show: the browser's requests and downloads, and the clipboard."""
 
 import re
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
 from truehand.browser.activity import Download, Request
 from truehand.desktop.session import Session
+from truehand.errors import TruehandError
+from truehand.names import quoted
 from truehand.platforms.base import Window
 from truehand.safety.intent import Intent
 
@@ -28,8 +31,12 @@ class SideEffects:
         self._session = session
         self._browser_since: float | None = None
         self._tells_requests = False
+        self._clipboard_before: int | None = None
 
     def before_input(self, intent: Intent, window: Window | None) -> None:
+        if self._clipboard_before is None and intent.verb in ("click", "key"):
+            with suppress(TruehandError):
+                self._clipboard_before = self._session.platform.clipboard.version()
         if intent.url or (window and _BROWSERS.search(window.app)):
             self._session.machine.browser.activity.note_input()
             self._browser_since = self._browser_since or time.monotonic()
@@ -37,6 +44,18 @@ class SideEffects:
             self._tells_requests |= intent.verb in ("click", "drag", "key", "type", "script")
 
     def collect(self) -> list[SideEffect]:
+        return [*self._in_browser(), *self._on_clipboard()]
+
+    def _on_clipboard(self) -> list[SideEffect]:
+        clipboard = self._session.platform.clipboard
+        with suppress(TruehandError):
+            if self._clipboard_before is not None and self._clipboard_before != clipboard.version():
+                text = clipboard.read()
+                holds = f"{len(text):,} characters: {quoted(text)}" if text else "something that is not text"
+                return [SideEffect(f"copied: the clipboard holds {holds}")]
+        return []
+
+    def _in_browser(self) -> list[SideEffect]:
         """Waits a little for a download to end, and for the answer to what was sent to a server."""
         if not self._entries():
             return []

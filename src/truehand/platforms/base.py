@@ -263,6 +263,9 @@ class Clipboard(Protocol):
     def read(self) -> str | None:
         """None when it holds no text."""
 
+    def version(self) -> int:
+        """Changes whenever anything is copied, also the same again."""
+
     def write(self, text: str) -> None: ...
 
 

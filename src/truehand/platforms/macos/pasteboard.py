@@ -14,6 +14,9 @@ class MacClipboard:
     def read(self) -> str | None:
         return threads.with_timeout(_read, _SECONDS, _LATE)
 
+    def version(self) -> int:
+        return threads.with_timeout(lambda: int(NSPasteboard.generalPasteboard().changeCount()), _SECONDS, _LATE)
+
     def write(self, text: str) -> None:
         threads.with_timeout(lambda: _write(text), _SECONDS, _LATE)
 

@@ -14,7 +14,7 @@ class DataControl:
     def __init__(self, connection: Connection, manager: str) -> None:
         self._connection = connection
         self._offers: dict[int, tuple[Proxy, list[str]]] = {}
-        self._selection = 0
+        self._selection = self._copies = 0
         self._manager = connection.bind(manager)
         seat = connection.bind("wl_seat")
         self._device = self._manager.create(
@@ -34,6 +34,10 @@ class DataControl:
             finally:
                 os.close(theirs)
         return pipes.receive(ours)
+
+    def version(self) -> int:
+        self._connection.roundtrip()
+        return self._copies
 
     def write(self, text: str) -> None:
         def on_source(event: str, *arguments: Any) -> None:
@@ -55,6 +59,7 @@ class DataControl:
             offer = self._connection.register("data_control_offer", lambda _, kind: offered.append(kind), id)
             self._offers[id] = (offer, offered)
         elif event in ("selection", "primary"):
+            self._copies += event == "selection"
             self._selection = id if event == "selection" else self._selection
             for spent in self._offers.keys() - {self._selection}:
                 self._offers.pop(spent)[0].send("destroy")

@@ -165,6 +165,7 @@ class PortalClipboard:
         self._portal = portal
         self._text = ""
         self._ours = False
+        self._copies = 0
         self._offered: list[str] = []
         portal.on_clipboard = self._on_signal
 
@@ -176,6 +177,9 @@ class PortalClipboard:
             if kind in self._offered and (pipe := self._portal.call(CLIPBOARD, "SelectionRead", "s", kind)) is not None:
                 return pipes.receive(pipe)
         return None
+
+    def version(self) -> int:
+        return self._copies
 
     def write(self, text: str) -> None:
         self._require()
@@ -196,6 +200,7 @@ class PortalClipboard:
             offered = values[1].get("mime_types", [])
             # GNOME wraps the list in a structure.
             self._offered = offered[0] if offered and isinstance(offered[0], list) else offered
+            self._copies += 1
             self._ours = values[1].get("session_is_owner", False)
         elif name == "SelectionTransfer":
             threading.Thread(target=self._transfer, args=[values[2]], name="truehand-clipboard", daemon=True).start()

@@ -97,6 +97,7 @@ user32 = _Library(
     GetClassNameW=(c_int, HWND, LPWSTR, c_int),
     GetClientRect=(BOOL, HWND, POINTER(RECT)),
     GetClipboardData=(HANDLE, UINT),
+    GetClipboardSequenceNumber=(DWORD,),
     GetCursorPos=(BOOL, POINTER(POINT)),
     GetForegroundWindow=(HWND,),
     GetKeyboardLayout=(HANDLE, DWORD),

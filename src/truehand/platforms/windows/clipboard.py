@@ -29,6 +29,9 @@ class WindowsClipboard:
         # Our own text comes back exactly, whichever line ends it had.
         return written if text == _with_crlf(written) else text and text.replace("\r\n", "\n")
 
+    def version(self) -> int:
+        return int(user32.GetClipboardSequenceNumber())
+
     def write(self, text: str) -> None:
         threads.with_timeout(lambda: _write(_with_crlf(text)), _SECONDS, _LATE)
         self._written = text

@@ -7,6 +7,7 @@ import threading
 import time
 from typing import Any
 
+from xcffib import xfixes
 from xcffib.xproto import (
     EventMask,
     Property,
@@ -44,6 +45,9 @@ class X11Clipboard:
         limits.check_text("The clipboard text", text, limits.CLIPBOARD_CHARACTERS)
         self._owner.offer(text)
 
+    def version(self) -> int:
+        return self._reader.copies()
+
     def close(self) -> None:
         self._reader.link.close()
         self._owner.link.close()
@@ -52,7 +56,9 @@ class X11Clipboard:
 class _Reader:
     def __init__(self, address: Address) -> None:
         self._events: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        self.link = Link(address, lambda _, event: self._events.put(event))
+        self.link = Link(address, self._on_event)
+        self._copies = 0
+        self._listening: Connection | None = None
         self._one_at_a_time = threading.Lock()
 
     def read(self) -> str | None:
@@ -72,6 +78,22 @@ class _Reader:
             finally:
                 with self.link.use() as x:
                     x.core.DestroyWindow(window)
+
+    def copies(self) -> int:
+        with self.link.use() as x:
+            if self._listening is not x and (fixes := x.extension("xfixes")):
+                fixes.QueryVersion(5, 0).reply()
+                fixes.SelectSelectionInput(x.root, x.atom("CLIPBOARD"), xfixes.SelectionEventMask.SetSelectionOwner)
+                self._listening = x
+            x.sync()
+            self.link.dispatch()
+        return self._copies
+
+    def _on_event(self, _: Connection, event: Any) -> None:
+        if isinstance(event, xfixes.SelectionNotifyEvent):
+            self._copies += 1
+        elif isinstance(event, SelectionNotifyEvent | PropertyNotifyEvent):
+            self._events.put(event)
 
     def _convert(self, window: int, target: str) -> bytes | None:
         with self.link.use() as x:
