@@ -284,7 +284,6 @@
       const fields = rootsBelow(document).flatMap((root) => [...root.querySelectorAll("input, select, textarea")]);
       return fields.filter((each) => shows(each) && !nameOf(each)).slice(0, MOST).map(describe);
     },
-    at: (x, y) => (elementAt(x, y)?.matches("iframe, frame") === false ? describe(elementAt(x, y)) : null),
     // Text that is added from now on, anywhere in the document. Each call gives what came since the last.
     newText: () => {
       const said = [...(known.added ?? [])].filter((each) => each.isConnected && shows(each)).map(textOf);

@@ -51,13 +51,6 @@ class Dom:
     def unnamed_fields(self) -> list[DomElement]:
         return self._elements(self._in_each(lambda frame: frame.evaluate(_CALL, ["unnamedFields"])))
 
-    def at(self, x: float, y: float) -> DomElement | None:
-        """The topmost element at a point of the tab's viewport, in whichever frame."""
-        for pane in reversed(self._page.ask(self._panes())):
-            if told := self._call(pane.frame, "at", *pane.inward(x, y)):
-                return _element(pane, told)
-        return None
-
     def new_text(self) -> list[str]:
         """The text that the top document has gained since the last call."""
         return list(dict.fromkeys(filter(None, self._call(self._page.raw.main_frame, "newText"))))

@@ -47,14 +47,21 @@ class Driver(Protocol):
 
     session: Session
 
+    @property
+    def scene(self) -> Scene:
+        """The screen as it was last read."""
+
     def find(self, target: str, prefer: Filter | None = None) -> Node:
         """The one element that `target` means, brought into view. Raises `not_found` or `ambiguous`."""
 
     def current(self, node: Node) -> Node | None:
         """The same element as it is now; None if it has gone or cannot be read."""
 
-    def text_in(self, field: Node) -> str | None:
-        """All that a field holds, to compare and never to show. None if that cannot be read."""
+    def text_in(self, field: Node, *, across_lines: bool = False) -> str | None:
+        """All that a field holds, to compare and never to show. None if that cannot be read.
+
+        With `across_lines`, an editor whose every paragraph is a field of its own gives them all.
+        """
 
     def click(self, action: Action, node: Node) -> Step:
         """One plain click."""
@@ -70,6 +77,12 @@ class Driver(Protocol):
 
     def send_text(self, focus: Focus, text: str, caret: Caret | None = None) -> None:
         """Type, as the `send` of a step. It returns when the app has taken the keys."""
+
+    def is_assigned(self, node: Node) -> bool:
+        """Whether the control is set by `assign`, since keys cannot set it exactly."""
+
+    def assign(self, action: Action, node: Node, value: str) -> str:
+        """Set it directly. Gives what it must then read; raises if it cannot take that value."""
 
     def outcome(self, action: Action, did: str = "") -> Outcome:
         """End the action, and say what it did."""

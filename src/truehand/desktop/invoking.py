@@ -1,67 +1,25 @@
-"""Operating an element through accessibility, without the pointer. The tiers apply just the same."""
+"""Operating an element without the pointer, where its app allows that."""
 
 from collections.abc import Callable
-from typing import Literal
 
-from truehand.desktop import describe, pointer, read_back, targets, writing
-from truehand.desktop.action import Step, perform
+from truehand.desktop import describe, pointer, targets, writing
+from truehand.desktop.action import perform
+from truehand.desktop.operations import Operation, operation_step
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError
-from truehand.nodes import Node, State
-from truehand.safety.intent import Intent, Verb
 
-Operation = Literal["click", "set-value", "focus", "expand", "collapse"]
-
-_VERBS: dict[Operation, tuple[Verb, str]] = {
-    "click": ("click", "invoked"),
-    "set-value": ("type", "set the value of"),
-    "focus": ("move", "focused"),
-    # Some toolkits expand by running the default action.
-    "expand": ("click", "expanded"),
-    "collapse": ("click", "collapsed"),
-}
-_STATES: dict[Operation, State] = {"focus": "focused", "expand": "expanded", "collapse": "collapsed"}
+__all__ = ["Operation", "invoke"]
 
 
 def invoke(session: Session, find: Callable[[], targets.Found], operation: Operation, value: str = "") -> Outcome:
+    """An element that was seen only as pixels has no accessibility, so the pointer and keys stand in where they can."""
     with session.holding_input():
         node = find().node
         if node.handle is not None:
-            return perform(session, lambda: _step(session, find(), operation, value))
+            return perform(session, lambda: operation_step(session, find(), operation, value))
         if operation == "set-value":
             return writing.type_text(session, value, into=node.id, overwrite=True)
         if operation == "click" or (operation == "focus" and writing.is_field(node)):
             return pointer.click(session, pointer.at_target(session, node.id), pointer.Press())
         raise TruehandError("unavailable", f"{describe.name(node)} was seen only as pixels. Use smart_click on it.")
-
-
-def _step(session: Session, found: targets.Found, operation: Operation, value: str) -> Step:
-    targets.require_operable(session, found)
-    node, window, scene = found
-    verb, did = _VERBS[operation]
-    around = tuple(scene.nodes_in(window))
-    return Step(
-        intent=Intent(verb=verb, windows=(window,), controls=(node,), around=around, text=value),
-        scene=scene,
-        did=f"{did} {node.id} {describe.name(node)}",
-        send=lambda: session.platform.accessibility.perform(node, operation, value),
-        window=window,
-        node=node,
-        read_back=_read_back(session, found, operation, value),
-    )
-
-
-def _read_back(session: Session, found: targets.Found, operation: Operation, value: str) -> read_back.Check | None:
-    def current(node: Node) -> Node | None:
-        return session.sight.current(node, found.scene)
-
-    def text_in(node: Node) -> str | None:
-        now = current(node)
-        return None if now is None or "password" in now.states else now.value or ""
-
-    if operation == "click":
-        return read_back.of_click(found.node, current)
-    if operation == "set-value":
-        return read_back.of_text(found.node, text_in, value, replaces=True)
-    return read_back.of_state(found.node, current, _STATES[operation], True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from truehand.desktop import describe, targets
-from truehand.desktop.action import Step, acting, pause
+from truehand.desktop.action import Action, Step, acting, pause
 from truehand.desktop.driver import Focus
 from truehand.desktop.pointer import held
 from truehand.desktop.session import Session
@@ -39,7 +39,15 @@ def press(session: Session, key: str, *, repeat: int = 1, hold_ms: int = 0) -> O
         raise TruehandError(
             "bad_arguments", f"repeat must be from 1 to {MOST_REPEATS:,}, and hold_ms from 0 to {LONGEST_HOLD_MS:,}."
         )
-    pressed, expected = 0, session.view.focus
+    with acting(session) as action:
+        press_in(action, chord, session.view.focus, repeat=repeat, hold_ms=hold_ms)
+        how = f"{f' for {hold_ms} ms' if hold_ms else ''}{f' {repeat} times' if repeat > 1 else ''}"
+        return action.outcome(action.steps[0].did + how)
+
+
+def press_in(action: Action, chord: Chord, expected: Window | None, *, repeat: int = 1, hold_ms: int = 0) -> None:
+    """The presses as steps of an action. They end with `focus_lost` if another window takes the focus."""
+    session, pressed = action.session, 0
 
     def resolve() -> Step:
         step = key_step(session, chord, expected, hold_ms / 1000)
@@ -55,16 +63,13 @@ def press(session: Session, key: str, *, repeat: int = 1, hold_ms: int = 0) -> O
 
         return replace(step, send=send)
 
-    with acting(session) as action:
-        try:
-            while pressed < repeat:
-                expected = action.do(resolve).window
-        except TruehandError as error:
-            if pressed and repeat > 1:
-                raise after_part(error, f"{pressed} of {repeat} presses") from error
-            raise
-        how = f"{f' for {hold_ms} ms' if hold_ms else ''}{f' {repeat} times' if repeat > 1 else ''}"
-        return action.outcome(action.steps[0].did + how)
+    try:
+        while pressed < repeat:
+            expected = action.do(resolve).window
+    except TruehandError as error:
+        if pressed and repeat > 1:
+            raise after_part(error, f"{pressed} of {repeat} presses") from error
+        raise
 
 
 def key_step(session: Session, chord: Chord, expected: Window | None, hold_seconds: float = 0) -> Step:

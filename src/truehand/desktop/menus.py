@@ -10,6 +10,7 @@ from truehand.desktop import keyboard, pointer, targets
 from truehand.desktop.action import Action, Step, acting
 from truehand.desktop.outcome import Proof
 from truehand.desktop.session import Session
+from truehand.desktop.setting import drop_downs
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError
 from truehand.keys import Chord
@@ -29,6 +30,8 @@ def click_target(
     timeout: float = targets.PATIENCE,
 ) -> Outcome:
     path = matching.menu_path(target)
+    if outcome := drop_downs.choose_by_path(session, target, within):
+        return outcome
     if len(path) > 1 and not _names_an_element(session, target, within):
         return _walk(session, path, within, timeout)
     return pointer.click(session, pointer.at_target(session, target, within, timeout=timeout), press)

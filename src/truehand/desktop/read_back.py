@@ -1,5 +1,6 @@
 """How to see that a click or typed text took: one set of rules for the pointer, accessibility and the DOM."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
@@ -16,6 +17,7 @@ Check = Callable[[], Proof]
 Current = Callable[[Node], Node | None]
 
 _LONGEST_SHOWN = 200
+_UNIT = re.compile(r"(?<=\d)\s?(?:pt|px|mm|cm|in|s|ms|[%°″])$")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,7 +63,9 @@ def of_text(field: Node, text_in: Callable[[Node], str | None], typed: str, *, r
             return Proof(False)
         shown = _as_compared(now)
         holds = shown == wanted or (not replaces and shown.count(wanted) > before.count(wanted))
-        holds = holds or (field.role in ("spinbutton", "slider") and is_same_number(now, typed))
+        # A number box adds its unit, and as many decimals as it keeps.
+        is_measure = field.role in ("spinbutton", "slider") or _UNIT.search(field.value or "")
+        holds = holds or bool(replaces and is_measure and is_same_number(_UNIT.sub("", now), typed))
         if is_secret_field(field):
             return Proof(holds, "" if holds else "but the field holds something else")
         return Proof(holds, f"{'it' if holds else 'but it'} now reads {quoted(_around(typed, now), _LONGEST_SHOWN)}")

@@ -3,11 +3,13 @@
 from truehand.desktop import describe, keyboard, pointer, targets
 from truehand.desktop.action import Action, Step
 from truehand.desktop.driver import Caret, Focus, is_field
+from truehand.desktop.operations import Operation, operation_step
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError
-from truehand.keys import Chord
+from truehand.keys import Chord, parse_chord
 from truehand.nodes import FIELD_ROLES, Node
+from truehand.platforms.base import Window
 from truehand.safety.intent import Intent
 from truehand.sight import quirks, stack
 from truehand.sight.reader import Chooser
@@ -20,17 +22,16 @@ _MOST_LISTED = 8
 class ScreenDriver:
     """See `Driver` for what each method does."""
 
-    def __init__(self, session: Session, within: Chooser = stack.showing) -> None:
+    def __init__(self, session: Session, within: Chooser = stack.showing, window: Window | None = None) -> None:
         self.session = session
         self._within = within
-        self._window = session.view.focus
+        self._window = window or session.view.focus
         """The window that keys must reach."""
         self._scene: Scene | None = None
         self._has_clicked = False
 
     @property
     def scene(self) -> Scene:
-        """The screen as it was last read."""
         self._scene = self._scene or self.session.sight.look(stack.front)
         return self._scene
 
@@ -52,7 +53,16 @@ class ScreenDriver:
         roles = FIELD_ROLES if node.role in FIELD_ROLES else {node.role}
         return next((other for other in under if other.role in roles), None)
 
-    def text_in(self, field: Node) -> str | None:
+    def text_in(self, field: Node, *, across_lines: bool = False) -> str | None:
+        window = self.scene.window(field.window)
+        if across_lines and window and quirks.is_a_paragraph(field, window):
+            if document := self.session.platform.accessibility.document(window):
+                return document.text
+            nodes = self.session.sight.look_again(self.scene).nodes
+            column = [
+                n for n in nodes if n.role in ("text", "textbox") and abs(n.box.x - field.box.x) < field.box.width
+            ]
+            return "\n".join(node.value or node.name for node in column)
         now = None if "password" in field.states else self.current(field)
         return None if now is None or "password" in now.states else now.value or ""
 
@@ -69,7 +79,7 @@ class ScreenDriver:
             fields = list(filter(is_field, self.scene.nodes))[:_MOST_LISTED]
             listed = describe.candidates(fields, self.session.viewport(), self.scene) or "(none)"
             raise TruehandError("not_found", f"{describe.name(field)} takes no text. Fields:\n{listed}")
-        if field == self.scene.focused:
+        if field == self.scene.focused and not self._has_clicked:
             self._window = self.scene.active
             return
         check, self._has_clicked = self.click(action, field).read_back, True
@@ -108,6 +118,22 @@ class ScreenDriver:
             keyboard.note_tab(session)
         if focus.window:
             session.platform.windows.wait_idle(focus.window, _CATCH_UP_SECONDS)
+
+    def is_assigned(self, node: Node) -> bool:
+        return node.role == "slider"
+
+    def assign(self, action: Action, node: Node, value: str) -> str:
+        self.perform(action, node, "set-value", value)
+        return value
+
+    def perform(self, action: Action, node: Node, operation: Operation, value: str = "") -> None:
+        """An action of accessibility, without the pointer or the keyboard."""
+        step = action.do(lambda: operation_step(self.session, targets.find(self.session, node.id), operation, value))
+        self._window = step.window
+
+    def press(self, action: Action, key: str, times: int = 1) -> None:
+        """A key or chord, in the window that was last operated."""
+        keyboard.press_in(action, parse_chord(key), self._window, repeat=times)
 
     def outcome(self, action: Action, did: str = "") -> Outcome:
         return action.outcome(did)

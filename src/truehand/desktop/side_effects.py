@@ -1,6 +1,5 @@
 """What an action did that the screen may not show: the browser's requests and downloads, and the clipboard."""
 
-import re
 import time
 from contextlib import suppress
 from typing import NamedTuple
@@ -11,11 +10,11 @@ from truehand.errors import TruehandError
 from truehand.names import quoted
 from truehand.platforms.base import Window
 from truehand.safety.intent import Intent
+from truehand.sight import quirks
 
 _ANSWER_SECONDS = 1.0
 _DOWNLOAD_SECONDS = 5.0
 _MOST_TOLD = 5
-_BROWSERS = re.compile("chrom|edge", re.IGNORECASE)
 
 
 class SideEffect(NamedTuple):
@@ -37,7 +36,7 @@ class SideEffects:
         if self._clipboard_before is None and intent.verb in ("click", "key"):
             with suppress(TruehandError):
                 self._clipboard_before = self._session.platform.clipboard.version()
-        if intent.url or (window and _BROWSERS.search(window.app)):
+        if intent.url or quirks.is_browser(window):
             self._session.machine.browser.activity.note_input()
             self._browser_since = self._browser_since or time.monotonic()
             # What a page fetches as it loads or scrolls is no news.

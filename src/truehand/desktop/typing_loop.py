@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
+from truehand import limits
 from truehand.desktop import describe, keyboard, read_back
 from truehand.desktop.action import Action, Step
 from truehand.desktop.driver import Caret, Driver, Focus, is_field, named
@@ -20,6 +22,17 @@ _MESSAGE_ROLES = _PRESSED_ROLES | {"text", "heading", "img", "dialog", "alert", 
 _LONGEST_BURST = 500
 """Characters that are handed to the driver at once. If typing is cut short, the count is known at least this well."""
 _READ_SECONDS = 0.5
+
+
+def typeable(text: str) -> str:
+    """The text with its line ends as `\\n`. Raises `bad_arguments` if it is too long or holds a control character."""
+    limits.check_text("text", text, limits.TYPED_CHARACTERS)
+    text = re.sub(r"\r\n?", "\n", text)
+    if control := re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", text):
+        raise TruehandError(
+            "bad_arguments", f"text holds the control character U+{ord(control[0]):04X}. Use key_press for keys."
+        )
+    return text
 
 
 class Typing:
@@ -77,7 +90,8 @@ class Typing:
         key = piece[-1] if piece.endswith(keys) else ""
         body, check = piece.removesuffix(key), None
         if node and is_field(node) and not focus.is_terminal and (body or caret == "all"):
-            check = read_back.of_text(node, self._driver.text_in, body, replaces=caret == "all")
+            text_in = partial(self._driver.text_in, across_lines="\n" in body)
+            check = read_back.of_text(node, text_in, body, replaces=caret == "all")
 
         def send() -> None:
             self._unread = (node, body, check) if node and check else None

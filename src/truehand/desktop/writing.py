@@ -1,15 +1,14 @@
 """Typing text, into a named field or wherever the focus is."""
 
-import re
-
-from truehand import limits
 from truehand.desktop.action import acting
 from truehand.desktop.driver import Driver, is_field
 from truehand.desktop.screen_driver import ScreenDriver
 from truehand.desktop.session import Session
-from truehand.desktop.typing_loop import Typing
+from truehand.desktop.setting import cells, controls, dates
+from truehand.desktop.typing_loop import Typing, typeable
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError
+from truehand.nodes import Node
 from truehand.safety.secrets import is_secret_name
 from truehand.sight import stack
 from truehand.sight.reader import Chooser
@@ -32,17 +31,15 @@ def type_with(driver: Driver, text: str, *, into: str | None = None, overwrite: 
     if into and is_secret_name(into):
         session.secrets.add(text)
     with session.holding_input():
-        field = None if into is None else driver.find(into, is_field)
+        found = [] if into is None else controls.find_controls(driver, into, _is_whole_field)
+        if found and controls.takes_no_keys(driver, found) and not {"\t", "\n"} & set(text):
+            return controls.set_controls(driver, found, text)
+        field = found[0] if found else None
         with acting(session) as action:
+            if isinstance(driver, ScreenDriver) and cells.enter_sheet(driver, action, field):
+                return driver.outcome(action, cells.type_table(driver, action, text, overwrite=overwrite))
             return driver.outcome(action, Typing(driver, action, text).run(field, overwrite=overwrite))
 
 
-def typeable(text: str) -> str:
-    """The text with its line ends as `\\n`. Raises `bad_arguments` if it is too long or holds a control character."""
-    limits.check_text("text", text, limits.TYPED_CHARACTERS)
-    text = re.sub(r"\r\n?", "\n", text)
-    if control := re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", text):
-        raise TruehandError(
-            "bad_arguments", f"text holds the control character U+{ord(control[0]):04X}. Use key_press for keys."
-        )
-    return text
+def _is_whole_field(node: Node) -> bool:
+    return (is_field(node) or node.role == "slider") and not dates.is_part(node)

@@ -82,6 +82,18 @@ def best(target: str, nodes: Sequence[Node]) -> list[Node]:
     return []
 
 
+def whole(name: str, nodes: Sequence[Node]) -> list[Node]:
+    """The nodes of just that name, as far as OCR can tell."""
+    return _named(plain(name), nodes, name) or _misread(plain(name), nodes)
+
+
+def best_names(target: str, names: Sequence[str]) -> list[str]:
+    """`best`, among texts that have no place on the screen, such as the options of a closed list."""
+    rows = enumerate(dict.fromkeys(names))
+    nodes = [Node(role="text", name=name, box=Box(0, row, 1, 1), source="accessibility") for row, name in rows]
+    return [node.name for node in best(target, nodes)]
+
+
 def key_words(target: str) -> list[str]:
     """Words that every name matching `target` holds, by which a large page is narrowed down. None for a bare role."""
     name, _ = _split_role(plain(target))

@@ -11,9 +11,13 @@ from truehand.geometry import Box, Point
 from truehand.keys import Chord, Modifier
 from truehand.names import plain
 from truehand.nodes import Node
+from truehand.platforms.base import Window
 
 _LINK_PREVIEW_HEIGHT = 48
+_BROWSERS = re.compile(r"chrom(?:e|ium)|firefox|msedge|microsoft.edge|safari|brave|\bopera\b|vivaldi|epiphany", re.I)
 
+CHOOSER_ATTEMPTS = 2
+"""A chooser that is still loading the path's folder may drop Enter, or only open that folder."""
 REPLACE_DIALOGS = 2
 """After Replace All, LibreOffice tells the count in a second dialog, over the first. Both must be closed."""
 
@@ -55,3 +59,52 @@ def keep_format_button(nodes: Sequence[Node]) -> Node | None:
     """LibreOffice asks before it saves in any format but its own, though the file's name has said which is wanted."""
     buttons = (node for node in nodes if node.role == "button")
     return next((node for node in buttons if re.fullmatch(r"use (?!odf).* format!|use .*\d!", plain(node.name))), None)
+
+
+def location_key(system: str) -> str:
+    """GTK's chooser for opening, and macOS's panels, show a field for a path only on this key."""
+    return "super+shift+g" if system == "macos" else "ctrl+l"
+
+
+def cancels_on_enter(chooser: Window) -> bool:
+    """Chromium makes Cancel the default button of its GTK chooser, so that a page cannot trick a held Enter into it."""
+    return bool(re.search("chrom|edge|brave", chooser.app)) and not chooser.app.endswith(".exe")
+
+
+def applies_on_enter(field: Node, window: Window | None) -> bool:
+    """The boxes in LibreOffice's toolbars and sidebar, such as Font Size, forget what was typed if they are left."""
+    return _is_office(window) and "multiline" not in field.states
+
+
+def is_a_paragraph(field: Node, window: Window | None) -> bool:
+    """In LibreOffice each paragraph is a field of its own, so text of several lines ends up in several fields."""
+    return _is_office(window) and "multiline" in field.states
+
+
+def name_box(nodes: Sequence[Node]) -> Node | None:
+    """Calc's Name Box, which goes to any cell, has no name. It is the first field that shows an address."""
+    fields = (node for node in nodes if node.role in ("textbox", "combobox") and node.name != "Input line")
+    return next((node for node in fields if re.fullmatch(r"[A-Z]+\d+(:[A-Z]+\d+)?", node.value or "")), None)
+
+
+def cell_reference(sheet: str, cell: str) -> str:
+    """Calc separates a sheet from its cell by a dot, where others have an exclamation mark."""
+    return f"$'{sheet}'.{cell}" if sheet else cell
+
+
+def may_be_completed(text: str) -> bool:
+    """Calc completes Pine to the Pineapple above it, and Enter takes that. Delete drops the completion."""
+    return not text.startswith("=") and any(map(str.isalpha, text))
+
+
+def as_literal(text: str) -> str:
+    """Calc makes 123 of 00123, unless an apostrophe comes first."""
+    return f"'{text}" if re.fullmatch(r"0\d+|\+\d{7,}", text) else text
+
+
+def is_browser(window: Window | None) -> bool:
+    return window is not None and window.kind == "normal" and bool(_BROWSERS.search(f"{window.app} {window.app_id}"))
+
+
+def _is_office(window: Window | None) -> bool:
+    return window is not None and window.kind == "normal" and window.app.startswith("soffice")

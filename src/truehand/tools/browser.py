@@ -6,7 +6,7 @@ from typing import Annotated
 
 from truehand import limits
 from truehand.desktop.session import Session
-from truehand.desktop.web import acting, navigation, page_driver, reading, tabs
+from truehand.desktop.web import acting, navigation, operating, reading, tabs
 from truehand.platforms.base import Direction
 from truehand.safety import apps
 from truehand.tools import results
@@ -67,7 +67,7 @@ def cdp_click(
 ) -> Result:
     """Click an element of the page, scrolling to it first, and say what changed. For the browser's own controls
     and dialogs, use smart_click."""
-    return results.of_outcome(page_driver.click(session, selector, text))
+    return results.of_outcome(operating.click(session, selector, text))
 
 
 @tool("operates", "type")
@@ -78,15 +78,15 @@ def cdp_type(
     label: Annotated[str, doc("The field's label or placeholder.")] = "",
 ) -> Result:
     """Replace the text of a field in the page, and read it back. With no field named, type at the caret."""
-    return results.of_outcome(page_driver.type_text(session, text, selector, label))
+    return results.of_outcome(operating.type_text(session, text, selector, label))
 
 
 @tool("operates")
 def cdp_select_option(
     session: Session, selector: Selector, value: Annotated[str, doc("The option's value or text.")]
 ) -> Result:
-    """Choose in a <select> without opening it. For other drop-downs, use cdp_click."""
-    return results.of_outcome(acting.select_option(session, selector, value))
+    """Choose in a <select> without opening it. For other drop-downs, use set_value."""
+    return results.of_outcome(operating.select_option(session, selector, value))
 
 
 @tool("operates")

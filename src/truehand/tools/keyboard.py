@@ -1,9 +1,10 @@
-"""Tools that type and press keys."""
+"""Tools that type, press keys and set values."""
 
 from typing import Annotated
 
 from truehand.desktop import keyboard, shortcuts, targets, windows, writing
 from truehand.desktop.session import Session
+from truehand.desktop.setting import controls
 from truehand.sight import stack
 from truehand.tools import results
 from truehand.tools.parameters import ProcessId
@@ -48,6 +49,17 @@ def smart_type(
         return results.of_outcome(
             writing.type_text(session, text, into=target or None, within=within, overwrite=replace)
         )
+
+
+@tool("operates", "type", core=True)
+def set_value(
+    session: Session,
+    target: Annotated[str, doc("Id or label; a cell such as B3; an open file chooser's title.")],
+    value: Annotated[str, doc("Text, option, number, true or false, ISO date, or path.")],
+) -> Result:
+    """Leave a control with that value, and read it back: field, tick, radio group, drop-down, slider, date, cell,
+    or a button that opens a file chooser."""
+    return results.of_outcome(controls.set_value(session, target, value))
 
 
 @tool("reads", "look")

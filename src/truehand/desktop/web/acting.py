@@ -1,9 +1,9 @@
-"""Clicking, choosing and scrolling in the page. Each is a step of the action path, and is read back from the DOM."""
+"""Clicking, assigning and scrolling in the page, each as a step of the action path."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
-from truehand.browser.elements import DomElement, Hit, Option, Rect
+from truehand.browser.elements import DomElement, Hit, Rect
 from truehand.desktop import describe
 from truehand.desktop.action import Action, Step, acting
 from truehand.desktop.outcome import Proof
@@ -11,38 +11,20 @@ from truehand.desktop.read_back import Check, of_click, of_state
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.desktop.web import tabs
-from truehand.desktop.web.document import Document, check_query
+from truehand.desktop.web.document import Document
 from truehand.desktop.web.navigation import follow, label, with_dialog
 from truehand.desktop.web.tabs import Link
 from truehand.errors import TruehandError
 from truehand.geometry import Point
-from truehand.names import plain, quoted
+from truehand.names import quoted
 from truehand.nodes import CONTROL_ROLES, TOGGLE_ROLES, Node
 from truehand.platforms.base import Direction
 from truehand.safety.intent import Intent
 from truehand.sight import stack
 
-Finder = Callable[[Document], DomElement]
-
-_MOST_OPTIONS = 30
-
-
-def select_option(session: Session, selector: str, value: str) -> Outcome:
-    check_query(selector=selector)
-    link = tabs.connect(session)
-
-    def find(document: Document) -> DomElement:
-        return document.find(selector, "")
-
-    with acting(session) as action:
-        document = Document(link)
-        bring_into_view(document, find(document))
-        action.do(lambda: _select_step(Document(link), find, value))
-        return outcome_of(action, link)
-
 
 def scroll(session: Session, direction: Direction, amount: int) -> Outcome:
-    link = tabs.connect(session)
+    link = tabs.connect_to_page(session)
 
     def resolve() -> Step:
         document = Document(link)
@@ -196,38 +178,9 @@ def _click_proof(document: Document, control: DomElement) -> Check | None:
     return of_click(node, current)
 
 
-def _select_step(document: Document, find: Finder, value: str) -> Step:
-    element = find(document)
-    require_enabled(element)
-    options = document.dom.options(element)
-    if options is None:
-        raise TruehandError("not_found", f"{name(element)} is not a <select>. Open it and choose with cdp_click.")
-    index = _option_index(options, value)
-    chosen = options[index]
-
-    def read_back() -> Proof:
-        now = document.dom.current(element).value or ""
-        return Proof(now == chosen.label, f"{'it' if now == chosen.label else 'but it'} now shows {quoted(now)}")
-
-    # Choosing "Delete" from a list of actions is a click on that option.
-    intent = document.intent("click", element)
-    option = replace(intent.controls[0], role="option", name=chosen.label)
-    return page_step(
-        document,
-        replace(intent, controls=(*intent.controls, option)),
-        f"chose {quoted(chosen.label)} in {name(element)}",
-        lambda: document.dom.set(element, "selectedIndex", index),
-        read_back,
-    )
-
-
-def _option_index(options: list[Option], value: str) -> int:
-    found = [index for index, option in enumerate(options) if option.value == value]
-    found += [index for index, option in enumerate(options) if plain(option.label) == plain(value)]
-    if not found:
-        listed = ", ".join(quoted(option.label, 60) for option in options[:_MOST_OPTIONS])
-        more = f" and {len(options) - _MOST_OPTIONS} more" if len(options) > _MOST_OPTIONS else ""
-        raise TruehandError("not_found", f"There is no option {quoted(value)}. The options are {listed}{more}.")
-    if options[found[0]].is_disabled:
-        raise TruehandError("failed", f"The option {quoted(options[found[0]].label)} is disabled. Nothing was sent.")
-    return found[0]
+def assigning_step(document: Document, element: DomElement, field: str, value: str | int, option: str = "") -> Step:
+    """Set a property of the element by script. Choosing Delete from a list of actions is a click on that `option`."""
+    intent = document.intent("click" if option else "type", element, text="" if option else str(value))
+    if option:
+        intent = replace(intent, controls=(*intent.controls, replace(intent.controls[0], role="option", name=option)))
+    return page_step(document, intent, "", lambda: document.dom.set(element, field, value))

@@ -1,56 +1,53 @@
 """The driver for the browser's current tab: elements from its DOM, and input through DevTools."""
 
 import contextlib
+import re
 from collections.abc import Iterator
-from dataclasses import replace
 
-from truehand.desktop import writing
-from truehand.desktop.action import Action, Step, acting
+from truehand.browser.elements import PICKER_FORMATS, DomElement
+from truehand.desktop.action import Action, Step
 from truehand.desktop.driver import Caret, Focus
+from truehand.desktop.read_back import is_same_number
 from truehand.desktop.session import Session
+from truehand.desktop.setting.drop_downs import option_named
 from truehand.desktop.targets import Filter
 from truehand.desktop.values import Outcome
 from truehand.desktop.web import tabs
-from truehand.desktop.web.acting import bring_into_view, click_step, name, outcome_of, require_enabled
-from truehand.desktop.web.document import Document, check_query, element_of
+from truehand.desktop.web.acting import assigning_step, bring_into_view, click_step, name, outcome_of, require_enabled
+from truehand.desktop.web.document import Document, element_of
 from truehand.desktop.web.navigation import follow
 from truehand.errors import TruehandError
 from truehand.names import quoted
 from truehand.nodes import Node
 from truehand.safety.intent import Intent
-from truehand.safety.secrets import is_secret_name
+from truehand.sight import matching
+from truehand.sight.scene import Scene
 
 _KEYS = {"\n": "Enter", "\t": "Tab", " ": "Space"}
 
 
-def click(session: Session, selector: str, text: str) -> Outcome:
-    """Click the element that the selector, the text or both mean."""
-    check_query(selector=selector, text=text)
-    with session.holding_input():
-        driver = PageDriver(session, selector)
-        node = driver.find(text)
-        driver.new_text()
-        with acting(session) as action:
-            driver.click(action, node)
-            outcome = driver.outcome(action)
-    # It may be a clock's doing, so it is told but does not count as a change.
-    if outcome.status == "unchanged" and (new := driver.new_text()):
-        return replace(outcome, text=f"{outcome.text}\nOut of view, the page now says {quoted(' '.join(new), 300)}.")
-    return outcome
-
-
-def type_text(session: Session, text: str, selector: str, label: str) -> Outcome:
-    """A field that is named has its text replaced. With none named, the text goes where the caret is."""
-    is_named = bool(selector or label)
-    if is_named or not writing.typeable(text):
-        check_query(selector=selector, label=label)
-    if is_secret_name(selector):
-        session.secrets.add(text)
-    with session.holding_input():
-        driver = PageDriver(session, selector)
-        if not is_named:
-            bring_into_view(driver.document)
-        return writing.type_with(driver, text, into=label if is_named else None, overwrite=is_named)
+def input_in_front(session: Session, target: str, prefer: Filter) -> tuple["PageDriver", Node] | None:
+    """The form control of that name, if the window in front is a page that the DOM reaches and has just one."""
+    if not tabs.is_in_front(session):
+        return None
+    known = session.sight.identities.last_seen(target)
+    is_selector = re.match(r"[#.\[][\w-]|\w+[#\[]", target) is not None
+    # An id is the screen's. Only a colour or a file input, which the screen shows as a button, is better set here.
+    if (len(matching.menu_path(target)) > 1 and not is_selector) or (known and known.role != "button"):
+        return None
+    try:
+        driver = PageDriver(session, target if is_selector else "")
+        element = driver.document.find(
+            *((target, "") if is_selector else ("", known.name if known else target)), prefer
+        )
+    except TruehandError as error:
+        if error.code not in ("not_found", "ambiguous", "covered", "bad_arguments"):
+            raise
+        return None
+    if not (element.input_type or "editable" in element.states):
+        return None
+    bring_into_view(driver.document, element)
+    return driver, driver.document.node(element)
 
 
 class PageDriver:
@@ -59,9 +56,13 @@ class PageDriver:
     def __init__(self, session: Session, selector: str = "") -> None:
         self.session = session
         self._selector = selector
-        self._link = tabs.connect(session)
+        self._link = tabs.connect_to_page(session)
         self.document = Document(self._link)
         """The page as it was last looked at."""
+
+    @property
+    def scene(self) -> Scene:
+        return self.document.scene
 
     def find(self, target: str, prefer: Filter | None = None) -> Node:
         element = self.document.find(self._selector, target, prefer)
@@ -73,7 +74,7 @@ class PageDriver:
             return self.document.node(self.document.dom.current(element_of(node)))
         return None
 
-    def text_in(self, field: Node) -> str | None:
+    def text_in(self, field: Node, *, across_lines: bool = False) -> str | None:
         with self._if_it_answers():
             return self.document.dom.content(element_of(field))
         return None
@@ -122,6 +123,20 @@ class PageDriver:
         else:
             page.type(text)
 
+    def is_assigned(self, node: Node) -> bool:
+        return element_of(node).is_picker or element_of(node).input_type == "select"
+
+    def assign(self, action: Action, node: Node, value: str) -> str:
+        element = element_of(node)
+        require_enabled(element)
+        if element.is_picker:
+            shown = _picker_value(self.document, element, value)
+            action.do(lambda: assigning_step(self._look(), element, "value", shown))
+            return shown
+        index, shown = _option(self.document, element, value)
+        action.do(lambda: assigning_step(self._look(), element, "selectedIndex", index, option=shown))
+        return shown
+
     def outcome(self, action: Action, did: str = "") -> Outcome:
         return outcome_of(action, self._link, did)
 
@@ -142,3 +157,28 @@ class PageDriver:
             yield
         except TruehandError:
             self.session.checkpoint()
+
+
+def _picker_value(document: Document, element: DomElement, value: str) -> str:
+    taken = document.dom.sanitized(element, value.strip())
+    if (
+        is_same_number(taken, value)
+        or taken.replace("T", " ") == value.strip().replace("T", " ")
+        or taken == value.lower()
+    ):
+        return taken
+    if element.input_type == "range":
+        raise TruehandError("bad_arguments", f"{name(element)} cannot be {quoted(value)}. The nearest is {taken}.")
+    example = PICKER_FORMATS[element.input_type]
+    raise TruehandError("bad_arguments", f"{name(element)} takes a value such as {example}, not {quoted(value)}.")
+
+
+def _option(document: Document, element: DomElement, value: str) -> tuple[int, str]:
+    """The index and the text of the option with that value, or else that text."""
+    options = document.dom.options(element) or []
+    by_value = [index for index, option in enumerate(options) if option.value == value]
+    labels = [option.label for option in options]
+    index = by_value[0] if by_value else labels.index(option_named(value, labels))
+    if options[index].is_disabled:
+        raise TruehandError("failed", f"The option {quoted(labels[index])} is disabled. Nothing was sent.")
+    return index, labels[index]

@@ -18,7 +18,7 @@ from truehand.names import quoted
 
 
 def document(session: Session) -> Document:
-    return Document(tabs.connect(session))
+    return Document(tabs.connect_to_page(session))
 
 
 def text(session: Session, selector: str) -> str:
@@ -32,7 +32,7 @@ def text(session: Session, selector: str) -> str:
 def wait_for(session: Session, selector: str, timeout: float) -> tuple[Document, DomElement]:
     """The first match that shows. The page may be replaced meanwhile."""
     check_query(selector=selector)
-    link = tabs.connect(session)
+    link = tabs.connect_to_page(session)
     hidden: list[DomElement] = []
 
     def showing() -> tuple[Document, DomElement] | None:
@@ -58,7 +58,7 @@ def evaluate(session: Session, script: str) -> tuple[Outcome, Any]:
     limits.check_text("javascript", script, limits.TYPED_CHARACTERS)
     if not script.strip():
         raise TruehandError("bad_arguments", "javascript is empty. Give an expression, such as document.title.")
-    link = tabs.connect(session)
+    link = tabs.connect_to_page(session)
     values: list[Any] = []
 
     def resolve() -> Step:

@@ -15,7 +15,7 @@ from truehand.names import quoted
 from truehand.platforms.base import Window
 from truehand.safety import apps
 from truehand.safety.intent import Intent
-from truehand.sight import stack
+from truehand.sight import quirks, stack
 
 if TYPE_CHECKING:
     from truehand.browser.page import Page
@@ -86,6 +86,26 @@ class Link:
                     "covered",
                     "A dialog is open in the browser. See it with read_screen, and answer it with smart_click.",
                 )
+
+
+def connect_to_page(session: Session) -> Link:
+    """For work on the page in front. If another browser shows that, ours would answer for a page that is not meant."""
+    active = stack.active(session.sight.windows())
+    if active and quirks.is_browser(active) and not is_in_front(session):
+        raise TruehandError(
+            "unavailable",
+            f"The browser in front ({quoted(active.app)}) has no debugging port, so the cdp tools cannot reach it. "
+            "Use read_screen, smart_read, smart_click and set_value on it, or navigate_browser to open the page in "
+            "Truehand's own browser.",
+        )
+    return connect(session)
+
+
+def is_in_front(session: Session) -> bool:
+    """Whether the active window is one of the browser that the DOM can be reached in. It starts nothing."""
+    active = stack.active(session.sight.windows())
+    endpoint = session.machine.browser.running() if quirks.is_browser(active) else None
+    return endpoint is not None and any(window.active for window in Link(session, endpoint).windows())
 
 
 def connect(session: Session) -> Link:
