@@ -25,6 +25,7 @@ from truehand.desktop.client import Client
 from truehand.desktop.machine import Machine
 from truehand.desktop.public import checked, public
 from truehand.desktop.session import Session
+from truehand.desktop.setting import controls
 from truehand.desktop.values import Element, Outcome, Screenshot, Table
 from truehand.errors import TruehandError
 from truehand.keys import parse_modifiers
@@ -199,6 +200,16 @@ class Desktop:
         """
         field = into.id if isinstance(into, Element) else into
         return writing.type_text(self._call(), text, into=field, overwrite=replace)
+
+    @public
+    def set_value(self, target: str | Element, value: str | bool | float | Path) -> Outcome:
+        """Leave a control with `value`, and read it back. If it has that already, nothing is sent.
+
+        It sets a field, tick, radio group, drop-down, slider or cell (`B3`). A date is given as `2031-02-03`. A file
+        chooser, or the button that opens one, takes a path.
+        """
+        text = str(value).lower() if isinstance(value, bool) else str(value)
+        return controls.set_value(self._call(), target.id if isinstance(target, Element) else target, text)
 
     @public
     def press(self, key: str, *, repeat: int = 1, hold_ms: int = 0) -> Outcome:

@@ -47,13 +47,15 @@ def choose_by_path(session: Session, target: str, within: Chooser) -> Outcome | 
 
 
 def drawn_beside(label: Node, scene: Scene) -> Node | None:
-    """What pixels read to the right of a label. A flat drop-down reads as mere text, and is given as the box it may be."""
+    """What pixels read to the right of a label. A flat drop-down reads as mere text, so text is given as one."""
     if label.handle is not None or label.role != "text" or scopes.opens_a_menu(label, scene):
         return None
     row = [
         node
         for node in scene.nodes
-        if node.window == label.window and node.box.x >= label.box.right and node.box.y <= label.box.center.y < node.box.bottom
+        if node.window == label.window
+        and node.box.x >= label.box.right
+        and node.box.y <= label.box.center.y < node.box.bottom
     ]
     beside = min((node for node in row if node.role != "shape"), key=lambda node: node.box.x, default=None)
     if beside and beside.role == "text":
@@ -98,7 +100,9 @@ def choose(driver: ScreenDriver, action: Action, box: Node, option: str) -> Chec
         if now is None and box.handle is None:
             # A shorter text no longer reaches the middle of the old one.
             start = box.box._replace(width=box.box.height)
-            now = next((n for n in driver.session.sight.look(stack.front).nodes if n.name and n.box.overlaps(start)), None)
+            now = next(
+                (n for n in driver.session.sight.look(stack.front).nodes if n.name and n.box.overlaps(start)), None
+            )
         if now is None:
             return Proof(False)
         shown = now.value or now.name
