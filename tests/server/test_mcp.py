@@ -82,7 +82,7 @@ async def test_a_server_with_only_home_and_path_shakes_hands_and_names_what_to_s
     env = {"HOME": str(tmp_path), "PATH": os.environ["PATH"]}
     async with over_stdio(env, "--tools", "core") as client:
         listed = {tool.name: tool.annotations for tool in (await client.list_tools()).tools}
-        assert len(listed) == 17 and listed["read_screen"].read_only_hint and listed["smart_click"].destructive_hint
+        assert len(listed) == 19 and listed["read_screen"].read_only_hint and listed["smart_click"].destructive_hint
         assert "consent --accept" in (await client.call_tool("read_screen", {})).content[0].text
         subprocess.run([*COMMAND, "consent", "--accept"], env=env, check=True, capture_output=True)
         assert "DISPLAY" in (await client.call_tool("read_screen", {})).content[0].text
