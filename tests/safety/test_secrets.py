@@ -60,6 +60,10 @@ UNSENT_ROUTES = {
     "in free words": lambda b, s: run(f'somehow log in as ada with the password "{s}"', desktop=b.desktop),
     "under a wrong key": lambda b, s: b.attempt("smart_type", target="Password", txt=s),
     "in broken steps": lambda b, s: b.attempt("batch", steps=json.dumps([typing(s)])[:-1]),
+    "in a broken script": lambda b, s: b.attempt("run_script", code=f"smart_type(target='Password', text={s!r}"),
+    "in a script that ends early": lambda b, s: b.attempt(
+        "run_script", code=f"word = {s!r}\nsmart_click(target='Absent')\nsmart_type(target='Password', text=word)"
+    ),
     "to a missing field": lambda b, s: in_library(lambda: b.desktop.type(s, into="PIN")),
 }
 

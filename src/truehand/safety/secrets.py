@@ -36,6 +36,7 @@ _OFTEN_MISTYPED = ("password", "passphrase")
 _FIELD_ARGUMENTS = ("target", "label", "selector", "name")
 _TYPED_ARGUMENTS = ("text", "value")
 _POSITIONAL = {"set_value": ("target", "value"), "smart_type": ("text", "target")}
+_STRING = re.compile(r"""(["'])((?:\\.|(?!\1)[^\\])*)\1""")
 _MOST_KEPT = 500
 _SHORT = 3
 _WORD_LIKE = 8
@@ -145,16 +146,31 @@ def _mappings_in(value: object) -> Iterator[Mapping[str, Any]]:
 
 
 def _calls_in(code: str) -> Iterator[Mapping[str, Any]]:
-    """The literal arguments of each call in a script, which is parsed here and never run."""
+    """The arguments of each call in a script that are literals or name one. It is parsed here and never run."""
+    code = code[:SCRIPT_CHARACTERS]
     try:
-        tree = ast.parse(code[:SCRIPT_CHARACTERS])
+        nodes = list(ast.walk(ast.parse(code)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
+        # Which text was meant for which field cannot be told, so any text on a field's line may be its value.
+        for line in code.splitlines():
+            texts = (match[2] for match in _STRING.finditer(line))
+            yield from ({"target": line, "text": text} for text in texts if not is_secret_name(text))
         return
-    for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
-        named = {word.arg or "": word.value.value for word in call.keywords if isinstance(word.value, ast.Constant)}
-        unnamed = [each.value for each in call.args if isinstance(each, ast.Constant)]
-        order = _POSITIONAL.get(cast(ast.Name, call.func).id, ())
-        yield dict(zip(order, unnamed, strict=False)) | named
+    variables = {
+        name.id: node.value.value
+        for node in nodes
+        if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
+        for name in node.targets
+        if isinstance(name, ast.Name)
+    }
+
+    def known(argument: ast.expr) -> object:
+        return argument.value if isinstance(argument, ast.Constant) else variables.get(getattr(argument, "id", ""))
+
+    for call in nodes:
+        if isinstance(call, ast.Call) and isinstance(call.func, ast.Name):
+            positional = zip(_POSITIONAL.get(call.func.id, ()), map(known, call.args), strict=False)
+            yield dict(positional) | {word.arg or "": known(word.value) for word in call.keywords}
 
 
 def _matcher(shown_as: Mapping[str, str]) -> tuple[re.Pattern[str], dict[str, str]]:
