@@ -62,6 +62,12 @@ def private_environment(tmp_path_factory):
 
 
 @pytest.fixture
+def no_back_off(monkeypatch):
+    """A model's retries are as many, without the pauses between them."""
+    monkeypatch.setattr("truehand.models.client._LONGEST_PAUSE", 0)
+
+
+@pytest.fixture
 def home(tmp_path, monkeypatch):
     """An empty Truehand home for one test."""
     monkeypatch.setenv("TRUEHAND_HOME", str(tmp_path / "home"))

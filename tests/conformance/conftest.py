@@ -5,7 +5,7 @@ import contextlib
 import pytest
 
 from truehand import platforms
-from truehand.doctor.selftest.witness import Witness
+from truehand.doctor.selftest.own_window import OwnWindow
 from truehand.errors import TruehandError
 
 SWAY_OUTPUTS = {"sway": "resolution 1280x800", "sway-scale-2": "resolution 1600x1200 scale 2"}
@@ -47,13 +47,13 @@ def pytest_runtest_call(item):
 
 
 @pytest.fixture(scope="module")
-def shared_witness(platform):
-    with Witness(platform, patience=20) as witness:
-        yield witness
+def shared_own_window(platform):
+    with OwnWindow(platform, timeout=20) as own_window:
+        yield own_window
 
 
 @pytest.fixture
-def witness(shared_witness):
-    shared_witness.platform.windows.focus(shared_witness.window())
-    yield shared_witness
-    shared_witness.let_go()
+def own_window(shared_own_window):
+    shared_own_window.platform.windows.focus(shared_own_window.window())
+    yield shared_own_window
+    shared_own_window.let_go()

@@ -11,7 +11,7 @@ import pytest
 from tests.support.probes import Probe
 from tests.support.waiting import until
 from truehand.doctor.selftest import checks
-from truehand.doctor.selftest.witness import Witness, find_pad
+from truehand.doctor.selftest.own_window import OwnWindow, find_pad
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point
 
@@ -19,24 +19,24 @@ HANZI = "".join(chr(0x4E00 + 7 * step) for step in range(200))
 
 
 @pytest.mark.parametrize("name", checks.CHECKS)
-def test_the_self_test_check(witness, name):
-    assert checks.CHECKS[name](witness)
+def test_the_self_test_check(own_window, name):
+    assert checks.CHECKS[name](own_window)
 
 
-def test_the_scale_is_the_one_that_the_window_is_drawn_at(witness):
-    pad = witness.pad()
-    monitor = next(monitor for monitor in witness.platform.screen.monitors() if monitor.box.contains(pad.center))
+def test_the_scale_is_the_one_that_the_window_is_drawn_at(own_window):
+    pad = own_window.pad()
+    monitor = next(monitor for monitor in own_window.platform.screen.monitors() if monitor.box.contains(pad.center))
     assert pad.width == pytest.approx(400 * monitor.scale, abs=2)
 
 
-def test_part_of_the_screen_is_captured_from_the_right_place(witness):
-    pad = witness.pad()
+def test_part_of_the_screen_is_captured_from_the_right_place(own_window):
+    pad = own_window.pad()
     around = Box(pad.x - 13, pad.y - 7, pad.width + 30, pad.height + 20)
-    assert find_pad(witness.platform.screen.capture(around)) == pad.within(around)
+    assert find_pad(own_window.platform.screen.capture(around)) == pad.within(around)
 
 
-def test_what_is_on_no_monitor_is_black(witness):
-    screen = witness.platform.screen
+def test_what_is_on_no_monitor_is_black(own_window):
+    screen = own_window.platform.screen
     desktop = Box.around(monitor.box for monitor in screen.monitors())
     pixels = screen.capture(desktop.grown(10))
     assert pixels.shape == (desktop.height + 20, desktop.width + 20, 4)
@@ -45,10 +45,10 @@ def test_what_is_on_no_monitor_is_black(witness):
     assert pixels[..., :3].any()
 
 
-def test_threads_capture_at_once_and_own_their_pictures(witness):
-    pad = witness.pad()
+def test_threads_capture_at_once_and_own_their_pictures(own_window):
+    pad = own_window.pad()
     with ThreadPoolExecutor(4) as pool:
-        first, *others = pool.map(witness.platform.screen.capture, [pad] * 8)
+        first, *others = pool.map(own_window.platform.screen.capture, [pad] * 8)
     first[:] = 0
     assert [find_pad(picture) for picture in others] == [pad.within(pad)] * 7
 
@@ -57,10 +57,10 @@ def test_the_screen_is_not_locked(platform):
     assert platform.screen.locked() is False
 
 
-def test_the_pointer_is_where_it_was_put_or_is_not_told(witness):
-    point = witness.pad().center
-    witness.platform.input.move(point)
-    until(lambda: witness.platform.input.pointer() in (point, None))
+def test_the_pointer_is_where_it_was_put_or_is_not_told(own_window):
+    point = own_window.pad().center
+    own_window.platform.input.move(point)
+    until(lambda: own_window.platform.input.pointer() in (point, None))
 
 
 @pytest.mark.parametrize(
@@ -68,65 +68,65 @@ def test_the_pointer_is_where_it_was_put_or_is_not_told(witness):
     [string.digits + string.ascii_letters + string.punctuation + " ", "Привет Éé ñ ß 😀 a<b>c", HANZI, "aa  ßß\n\n"],
     ids=["ascii", "mixed scripts", "more characters than keys", "repeats"],
 )
-def test_text_arrives_exactly(witness, text):
-    assert checks.typing(witness, text)
+def test_text_arrives_exactly(own_window, text):
+    assert checks.typing(own_window, text)
 
 
-def test_no_text_is_lost_while_the_app_is_paused(witness):
-    app = psutil.Process(witness.pid)
-    witness.clear()
+def test_no_text_is_lost_while_the_app_is_paused(own_window):
+    app = psutil.Process(own_window.pid)
+    own_window.clear()
     resume = threading.Timer(0.3, app.resume)
     app.suspend()
     resume.start()
-    witness.type(HANZI)
+    own_window.type(HANZI)
     resume.join()
-    until(lambda: witness.text == HANZI)
+    until(lambda: own_window.text == HANZI)
 
 
-def test_caps_lock_neither_changes_text_nor_is_changed(witness):
-    if witness.platform.system == "macos":
+def test_caps_lock_neither_changes_text_nor_is_changed(own_window):
+    if own_window.platform.system == "macos":
         pytest.skip("macOS lets no key event turn Caps Lock on")
-    witness.clear()
-    witness.press("capslock")
+    own_window.clear()
+    own_window.press("capslock")
     try:
-        witness.type("MiXed 42 é")
-        witness.press("end")
-        witness.expect("Typing", lambda: witness.text, "MiXed 42 é")
-        assert until(lambda: [event for event in witness.events("key") if event["key"] == "end"])[-1]["caps_lock"]
+        own_window.type("MiXed 42 é")
+        own_window.press("end")
+        own_window.expect("Typing", lambda: own_window.text, "MiXed 42 é")
+        assert until(lambda: [event for event in own_window.events("key") if event["key"] == "end"])[-1]["caps_lock"]
     finally:
-        witness.press("capslock")
+        own_window.press("capslock")
 
 
-def test_typing_leaves_the_clipboard_alone(witness):
-    witness.platform.clipboard.write("kept")
-    checks.typing(witness, "é世" * 50)
-    assert witness.platform.clipboard.read() == "kept"
+def test_typing_leaves_the_clipboard_alone(own_window):
+    own_window.platform.clipboard.write("kept")
+    checks.typing(own_window, "é世" * 50)
+    assert own_window.platform.clipboard.read() == "kept"
 
 
-def test_a_checkpoint_ends_typing_with_no_key_down(witness):
+def test_a_checkpoint_ends_typing_with_no_key_down(own_window):
     def stop_once_text_shows():
-        if witness.text:
+        if own_window.text:
             raise TruehandError("stopped", "Stopped.")
 
-    witness.clear()
+    own_window.clear()
     with pytest.raises(TruehandError, match="Stopped"):
-        witness.platform.input.type("AB" * 50_000, stop_once_text_shows)
-    witness.press("c")
-    until(lambda: witness.text.endswith("c"))
-    assert ("AB" * 49_000).startswith(witness.text[:-1])
+        own_window.platform.input.type("AB" * 50_000, stop_once_text_shows)
+    own_window.press("c")
+    until(lambda: own_window.text.endswith("c"))
+    assert ("AB" * 49_000).startswith(own_window.text[:-1])
 
 
-def test_release_all_lets_go_of_keys_and_buttons(witness):
-    hand, pad = witness.platform.input, witness.pad()
-    witness.clear()
-    witness.forget()
+def test_release_all_lets_go_of_keys_and_buttons(own_window):
+    hand, pad = own_window.platform.input, own_window.pad()
+    own_window.clear()
+    own_window.forget()
     hand.move(Point(pad.x + 50, pad.y + 50))
     hand.button("left", True)
     hand.key("shift", True)
     hand.release_all()
-    until(lambda: witness.events("release"))
-    witness.press("a")
-    witness.expect("A key after the release", lambda: witness.text, "a")
+    until(lambda: own_window.events("release"))
+    own_window.press("a")
+    own_window.expect("A key after the release", lambda: own_window.text, "a")
 
 
 def test_a_long_text_crosses_the_clipboard_whole(platform):
@@ -135,28 +135,28 @@ def test_a_long_text_crosses_the_clipboard_whole(platform):
     assert platform.clipboard.read() == text
 
 
-def test_a_minimized_window_is_listed_and_comes_back(witness):
-    windows, pad = witness.platform.windows, witness.pad()
-    windows.minimize(witness.window())
-    until(lambda: witness.window().minimized and not find_pad(witness.platform.screen.capture(pad)))
-    assert not witness.window().active
-    windows.focus(witness.window())
-    until(lambda: not witness.window().minimized and witness.focused)
-    assert checks.windows(witness)
+def test_a_minimized_window_is_listed_and_comes_back(own_window):
+    windows, pad = own_window.platform.windows, own_window.pad()
+    windows.minimize(own_window.window())
+    until(lambda: own_window.window().minimized and not find_pad(own_window.platform.screen.capture(pad)))
+    assert not own_window.window().active
+    windows.focus(own_window.window())
+    until(lambda: not own_window.window().minimized and own_window.focused)
+    assert checks.windows(own_window)
 
 
-def test_the_focused_window_is_listed_first_and_a_closed_one_goes(witness):
-    windows = witness.platform.windows
+def test_the_focused_window_is_listed_first_and_a_closed_one_goes(own_window):
+    windows = own_window.platform.windows
 
     def order():
-        return [window.pid for window in windows.list() if window.pid in (witness.pid, other.pid)]
+        return [window.pid for window in windows.list() if window.pid in (own_window.pid, other.pid)]
 
-    with Witness(witness.platform, patience=20) as other:
-        for front, back in ((other, witness), (witness, other)):
+    with OwnWindow(own_window.platform, timeout=20) as other:
+        for front, back in ((other, own_window), (own_window, other)):
             windows.focus(front.window())
             until(lambda front=front, back=back: front.focused and not back.focused)
             until(lambda front=front, back=back: order() == [front.pid, back.pid])
-    until(lambda: order() == [witness.pid])
+    until(lambda: order() == [own_window.pid])
 
 
 def test_a_window_is_moved_maximized_restored_and_closed(platform):
@@ -177,8 +177,8 @@ def test_a_window_is_moved_maximized_restored_and_closed(platform):
         until(lambda: probe.process.poll() == 0)
 
 
-def test_an_app_with_nothing_to_do_is_idle(witness):
-    assert witness.platform.windows.wait_idle(witness.window(), 20)
+def test_an_app_with_nothing_to_do_is_idle(own_window):
+    assert own_window.platform.windows.wait_idle(own_window.window(), 20)
 
 
 def test_an_unknown_app_is_not_found(platform):

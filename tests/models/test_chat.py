@@ -71,12 +71,12 @@ def test_an_answer_outside_the_schema_is_an_error(reply):
 
 
 @pytest.mark.parametrize("provider", [None, "anthropic", "openai"])
-def test_a_busy_server_is_tried_again(provider):
+def test_a_busy_server_is_tried_again(provider, no_back_off):
     with ModelServer(Failure(429), Failure(500), Failure(529), {"pick": "a"}) as server:
         assert ask(chat_at(server, provider)).value == {"pick": "a"}
 
 
-def test_retries_are_bounded():
+def test_retries_are_bounded(no_back_off):
     with ModelServer(otherwise=Failure(503, f"overloaded\nfor {KEY}")) as server:
         assert "HTTP 503" in failure_of(server).message
     assert len(server.requests) == 6

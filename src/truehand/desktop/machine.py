@@ -40,7 +40,7 @@ class Traces:
 
 
 @dataclass(frozen=True, slots=True)
-class Connection:
+class OpenDesktop:
     platform: Platform
     sight: Sight
     pointer: Pointer
@@ -61,7 +61,7 @@ class Machine:
         if settings.debug:
             trace.enable()
         self._connect = connect or (lambda: open_platform(settings))
-        self._connection: Connection | None = None
+        self._connection: OpenDesktop | None = None
         self._browser: Browser | None = None
         self._guard = threading.RLock()
         self._cleanup = ExitStack()
@@ -70,7 +70,7 @@ class Machine:
         _let_sigterm_unwind()
 
     @property
-    def connection(self) -> Connection:
+    def connection(self) -> OpenDesktop:
         with self._guard:
             if self._closed:
                 raise TruehandError("unavailable", "This desktop has been closed.")
@@ -98,7 +98,7 @@ class Machine:
             self.programs.close()
             self._cleanup.close()
 
-    def _open(self) -> Connection:
+    def _open(self) -> OpenDesktop:
         with ExitStack() as cleanup:
             platform = self._connect()
             cleanup.callback(platform.close)
@@ -106,7 +106,7 @@ class Machine:
             pointer = Pointer(platform, shared / f"{platform.identity}.pointer")
             cleanup.callback(pointer.close)
             sight = Sight(platform, lambda window: is_denied(window, self.settings.deny_apps))
-            connection = Connection(platform, sight, pointer, InputLock(shared / f"{platform.identity}.lock"))
+            connection = OpenDesktop(platform, sight, pointer, InputLock(shared / f"{platform.identity}.lock"))
             self._cleanup.enter_context(cleanup.pop_all())
         atexit.register(self.close)
         self._cleanup.callback(atexit.unregister, self.close)

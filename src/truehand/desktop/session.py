@@ -12,7 +12,7 @@ from truehand.desktop import trace
 from truehand.desktop.client import Client, Runs, View
 from truehand.desktop.events import Acted, Event, Sending
 from truehand.desktop.held import Held
-from truehand.desktop.machine import Connection, Machine
+from truehand.desktop.machine import Machine, OpenDesktop
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point, Viewport
 from truehand.platforms.base import Platform, Window
@@ -64,7 +64,7 @@ class Session:
         return self.machine.secrets
 
     @property
-    def connection(self) -> Connection:
+    def connection(self) -> OpenDesktop:
         return self.machine.connection
 
     @property

@@ -86,7 +86,7 @@ def test_a_panel_that_opens_late_gets_one_click(book):
     assert "Not clicked again" in server.turns[2].latest
 
 
-def test_malformed_replies_are_recovered_or_corrected(book):
+def test_malformed_replies_are_recovered_or_corrected(book, no_back_off):
     script = (
         Failure(429),
         Failure(500),

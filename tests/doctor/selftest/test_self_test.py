@@ -9,7 +9,7 @@ import pytest
 from tests.support.waiting import until
 from truehand import platforms
 from truehand.doctor.selftest import checks, self_test
-from truehand.doctor.selftest.witness import Witness
+from truehand.doctor.selftest.own_window import OwnWindow
 from truehand.errors import TruehandError
 from truehand.geometry import Point
 
@@ -35,9 +35,9 @@ def platform():
 
 @pytest.fixture(scope="module")
 def shown(platform):
-    with Witness(platform, patience=20) as witness:
-        witness.take_focus()
-        yield witness
+    with OwnWindow(platform, timeout=20) as own_window:
+        own_window.take_focus()
+        yield own_window
 
 
 @pytest.fixture
@@ -47,29 +47,29 @@ def spoil(shown, platform, monkeypatch):
         shown.clear()
         faulty = dataclasses.replace(platform, **{part: Altered(getattr(platform, part), **methods)})
         monkeypatch.setattr(shown, "platform", faulty)
-        monkeypatch.setattr(shown, "patience", 1)
+        monkeypatch.setattr(shown, "timeout", 1)
         return shown
 
     return spoil
 
 
 def test_a_pointer_that_is_three_pixels_off_fails(platform, spoil):
-    witness = spoil("input", move=lambda point: platform.input.move(Point(point.x + 3, point.y)))
+    own_window = spoil("input", move=lambda point: platform.input.move(Point(point.x + 3, point.y)))
     with pytest.raises(TruehandError, match="Sent a left press"):
-        checks.pointer(witness)
+        checks.pointer(own_window)
 
 
 def test_typing_that_drops_characters_fails(platform, spoil):
-    witness = spoil("input", type=lambda text, checkpoint: platform.input.type(text.replace("世", ""), checkpoint))
+    own_window = spoil("input", type=lambda text, checkpoint: platform.input.type(text.replace("世", ""), checkpoint))
     with pytest.raises(TruehandError, match="but the window got"):
-        checks.typing(witness)
+        checks.typing(own_window)
 
 
 def test_an_upside_down_picture_fails_and_nothing_is_clicked(platform, spoil):
-    witness = spoil("screen", capture=lambda box: np.ascontiguousarray(platform.screen.capture(box)[::-1]))
+    own_window = spoil("screen", capture=lambda box: np.ascontiguousarray(platform.screen.capture(box)[::-1]))
     before = platform.input.pointer()
     with pytest.raises(TruehandError, match="not in the picture"):
-        checks.pointer(witness)
+        checks.pointer(own_window)
     assert platform.input.pointer() == before
 
 

@@ -11,7 +11,7 @@ from tests.support.shells import CONSENT, allowed, answering, headless_gnome
 from tests.support.waiting import until
 from truehand import platforms
 from truehand.doctor.selftest import checks
-from truehand.doctor.selftest.witness import Witness
+from truehand.doctor.selftest.own_window import OwnWindow
 from truehand.errors import TruehandError
 from truehand.platforms.wayland import gnome as extension
 from truehand.platforms.wayland import portal
@@ -28,19 +28,19 @@ CHECKS = ["capture", "windows", "pointer", "drag", "scroll", "chords", "typing",
 
 
 @pytest.fixture(scope="module", params=SCREENS)
-def witness(request):
+def own_window(request):
     """The conformance suite has scale 1."""
     size, scale, logical_layout = SCREENS[request.param]
     with headless_gnome(size, scale=scale, logical_layout=logical_layout) as environ, allowed(environ) as gnome:
         (monitor,) = gnome.screen.monitors()
         assert (f"{monitor.box.width}x{monitor.box.height}", monitor.scale) == (size, scale)
-        with Witness(gnome, patience=20) as witness:
-            yield witness
+        with OwnWindow(gnome, timeout=20) as own_window:
+            yield own_window
 
 
 @pytest.mark.parametrize("name", CHECKS)
-def test_the_self_test_check(witness, name):
-    assert checks.CHECKS[name](witness)
+def test_the_self_test_check(own_window, name):
+    assert checks.CHECKS[name](own_window)
 
 
 def test_the_overview_notifications_and_system_dialogs_are_listed_over_the_windows():

@@ -11,7 +11,7 @@ from tests.support.shells import CONSENT, allowed, answering, headless_kde
 from tests.support.waiting import until
 from truehand import platforms
 from truehand.doctor.selftest import checks
-from truehand.doctor.selftest.witness import Witness
+from truehand.doctor.selftest.own_window import OwnWindow
 from truehand.geometry import Box
 from truehand.platforms import permissions
 
@@ -27,17 +27,17 @@ def kde():
 def test_input_and_windows_are_right_on_both_monitors(kde):
     monitors = [monitor.box for monitor in kde.screen.monitors()]
     assert monitors == [Box(0, 0, 1280, 800), Box(1280, 0, 1280, 800)]
-    with Witness(kde, patience=20) as witness:
+    with OwnWindow(kde, timeout=20) as own_window:
         for monitor in monitors:
-            kde.windows.move(witness.window(), witness.window().frame._replace(x=monitor.x + 200, y=100))
-            until(lambda monitor=monitor: monitor.encloses(witness.pad()))
+            kde.windows.move(own_window.window(), own_window.window().frame._replace(x=monitor.x + 200, y=100))
+            until(lambda monitor=monitor: monitor.encloses(own_window.pad()))
             for name in ("windows", "pointer", "drag", "accessibility"):
-                assert checks.CHECKS[name](witness)
+                assert checks.CHECKS[name](own_window)
 
 
 def test_windows_of_one_title_keep_it_and_threads_list_at_once(kde):
-    with Witness(kde, patience=20) as one, Witness(kde, patience=20) as other, ThreadPoolExecutor(4) as pool:
-        assert len(set(pool.map(lambda witness: witness.window().id, [one, other] * 8))) == 2
+    with OwnWindow(kde, timeout=20) as one, OwnWindow(kde, timeout=20) as other, ThreadPoolExecutor(4) as pool:
+        assert len(set(pool.map(lambda own_window: own_window.window().id, [one, other] * 8))) == 2
 
 
 def test_a_second_client_has_its_own_script_and_takes_it_away(kde):

@@ -13,7 +13,7 @@ from tests.support.sway import headless_sway, swaymsg
 from tests.support.waiting import until
 from truehand import platforms
 from truehand.doctor.selftest import checks, self_test
-from truehand.doctor.selftest.witness import Witness
+from truehand.doctor.selftest.own_window import OwnWindow
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point
 from truehand.keys import NAMED_KEYS
@@ -31,48 +31,50 @@ def sway():
 
 
 @pytest.fixture
-def witness(sway):
+def own_window(sway):
     swaymsg(sway.environ, "focus output HEADLESS-1")
-    with Witness(sway, patience=20) as witness:
-        witness.window()
-        yield witness
+    with OwnWindow(sway, timeout=20) as own_window:
+        own_window.window()
+        yield own_window
     swaymsg(sway.environ, f"output HEADLESS-1 {MAIN}")
 
 
-def recentre(witness, output):
-    swaymsg(witness.platform.environ, f"[pid={witness.pid}] move to output {output}, move position center")
+def recentre(own_window, output):
+    swaymsg(own_window.platform.environ, f"[pid={own_window.pid}] move to output {output}, move position center")
 
 
-def test_a_session_that_also_sets_display_gets_wayland_and_a_true_picture(sway, witness):
+def test_a_session_that_also_sets_display_gets_wayland_and_a_true_picture(sway, own_window):
     assert sway.environ["DISPLAY"]
     assert sway.name == "wayland"
-    assert checks.capture(witness)
+    assert checks.capture(own_window)
 
 
-def test_a_monitor_at_a_negative_origin_beside_one_of_another_scale(sway, witness):
+def test_a_monitor_at_a_negative_origin_beside_one_of_another_scale(sway, own_window):
     swaymsg(sway.environ, "output HEADLESS-1 scale 2")
     found = [(monitor.box, monitor.scale) for monitor in sway.screen.monitors()]
     assert found == [(Box(0, 0, 1200, 1200), 2), (Box(-1600, 0, 800, 600), 1)]
-    recentre(witness, "HEADLESS-2")
-    until(lambda: witness.pad().x < 0)
-    assert checks.windows(witness) and checks.pointer(witness)
+    recentre(own_window, "HEADLESS-2")
+    until(lambda: own_window.pad().x < 0)
+    assert checks.windows(own_window) and checks.pointer(own_window)
     with pytest.raises(TruehandError, match="on no monitor"):
         sway.input.move(Point(-100, 10))
 
 
 @pytest.mark.parametrize("setting", ["scale 1.5", "transform 90", "transform 180", "transform flipped-270"])
-def test_a_scaled_or_turned_monitor_is_seen_upright_and_clicked_true(sway, witness, setting):
+def test_a_scaled_or_turned_monitor_is_seen_upright_and_clicked_true(sway, own_window, setting):
     swaymsg(sway.environ, f"output HEADLESS-1 {setting}")
-    recentre(witness, "HEADLESS-1")
-    until(lambda: witness.window().box.encloses(witness.pad()))
-    assert checks.pointer(witness)
+    recentre(own_window, "HEADLESS-1")
+    until(lambda: own_window.window().box.encloses(own_window.pad()))
+    assert checks.pointer(own_window)
 
 
 def test_an_x11_app_takes_clicks_and_any_text(sway):
-    with Witness(sway, toolkits=["tk"], patience=20) as witness:
+    with OwnWindow(sway, toolkits=["tk"], timeout=20) as own_window:
         for check in (checks.windows, checks.pointer, checks.drag, checks.chords, checks.clipboard):
-            assert check(witness)
-        assert checks.typing(witness, "".join(map(chr, range(0x430, 0x450))) + "".join(map(chr, range(0x4E00, 0x4EC8))))
+            assert check(own_window)
+        assert checks.typing(
+            own_window, "".join(map(chr, range(0x430, 0x450))) + "".join(map(chr, range(0x4E00, 0x4EC8)))
+        )
 
 
 def test_a_terminal_takes_text_and_named_keys(sway, tmp_path):
@@ -85,38 +87,38 @@ def test_a_terminal_takes_text_and_named_keys(sway, tmp_path):
     assert (tmp_path / "typed").read_text() == "Héllo, 世界 😀\n"
 
 
-def test_every_named_key_arrives_as_a_key_of_its_own(witness):
-    witness.take_focus()
+def test_every_named_key_arrives_as_a_key_of_its_own(own_window):
+    own_window.take_focus()
     keys = sorted(NAMED_KEYS - {"f5", "menu", "capslock", "f10"})  # These open something, or stay on.
-    witness.press(*keys)
-    until(lambda: len({event["key"] for event in witness.events("key")}) == len(keys))
+    own_window.press(*keys)
+    until(lambda: len({event["key"] for event in own_window.events("key")}) == len(keys))
 
 
-def test_a_frozen_app_is_not_flooded_until_the_compositor_drops_it(sway, witness, monkeypatch):
+def test_a_frozen_app_is_not_flooded_until_the_compositor_drops_it(sway, own_window, monkeypatch):
     monkeypatch.setattr(wayland_input, "_PATIENCE_SECONDS", 0.2)
-    witness.clear()
-    app = psutil.Process(witness.pid)
+    own_window.clear()
+    app = psutil.Process(own_window.pid)
     app.suspend()
     try:
         with pytest.raises(TruehandError, match="ended after 256 of 50,000 characters"):
-            witness.type("Ab" * 25_000)
-        assert not sway.windows.wait_idle(witness.window(), 0.05)
+            own_window.type("Ab" * 25_000)
+        assert not sway.windows.wait_idle(own_window.window(), 0.05)
     finally:
         app.resume()
-    until(lambda: witness.text == "Ab" * 128)
+    until(lambda: own_window.text == "Ab" * 128)
 
 
-def test_a_dialog_is_listed_above_its_parent_with_the_background_last(sway, witness):
-    witness.take_focus()
-    witness.press("f5")
-    dialog = witness.window("Truehand question")
-    assert (dialog.kind, dialog.parent) == ("dialog", witness.window().id)
+def test_a_dialog_is_listed_above_its_parent_with_the_background_last(sway, own_window):
+    own_window.take_focus()
+    own_window.press("f5")
+    dialog = own_window.window("Truehand question")
+    assert (dialog.kind, dialog.parent) == ("dialog", own_window.window().id)
     assert [window.kind for window in sway.windows.list()] == ["dialog", "normal", "desktop", "desktop"]
 
 
-def test_a_closed_window_is_not_found(sway, witness):
-    window = witness.window()
-    witness.process.terminate()
+def test_a_closed_window_is_not_found(sway, own_window):
+    window = own_window.window()
+    own_window.process.terminate()
     until(lambda: window.id not in [each.id for each in sway.windows.list()])
     with pytest.raises(TruehandError, match="has closed"):
         sway.windows.focus(window)
@@ -128,15 +130,15 @@ def test_a_picture_on_the_clipboard_is_no_text(sway):
     assert sway.clipboard.read() is None
 
 
-def test_without_sways_ipc_windows_are_still_listed_and_focused(sway, witness, connect_without, monkeypatch):
+def test_without_sways_ipc_windows_are_still_listed_and_focused(sway, own_window, connect_without, monkeypatch):
     monkeypatch.setattr(sway_ipc, "find_socket", lambda *_: None)
     windows = connect_without(sway.environ).windows
     (first,) = windows.list()
     assert (first.title, first.pid, first.box) == ("Truehand self-test", 0, Box(0, 0, 1200, 1200))
-    with Witness(sway, patience=20):
-        until(lambda: len(windows.list()) == 2 and not witness.focused)
+    with OwnWindow(sway, timeout=20):
+        until(lambda: len(windows.list()) == 2 and not own_window.focused)
         windows.focus(first)
-        until(lambda: witness.focused and windows.list()[0].id == first.id)
+        until(lambda: own_window.focused and windows.list()[0].id == first.id)
     until(lambda: len(windows.list()) == 1)
 
 

@@ -18,18 +18,18 @@ class Check:
 def self_test(platform: Platform) -> Iterator[Check]:
     """Open the window and give each check as it ends. Input goes only where the window is seen to be."""
     from truehand.doctor.selftest.checks import CHECKS
-    from truehand.doctor.selftest.witness import Witness
+    from truehand.doctor.selftest.own_window import OwnWindow
 
     try:
-        witness = Witness(platform)
+        own_window = OwnWindow(platform)
     except TruehandError as error:
         yield Check("launching", False, error.message)
         return
-    with witness:
+    with own_window:
         for name, check in CHECKS.items():
             try:
-                result = Check(name, True, check(witness))
+                result = Check(name, True, check(own_window))
             except TruehandError as error:
                 result = Check(name, False, error.message)
-            witness.let_go()
+            own_window.let_go()
             yield result

@@ -30,7 +30,7 @@ _NAMED_FOR_DOCUMENT = ("group", "text_area")
 _WINDOW_ROLES = ("window", "dialog", "menu", "tooltip")
 
 
-class Step(NamedTuple):
+class PathPart(NamedTuple):
     role: str
     automation_id: str
     name: str
@@ -39,7 +39,7 @@ class Step(NamedTuple):
     """How many siblings look the same. When that changes, no rank can be trusted."""
 
 
-Path = tuple[Step, ...]
+Path = tuple[PathPart, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,7 +141,7 @@ class Walk:
     def _is_neighbour(self, element: Element) -> bool:
         return any(self.dialect.likeness(element, window) for window in self.neighbours)
 
-    def _steps(self, children: list[Element]) -> Iterator[tuple[Step, Element]]:
+    def _steps(self, children: list[Element]) -> Iterator[tuple[PathPart, Element]]:
         kinds = [(self.dialect.role(child), self.dialect.automation_id(child)) for child in children]
         of_kind = Counter(kinds)
         looks = [
@@ -150,5 +150,5 @@ class Walk:
         ]
         twins, seen = Counter(looks), Counter[tuple[str, str, str]]()
         for look, child in zip(looks, children, strict=True):
-            yield Step(*look, seen[look], twins[look]), child
+            yield PathPart(*look, seen[look], twins[look]), child
             seen[look] += 1

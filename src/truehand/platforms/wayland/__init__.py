@@ -27,7 +27,7 @@ from truehand.platforms.wayland.screen import WaylandScreen
 from truehand.platforms.wayland.screencast import Screencast
 from truehand.platforms.wayland.shell import Shell, ShellWindows
 from truehand.platforms.wayland.unplaced import UnplacedWindows
-from truehand.platforms.wayland.wire import Connection, socket_path
+from truehand.platforms.wayland.wire import WaylandConnection, socket_path
 
 _Part = TypeVar("_Part")
 
@@ -36,7 +36,7 @@ def connect(environ: Mapping[str, str]) -> Platform:
     environ = dict(environ)
     path = socket_path(environ)
     with contextlib.ExitStack() as parts:
-        connection = parts.enter_context(contextlib.closing(Connection(path)))
+        connection = parts.enter_context(contextlib.closing(WaylandConnection(path)))
         portal = parts.enter_context(contextlib.closing(Portal(environ)))
         lock = parts.enter_context(contextlib.closing(SessionLock(environ)))
         outputs = _if_able(lambda: Outputs(connection))
@@ -70,14 +70,14 @@ def connect(environ: Mapping[str, str]) -> Platform:
         )
 
 
-def _shell(connection: Connection, environ: Mapping[str, str]) -> Shell | None:
+def _shell(connection: WaylandConnection, environ: Mapping[str, str]) -> Shell | None:
     if connection.names(gnome.PROTOCOL):
         return gnome.GnomeExtension(environ)
     return kwin.KWinScript(environ) if connection.names(kwin.PROTOCOL) else None
 
 
 def _pointer(
-    connection: Connection, outputs: Outputs, portal: Portal, screencast: Screencast, shell: Shell | None
+    connection: WaylandConnection, outputs: Outputs, portal: Portal, screencast: Screencast, shell: Shell | None
 ) -> Pointer:
     if connection.names(virtual_devices.POINTER_MANAGER):
         return virtual_devices.VirtualPointer(connection, outputs)
@@ -86,20 +86,22 @@ def _pointer(
     return GnomePointer(portal, screencast) if shell else PortalPointer(portal, screencast)
 
 
-def _keyboard(connection: Connection, portal: Portal, shell: Shell | None) -> Keyboard:
+def _keyboard(connection: WaylandConnection, portal: Portal, shell: Shell | None) -> Keyboard:
     if connection.names(virtual_devices.KEYBOARD_MANAGER):
         return virtual_devices.VirtualKeyboard(connection)
     return PortalKeyboard(portal, Layout(connection), shell if isinstance(shell, gnome.GnomeExtension) else None)
 
 
-def _clipboard(connection: Connection, portal: Portal) -> Clipboard:
+def _clipboard(connection: WaylandConnection, portal: Portal) -> Clipboard:
     for manager in data_control.MANAGERS:
         if connection.names(manager):
             return data_control.DataControl(connection, manager)
     return PortalClipboard(portal)
 
 
-def _windows(connection: Connection, outputs: Outputs, shell: Shell | None, environ: Mapping[str, str]) -> Windows:
+def _windows(
+    connection: WaylandConnection, outputs: Outputs, shell: Shell | None, environ: Mapping[str, str]
+) -> Windows:
     if shell:
         return ShellWindows(shell, connection, outputs)
     if path := sway.find_socket(connection, environ):

@@ -5,13 +5,13 @@ import threading
 from typing import Any
 
 from truehand.platforms.wayland import pipes
-from truehand.platforms.wayland.wire import Connection, Proxy
+from truehand.platforms.wayland.wire import Proxy, WaylandConnection
 
 MANAGERS = ("ext_data_control_manager_v1", "zwlr_data_control_manager_v1")
 
 
 class DataControl:
-    def __init__(self, connection: Connection, manager: str) -> None:
+    def __init__(self, connection: WaylandConnection, manager: str) -> None:
         self._connection = connection
         self._offers: dict[int, tuple[Proxy, list[str]]] = {}
         self._selection = self._copies = 0

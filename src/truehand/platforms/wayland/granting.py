@@ -7,14 +7,14 @@ from truehand.errors import TruehandError
 from truehand.platforms.permissions import Permission
 from truehand.platforms.wayland import gnome, screencopy, virtual_devices
 from truehand.platforms.wayland.portal import KEYBOARD, POINTER, Portal
-from truehand.platforms.wayland.wire import Connection, socket_path
+from truehand.platforms.wayland.wire import WaylandConnection, socket_path
 
 _REMOTE_DESKTOP, _WINDOWS = "Screen and input", "Windows"
 _INSTEAD_OF_THE_PORTAL = (screencopy.MANAGER, virtual_devices.POINTER_MANAGER, virtual_devices.KEYBOARD_MANAGER)
 
 
 def request(environ: Mapping[str, str]) -> Iterator[Permission]:
-    with contextlib.closing(Connection(socket_path(environ))) as connection:
+    with contextlib.closing(WaylandConnection(socket_path(environ))) as connection:
         needs_portal = not all(map(connection.names, _INSTEAD_OF_THE_PORTAL))
         needs_extension = bool(connection.names(gnome.PROTOCOL))
     if needs_portal:

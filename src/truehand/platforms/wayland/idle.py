@@ -3,12 +3,12 @@
 import time
 
 from truehand.platforms.processes import is_busy, run_count
-from truehand.platforms.wayland.wire import Connection
+from truehand.platforms.wayland.wire import WaylandConnection
 
 _POLL_SECONDS = 0.001
 
 
-def wait_idle(connection: Connection, pid: int, timeout: float) -> bool:
+def wait_idle(connection: WaylandConnection, pid: int, timeout: float) -> bool:
     deadline = time.monotonic() + timeout
     while not _rests(connection, pid):
         if time.monotonic() >= deadline:
@@ -17,7 +17,7 @@ def wait_idle(connection: Connection, pid: int, timeout: float) -> bool:
     return True
 
 
-def _rests(connection: Connection, pid: int) -> bool:
+def _rests(connection: WaylandConnection, pid: int) -> bool:
     """An app also sleeps while it waits for the compositor, so look again once that has caught up."""
     if is_busy(pid):
         return False

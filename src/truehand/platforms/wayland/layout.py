@@ -5,7 +5,7 @@ import os
 from ctypes import POINTER, byref, c_char_p, c_int, c_uint32, c_void_p
 
 from truehand.errors import TruehandError
-from truehand.platforms.wayland.wire import Connection
+from truehand.platforms.wayland.wire import WaylandConnection
 
 _KEYBOARD = 2
 _XKB_TEXT = 1
@@ -15,7 +15,7 @@ _ASCII = {chr(point): point for point in range(0x20, 0x7F)}
 
 
 class Layout:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: WaylandConnection) -> None:
         self._connection = connection
         self._seat = connection.bind("wl_seat")
         self._listening = False

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Point
 from truehand.platforms.base import Monitor
-from truehand.platforms.wayland.wire import Connection, Proxy
+from truehand.platforms.wayland.wire import Proxy, WaylandConnection
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +58,7 @@ def output_at(outputs: Sequence[Output], point: Point) -> Output:
 
 
 class Outputs:
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: WaylandConnection) -> None:
         self._connection = connection
         self._manager = connection.bind("zxdg_output_manager_v1", 2)
         self._bound: dict[int, tuple[Proxy, Proxy]] = {}

@@ -10,7 +10,7 @@ import numpy as np
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Pixels
 from truehand.platforms.wayland.outputs import Output, Outputs
-from truehand.platforms.wayland.wire import Connection, Proxy
+from truehand.platforms.wayland.wire import Proxy, WaylandConnection
 
 MANAGER = "zwlr_screencopy_manager_v1"
 _Y_INVERTED = 1
@@ -56,7 +56,7 @@ def convert(source: Pixels, format: int, into: Pixels) -> None:
 
 
 class Screencopy:
-    def __init__(self, connection: Connection, outputs: Outputs) -> None:
+    def __init__(self, connection: WaylandConnection, outputs: Outputs) -> None:
         self.outputs = outputs.list
         self._connection = connection
         self._manager = connection.bind(MANAGER)

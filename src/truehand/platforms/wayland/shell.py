@@ -19,7 +19,7 @@ from truehand.platforms.base import Window
 from truehand.platforms.processes import process_name
 from truehand.platforms.wayland import idle
 from truehand.platforms.wayland.outputs import Output, Outputs, logical_box
-from truehand.platforms.wayland.wire import Connection
+from truehand.platforms.wayland.wire import WaylandConnection
 
 
 class Shell(Protocol):
@@ -30,7 +30,7 @@ class Shell(Protocol):
 
 
 class ShellWindows:
-    def __init__(self, shell: Shell, connection: Connection, outputs: Outputs) -> None:
+    def __init__(self, shell: Shell, connection: WaylandConnection, outputs: Outputs) -> None:
         self._shell = shell
         self._connection = connection
         self._outputs = outputs

@@ -16,7 +16,7 @@ from truehand.platforms.base import Window
 from truehand.platforms.processes import process_name
 from truehand.platforms.wayland import idle
 from truehand.platforms.wayland.outputs import Output, Outputs, logical_box
-from truehand.platforms.wayland.wire import DEADLINE, Connection
+from truehand.platforms.wayland.wire import DEADLINE, WaylandConnection
 
 _MAGIC = b"i3-ipc"
 _HEADER = struct.Struct("=6sII")
@@ -25,7 +25,7 @@ _RUN_COMMAND, _GET_TREE = 0, 4
 Container = dict[str, Any]
 
 
-def find_socket(connection: Connection, environ: Mapping[str, str]) -> Path | None:
+def find_socket(connection: WaylandConnection, environ: Mapping[str, str]) -> Path | None:
     """This compositor's socket. SWAYSOCK may be missing, or left over from another Sway."""
     pid, uid = connection.peer()
     usual = Path(environ.get("XDG_RUNTIME_DIR", "/tmp"), f"sway-ipc.{uid}.{pid}.sock")
@@ -36,7 +36,7 @@ def find_socket(connection: Connection, environ: Mapping[str, str]) -> Path | No
 
 
 class SwayWindows:
-    def __init__(self, path: Path, connection: Connection, outputs: Outputs, display: str) -> None:
+    def __init__(self, path: Path, connection: WaylandConnection, outputs: Outputs, display: str) -> None:
         self._display = display
         self._connection = connection
         self._path = path

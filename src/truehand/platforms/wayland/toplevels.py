@@ -13,7 +13,7 @@ from truehand.errors import TruehandError
 from truehand.geometry import Box
 from truehand.platforms.base import Window
 from truehand.platforms.wayland.outputs import Output, Outputs
-from truehand.platforms.wayland.wire import Connection, Proxy
+from truehand.platforms.wayland.wire import Proxy, WaylandConnection
 
 MANAGER = "zwlr_foreign_toplevel_manager_v1"
 _MAXIMIZED, _MINIMIZED, _ACTIVATED = 0, 1, 2
@@ -26,7 +26,7 @@ class _Toplevel:
 
 
 class Toplevels:
-    def __init__(self, connection: Connection, outputs: Outputs) -> None:
+    def __init__(self, connection: WaylandConnection, outputs: Outputs) -> None:
         self._connection = connection
         self._outputs = outputs
         self._open: dict[int, _Toplevel] = {}

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from truehand.geometry import Box, Point
 from truehand.platforms.wayland.keymap import CAPS_LOCK, MODIFIER_MASKS, Keymap, Stroke
 from truehand.platforms.wayland.outputs import Outputs, output_at
-from truehand.platforms.wayland.wire import Connection
+from truehand.platforms.wayland.wire import WaylandConnection
 
 POINTER_MANAGER = "zwlr_virtual_pointer_manager_v1"
 KEYBOARD_MANAGER = "zwp_virtual_keyboard_manager_v1"
@@ -25,7 +25,7 @@ def _now() -> int:
 
 
 class VirtualPointer:
-    def __init__(self, connection: Connection, outputs: Outputs) -> None:
+    def __init__(self, connection: WaylandConnection, outputs: Outputs) -> None:
         self._connection = connection
         self._outputs = outputs
         seat = connection.bind("wl_seat")
@@ -59,7 +59,7 @@ class VirtualPointer:
 class VirtualKeyboard:
     """It has its own layout and its own Caps Lock, and the compositor works out no modifier for it."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: WaylandConnection) -> None:
         self._connection = connection
         seat = connection.bind("wl_seat")
         manager = connection.bind(KEYBOARD_MANAGER)

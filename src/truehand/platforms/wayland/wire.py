@@ -58,7 +58,7 @@ def decode(signature: str, body: bytes, descriptors: deque[int]) -> list[Any]:
 class Proxy:
     """An object in the compositor. `heard` keeps the latest arguments of each of its events."""
 
-    def __init__(self, connection: Connection, id: int, interface: str, listener: Listener | None) -> None:
+    def __init__(self, connection: WaylandConnection, id: int, interface: str, listener: Listener | None) -> None:
         self.id = id
         self.interface = INTERFACES[interface]
         self.listener = listener
@@ -88,7 +88,7 @@ def socket_path(environ: Mapping[str, str]) -> Path:
     return path
 
 
-class Connection:
+class WaylandConnection:
     def __init__(self, path: Path) -> None:
         self._socket = socket.socket(socket.AF_UNIX)
         self._socket.settimeout(DEADLINE)

@@ -43,10 +43,10 @@ def find_pad(pixels: Pixels) -> Box | None:
     return None
 
 
-class Witness:
-    def __init__(self, platform: Platform, toolkits: Sequence[str] = ("gtk", "tk"), patience: float = 4.0) -> None:
+class OwnWindow:
+    def __init__(self, platform: Platform, toolkits: Sequence[str] = ("gtk", "tk"), timeout: float = 4.0) -> None:
         self.platform = platform
-        self.patience = patience
+        self.timeout = timeout
         sandbox = platform.sandbox
         temporary = platform.environ["TMPDIR"] if sandbox else tempfile.gettempdir()
         self._folder = tempfile.TemporaryDirectory(
@@ -85,7 +85,7 @@ class Witness:
             self.platform.input.release_all()
 
     def until(self, look: Callable[[], _Found | None], failure: Callable[[], str], seconds: float = 0) -> _Found:
-        deadline = time.monotonic() + (seconds or self.patience)
+        deadline = time.monotonic() + (seconds or self.timeout)
         while not (found := look()):
             if time.monotonic() > deadline:
                 raise TruehandError("failed", failure())
