@@ -8,6 +8,7 @@ from truehand.desktop.operations import Operation, operation_step
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError
+from truehand.safety.secrets import PLACEHOLDER
 
 __all__ = ["Operation", "invoke"]
 
@@ -16,7 +17,8 @@ def invoke(session: Session, find: Callable[[], targets.Found], operation: Opera
     """An element that was seen only as pixels has no accessibility, so the pointer and keys stand in where they can."""
     with session.holding_input():
         node = find().node
-        if node.handle is not None:
+        # A named secret is filled in only as it is typed.
+        if node.handle is not None and not (operation == "set-value" and PLACEHOLDER.search(value)):
             return perform(session, lambda: operation_step(session, find(), operation, value))
         if operation == "set-value":
             return writing.type_text(session, value, into=node.id, overwrite=True)

@@ -52,7 +52,9 @@ def of_state(node: Node, current: Current, state: State, wanted: bool) -> Check:
     return check
 
 
-def of_text(field: Node, text_in: Callable[[Node], str | None], typed: str, *, replaces: bool) -> Check:
+def of_text(
+    field: Node, text_in: Callable[[Node], str | None], typed: str, *, replaces: bool, is_secret: bool = False
+) -> Check:
     """That the field holds `typed` and nothing else, or else holds it once more. Call this before typing."""
     wanted = _as_compared(typed)
     before = "" if replaces else _as_compared(text_in(field) or "")
@@ -66,7 +68,8 @@ def of_text(field: Node, text_in: Callable[[Node], str | None], typed: str, *, r
         # A number box adds its unit, and as many decimals as it keeps.
         is_measure = field.role in ("spinbutton", "slider") or _UNIT.search(field.value or "")
         holds = holds or bool(replaces and is_measure and is_same_number(_UNIT.sub("", now), typed))
-        if is_secret_field(field):
+        # A field that cut a secret short would show a part of it, which no redaction knows.
+        if is_secret or is_secret_field(field):
             return Proof(holds, "" if holds else "but the field holds something else")
         return Proof(holds, f"{'it' if holds else 'but it'} now reads {quoted(_around(typed, now), _LONGEST_SHOWN)}")
 

@@ -9,11 +9,13 @@ from truehand.desktop import describe, keyboard, read_back
 from truehand.desktop.action import Action, Step
 from truehand.desktop.driver import Caret, Driver, Focus, is_field, named
 from truehand.desktop.outcome import Proof
+from truehand.desktop.places import place_of
 from truehand.errors import TruehandError
 from truehand.names import quoted
 from truehand.nodes import MENU_ROLES, TOGGLE_ROLES, Node
 from truehand.safety import activation, tiers
 from truehand.safety.intent import Intent
+from truehand.safety.named_secrets import SecretUse
 from truehand.safety.secrets import is_secret_field
 from truehand.sight import stack
 
@@ -41,8 +43,10 @@ class Typing:
     """
 
     def __init__(self, driver: Driver, action: Action, text: str) -> None:
-        self._driver, self._action, self._text = driver, action, text
-        self._session = driver.session
+        self._driver, self._action, self._session = driver, action, driver.session
+        # The one place where a named secret becomes its value.
+        self._filled = self._session.client.secret_rights.fill(text, self._session.secrets)
+        self._written, self._text = text, self._filled.text
         self._sent = 0
         self._unsure = 0
         """Characters after those that are on their way."""
@@ -69,7 +73,7 @@ class Typing:
             self._action.steps[-1] = replace(self._steps[-1], read_back=None)
         node = field or self._steps[0].node
         place = f" into {named(node)}" if node and (field or node.role not in _PRESSED_ROLES) else ""
-        shown = "a password" if self._is_secret() else quoted(self._text, 60)
+        shown = "a password" if self._is_secret() and not self._filled.spans else quoted(self._written, 60)
         return "; ".join([f"typed {shown}{place}", *self._mismatches])
 
     def _step(self, focus: Focus, caret: Caret | None) -> Step:
@@ -84,6 +88,9 @@ class Typing:
             )
         piece = self._next_piece(focus, rest)
         intent = self._driver.intent(focus, piece)
+        if names := self._filled.names_in(self._sent, self._sent + len(piece)):
+            place = place_of(focus.window, node, focus.scene, intent.url)
+            intent = replace(intent, secrets=tuple(SecretUse(name, place) for name in names))
         _require_a_place_for(rest, intent)
         is_multiline = node is not None and "multiline" in node.states
         keys = () if self._keeps_tabs(node) else ("\t",) if is_multiline else ("\t", "\n")
@@ -91,7 +98,7 @@ class Typing:
         body, check = piece.removesuffix(key), None
         if node and is_field(node) and not focus.is_terminal and (body or caret == "all"):
             text_in = partial(self._driver.text_in, across_lines="\n" in body)
-            check = read_back.of_text(node, text_in, body, replaces=caret == "all")
+            check = read_back.of_text(node, text_in, body, replaces=caret == "all", is_secret=bool(intent.secrets))
 
         def send() -> None:
             self._unread = (node, body, check) if node and check else None
@@ -180,7 +187,7 @@ class Typing:
         sent, total = self._sent, len(self._text)
         if self._unsure > 1:
             return f"between {sent:,} and {sent + self._unsure:,} of {total:,} characters"
-        shown = "" if self._is_secret() or not sent else f" ({quoted(self._text[:sent], 60)})"
+        shown = "" if self._is_secret() or self._filled.spans or not sent else f" ({quoted(self._text[:sent], 60)})"
         return f"{sent + self._unsure:,} of {total:,} characters{shown}"
 
     def _is_secret(self) -> bool:
