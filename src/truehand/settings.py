@@ -88,6 +88,8 @@ class Settings(BaseSettings):
     max_seconds: float = Field(1800, gt=0)
     max_cost: float | None = Field(None, ge=0)
     keep_tabs: bool = False
+    max_runs_mb: float | None = Field(None, gt=0)
+    """Beyond this size, the oldest stored runs are erased."""
 
     @field_validator("sandbox", "virtual")
     @classmethod

@@ -40,7 +40,7 @@ class GiveUp(_Decision):
     """End the run."""
 
     reason: str
-    status: Literal["failed", "unsure"] = "failed"
+    status: Literal["failed", "unsure", "interrupted"] = "failed"
 
 
 @dataclass(frozen=True, slots=True)

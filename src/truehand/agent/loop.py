@@ -3,7 +3,7 @@
 import logging
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from truehand import limits, tools
@@ -19,6 +19,7 @@ from truehand.runs import store
 from truehand.runs.recorder import Frame, Recorder
 from truehand.runs.report import Report, Status, Step, Usage, Verdict
 from truehand.safety import approval
+from truehand.safety.named_secrets import SecretRights
 from truehand.safety.secrets import without_typed
 from truehand.tools import Result
 from truehand.verifier import Verifier
@@ -43,7 +44,13 @@ class Options:
     step: bool = False
     """Ask a person before each action."""
     is_delegated: bool = False
-    """A model handed the task over, and reads the result. It has no flags to pass."""
+    """A model handed the task over, and reads the result. It has no flags to pass, and can approve no secret."""
+    data: tuple[str, ...] = ()
+    """Values that were put into the task from a file."""
+    deciders: Callable[[Progress], Iterator[Decider]] = pipelines.deciders
+    job: str = ""
+    row: int = 0
+    """With `job`, as in the report."""
 
 
 class _End(Exception):
@@ -73,11 +80,13 @@ class Run:
             listeners=list(session.client.listeners),
             on_pause=session.client.on_pause or (lambda is_paused: None),
             runs=None,
+            secret_rights=SecretRights("" if options.is_delegated else task, options.data),
             extra_seconds=lambda: takeover.person_time.seconds - person_seconds,
         )
         self._session = Session(client, session.stop, time.monotonic() + session.settings.max_seconds)
         self._progress = Progress(task=task, session=self._session, dry_run=options.dry_run)
-        self._recorder = Recorder(self._session, task, tuple(check.written for check in options.expect), on_change)
+        expect = tuple(check.written for check in options.expect)
+        self._recorder = Recorder(self._session, task, expect, on_change, job=options.job, row=options.row)
         self._verdict: Verdict | None = None
         self._answer = ""
         self._steps_at_verdict = 0
@@ -124,7 +133,7 @@ class Run:
             progress.verifier = Verifier(progress.task, self._session, self._options.expect, progress.spend)
             progress.at_end.append(self._close_verifier)
         try:
-            for decider in pipelines.deciders(progress):
+            for decider in self._options.deciders(progress):
                 self._follow(decider)
         except _End as end:
             return end

@@ -3,6 +3,7 @@
 import json
 import shutil
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
@@ -14,12 +15,14 @@ from truehand import storage
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.geometry import Pixels, Viewport
-from truehand.runs import liveness, store
+from truehand.runs import liveness, size_limit, store
 from truehand.runs.masking import masked
 from truehand.runs.report import Report, Step
 from truehand.sight import images
 
 _LONGEST_TEXT = 4000
+_MOST_WITHHELD = 20
+"""Of a row's last pictures, each of which waits in memory."""
 
 
 class Frame(NamedTuple):
@@ -40,20 +43,35 @@ class Recorder:
     """Other threads read `report`, so it is only ever set to a masked one, and to an ended one last of all."""
 
     def __init__(
-        self, session: Session, task: str, expect: tuple[str, ...], on_change: Callable[[Report], None]
+        self,
+        session: Session,
+        task: str,
+        expect: tuple[str, ...],
+        on_change: Callable[[Report], None],
+        *,
+        job: str = "",
+        row: int = 0,
     ) -> None:
+        """A row of a job keeps the pictures of its steps only if it goes wrong."""
         self._session = session
         self._on_change = on_change
         self._start = time.monotonic()
         started = datetime.now(UTC).isoformat(timespec="seconds")
         opened = Report(
-            id=store.new_id(), task=task, started=started, pipeline=session.settings.pipeline, expect=expect
+            id=store.new_id(),
+            task=task,
+            started=started,
+            pipeline=session.settings.pipeline,
+            expect=expect,
+            job=job,
+            row=row,
         )
         self.report = masked(opened, session.secrets)
         self._folder = store.folder_of(self.report.id)
         # Shrinking and encoding a picture can overlap the next step.
         self._painter = ThreadPoolExecutor(1, thread_name_prefix="truehand-recorder")
         self._pictures: list[Future[None]] = []
+        self._withheld: deque[Callable[[], None]] | None = deque(maxlen=_MOST_WITHHELD) if row else None
         with ExitStack() as held:
             held.enter_context(liveness.alive(self.report.id))
             self._open_folder()
@@ -78,6 +96,9 @@ class Recorder:
 
     def finish(self, **ending: Any) -> Report:
         with self._held:
+            withheld, self._withheld = self._withheld, None
+            for paint in withheld if withheld and ending["status"] != "verified" else ():
+                self._painter.submit(paint)
             final_image = self._paint("final.jpg", self.frame(), None)
             self._painter.shutdown()
             report = self._updated(final_image=final_image, seconds=self._seconds(), **ending)
@@ -87,6 +108,8 @@ class Recorder:
             except TruehandError as error:
                 so_far = "" if report.message == error.message else f" The run had got this far: {report.message}"
                 report = replace(report, status="failed", message=f"{error} The last whole report remains.{so_far}")
+        if megabytes := self._session.settings.max_runs_mb:
+            size_limit.enforce(megabytes, report.id)
         self.report = report
         self._on_change(report)
         return report
@@ -112,7 +135,10 @@ class Recorder:
                 images.draw_pointer(image, point)
             storage.write_bytes(self._folder / name, images.encode(image))
 
-        self._pictures.append(self._painter.submit(paint))
+        if self._withheld is None:
+            self._pictures.append(self._painter.submit(paint))
+        else:
+            self._withheld.append(paint)
         return name
 
     def _updated(self, **changes: Any) -> Report:

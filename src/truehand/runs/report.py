@@ -123,7 +123,12 @@ class Report:
     answer: str = ""
     """For a task that asks a question."""
     final_image: str | None = None
+    job: str = ""
+    """The id of the `repeat` job that it is a part of."""
+    row: int = 0
+    """Its row in that job's file; 0 for the job's setup."""
 
     def summary(self) -> dict[str, Any]:
         names = ("id", "task", "status", "message", "started", "seconds", "cost_usd", "pipeline")
-        return {name: getattr(self, name) for name in names} | {"steps": len(self.steps)}
+        of_a_job = {"job": self.job, "row": self.row} if self.job else {}
+        return {name: getattr(self, name) for name in names} | {"steps": len(self.steps)} | of_a_job
