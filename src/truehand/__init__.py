@@ -10,15 +10,26 @@ from truehand.errors import TruehandError
 
 if TYPE_CHECKING:
     from truehand.agent.api import run
-    from truehand.desktop.api import Desktop
-    from truehand.desktop.values import Element, Outcome, Screenshot
+    from truehand.desktop.programs import Program
+    from truehand.desktop.values import Element, Outcome, Screenshot, Table, WindowInfo
+    from truehand.library.asynchronous import AsyncDesktop
+    from truehand.library.desktop import Desktop
     from truehand.runs.report import Report
+    from truehand.tools.results import Result
 
-__all__ = ["Desktop", "Element", "Outcome", "Report", "Screenshot", "TruehandError", "run"]
+__all__ = [
+    "AsyncDesktop", "Desktop", "Element", "Outcome", "Program", "Report", "Result", "Screenshot", "Table",
+    "TruehandError", "WindowInfo", "run",
+]  # fmt: skip
 
 # Imported at first use, so that the command line starts quickly.
 _MODULES = {
-    "Desktop": "desktop.api",
+    "AsyncDesktop": "library.asynchronous",
+    "Desktop": "library.desktop",
+    "Program": "desktop.programs",
+    "Result": "tools.results",
+    "Table": "desktop.values",
+    "WindowInfo": "desktop.values",
     "Element": "desktop.values",
     "Outcome": "desktop.values",
     "Screenshot": "desktop.values",

@@ -5,9 +5,10 @@ from contextlib import nullcontext
 
 from truehand import settings
 from truehand.agent.loop import Options, Run
-from truehand.desktop.api import Desktop, session_of
+from truehand.desktop.api import session_of
 from truehand.desktop.conditions import Check
 from truehand.desktop.public import checked
+from truehand.library.desktop import Desktop
 from truehand.runs.report import Report
 
 

@@ -1,6 +1,7 @@
-"""`Desktop`, the library's API: one plain verb an action."""
+"""The library's verbs, one for each action. `Desktop` adds the tools to them."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,15 +19,17 @@ from truehand.desktop import (
     seeing,
     tables,
     targets,
+    web,
     windows,
     writing,
 )
 from truehand.desktop.client import Client
 from truehand.desktop.machine import Machine
+from truehand.desktop.programs import Program
 from truehand.desktop.public import checked, public
 from truehand.desktop.session import Session
 from truehand.desktop.setting import controls
-from truehand.desktop.values import Element, Outcome, Screenshot, Table
+from truehand.desktop.values import Element, Outcome, Screenshot, Table, WindowInfo
 from truehand.errors import TruehandError
 from truehand.keys import parse_modifiers
 from truehand.platforms.base import Button, Direction
@@ -38,13 +41,9 @@ Target = str | Element | tuple[float, float]
 Names = str | Sequence[str] | set[str] | frozenset[str]
 
 
-class Desktop:
-    """The desktop that this process was started on.
-
-    Every action waits for the screen to settle, and returns an `Outcome` that says what it did. Every method raises
-    `TruehandError` when it cannot: `bad_arguments`, `not_found`, `ambiguous`, `stale`, `covered` and `focus_lost` for
-    the request or its target, and `blocked`, `needs_approval`, `denied` and `stopped` for the safety rules.
-    """
+class DesktopVerbs:
+    _stop: threading.Event | None = None
+    """Set on the copy that serves one awaited verb."""
 
     @checked
     def __init__(
@@ -229,6 +228,45 @@ class Desktop:
         return opening.open_app(self._call(), name, str(file))
 
     @public
+    def launch(
+        self,
+        argv: Sequence[str | Path],
+        *,
+        env: Mapping[str, str] | None = None,
+        cwd: str | Path | None = None,
+        timeout: float = opening.LAUNCH_SECONDS,
+    ) -> Program:
+        """Start any program on this desktop, with no shell. `env` is added to the desktop's environment.
+
+        It returns when the program shows a window or ends, or after `timeout` seconds: give 0 for one that does
+        neither. If the program ends badly meanwhile, it raises `failed` with its error output.
+        """
+        return opening.launch(self._call(), list(map(str, argv)), env or {}, None if cwd is None else str(cwd), timeout)
+
+    @public
+    def navigate(self, url: str) -> Outcome:
+        """Open an address in Truehand's browser, starting it if need be, and wait for the page."""
+        return web.navigate(self._call(), url)
+
+    @public
+    def windows(self) -> list[WindowInfo]:
+        """The open windows and dialogs, topmost first."""
+        session = self._call()
+        listed, viewport = stack.applications(session.sight.windows()), session.viewport()
+        session.note_shown(stack.active(listed))
+        return [
+            WindowInfo(
+                title=window.title,
+                app=window.app,
+                pid=window.pid,
+                box=viewport.box_to_image(window.box),
+                active=window.active,
+                minimized=window.minimized,
+            )
+            for window in listed
+        ]
+
+    @public
     def focus(self, window: str) -> Outcome:
         """Bring a window to the front and give it the keys. `window` is part of its title, or its app."""
         session = self._call()
@@ -261,7 +299,7 @@ class Desktop:
         conditions.require(self._call(), conditions.Check(kind, value, target), timeout)
 
     def _call(self, monitor: int | None = None) -> Session:
-        return Session(self._client, monitor=monitor)
+        return Session(self._client, self._stop or threading.Event(), monitor=monitor)
 
 
 def _press(session: Session, button: Button, count: int, modifiers: Names) -> pointer.Press:
@@ -275,6 +313,6 @@ def _place(session: Session, target: Target) -> pointer.Place:
     return pointer.at_point(session, session.to_desktop(*target))
 
 
-def session_of(desktop: Desktop) -> Session:
+def session_of(desktop: DesktopVerbs) -> Session:
     """A new call, for the rest of the package. It is not public."""
     return desktop._call()

@@ -103,6 +103,7 @@ class Programs:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._watched: list[Program] = []
+        self._last_told: tuple[float, list[str]] = (0.0, [])
 
     def start(
         self, platform: Platform, argv: Sequence[str], env: Mapping[str, str] | None = None, cwd: str | None = None
@@ -125,7 +126,13 @@ class Programs:
             self._watched = [program for program in self._watched if program not in ended]
         for program in ended:
             program._release()
-        return [ending_of(program) for program in ended if program.returncode and not program._was_told_to_end]
+        told = [ending_of(program) for program in ended if program.returncode and not program._was_told_to_end]
+        self._last_told = (time.monotonic(), told) if told else self._last_told
+        return told
+
+    def crashes_since(self, moment: float) -> list[str]:
+        """The latest, whether or not they have been told. `moment` is on the monotonic clock."""
+        return self.crashes() or (self._last_told[1] if self._last_told[0] >= moment else [])
 
     def explain(self, error: TruehandError) -> TruehandError:
         """A target is missing, or a wait in vain, because its app has crashed. The error then says so."""

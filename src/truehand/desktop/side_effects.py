@@ -1,4 +1,4 @@
-"""What an action did that the screen may not show: the browser's requests and downloads, and the clipboard."""
+"""What an action did that the screen may not show: requests, downloads, the clipboard, and a crash."""
 
 import time
 from contextlib import suppress
@@ -43,7 +43,8 @@ class SideEffects:
             self._tells_requests |= intent.verb in ("click", "drag", "key", "type", "script")
 
     def collect(self) -> list[SideEffect]:
-        return [*self._in_browser(), *self._on_clipboard()]
+        crashes = map(SideEffect, self._session.machine.programs.crashes())
+        return [*crashes, *self._in_browser(), *self._on_clipboard()]
 
     def _on_clipboard(self) -> list[SideEffect]:
         clipboard = self._session.platform.clipboard

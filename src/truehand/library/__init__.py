@@ -1,0 +1,1 @@
+"""The public `Desktop` and `AsyncDesktop`: the desktop's verbs, and the tools."""
