@@ -25,6 +25,12 @@ if TYPE_CHECKING:
 _REPEATABLE = ("interrupted", "stopped", "failed", "needs_approval", "unsure", "unverified", "verified")
 _TASK_WIDTH = 70
 
+Again = Annotated[
+    list[str] | None,
+    typer.Option("--repeat", metavar="STATUS", help="Run again those that ended so, such as interrupted. Repeatable."),
+]
+StateFolder = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Keep progress here, not in Truehand's home.")]
+
 
 @with_settings("Desktop", "Model", "Limits")
 def fleet(
@@ -32,13 +38,8 @@ def fleet(
     file: Annotated[Path, typer.Argument(help="One task a line, as text or as JSON.", show_default=False)],
     workers: Annotated[int, typer.Option(min=1, max=256, metavar="N", help="How many tasks run at once.")] = 2,
     ray: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Run the tasks on this Ray cluster.")] = None,
-    repeat: Annotated[
-        list[str] | None,
-        typer.Option(metavar="STATUS", help="Run again the tasks that ended so, such as interrupted. Repeatable."),
-    ] = None,
-    state: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Keep progress here, not in Truehand's home.")
-    ] = None,
+    repeat: Again = None,
+    state: StateFolder = None,
     only_list: Annotated[bool, typer.Option("--list", help="Say where each task stands, and run nothing.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the summary, alone, on stdout.")] = False,
 ) -> None:
@@ -46,8 +47,7 @@ def fleet(
     from truehand.fleet import ledger, summary, taskfile
     from truehand.fleet.dispatch import Dispatcher
 
-    if unknown := set(repeat or ()) - set(_REPEATABLE):
-        raise TruehandError("bad_arguments", f"--repeat takes {', '.join(_REPEATABLE)}; not {min(unknown)!r}.")
+    check_statuses(repeat)
     tasks, began = taskfile.read(file), time.monotonic()
     path = ledger.path_for(file, state)
     if only_list:
@@ -66,6 +66,11 @@ def fleet(
     if dispatcher.fault:
         raise dispatcher.fault
     raise typer.Exit(exit_code("stopped") if dispatcher.is_stopped else summary.exit_status(standings))
+
+
+def check_statuses(repeat: list[str] | None) -> None:
+    if unknown := set(repeat or ()) - set(_REPEATABLE):
+        raise TruehandError("bad_arguments", f"--repeat takes {', '.join(_REPEATABLE)}; not {min(unknown)!r}.")
 
 
 def _work(dispatcher: "Dispatcher", progress: "Ledger", due: list["Task"], workers: int, ray: str | None) -> set[str]:
@@ -89,13 +94,13 @@ def _work(dispatcher: "Dispatcher", progress: "Ledger", due: list["Task"], worke
         bar.advance(counter)
 
     # Ray sets a signal handler of its own as it connects, so ours come after.
-    with cluster.connected(ray) if ray else nullcontext(LocalWorker) as start, _on_signals(dispatcher.stop), bar:
+    with cluster.connected(ray) if ray else nullcontext(LocalWorker) as start, on_signals(dispatcher.stop), bar:
         dispatcher.run(due, start, workers, on_end)
     return attempted
 
 
 @contextmanager
-def _on_signals(stop: Callable[[], None]) -> Iterator[None]:
+def on_signals(stop: Callable[[], None]) -> Iterator[None]:
     earlier = {number: signal.signal(number, lambda *_: stop()) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         yield

@@ -11,6 +11,8 @@ from truehand.cli.flags import consenting, with_settings
 from truehand.cli.output import say, say_ending, say_json, say_step
 
 if TYPE_CHECKING:
+    from truehand.desktop.machine import Machine
+    from truehand.desktop.session import Session
     from truehand.runs.report import Report
     from truehand.server.client import ServerClient
     from truehand.settings import Settings
@@ -40,24 +42,29 @@ def run(
 ) -> None:
     """Do one task in this process, and show its steps."""
     from truehand.agent.loop import Options, Run
-    from truehand.desktop.client import Client
     from truehand.desktop.conditions import Check
     from truehand.desktop.machine import Machine
+
+    options = Options(expect=tuple(map(Check.parse, expect or ())), dry_run=dry_run, step=step)
+    settings = consenting(settings)
+    printer = _StepPrinter(err=as_json)
+    with closing(Machine(settings)) as machine:
+        report = Run(task, local_session(machine, settings), options, printer.show).execute()
+    _conclude(report, as_json)
+
+
+def local_session(machine: "Machine", settings: "Settings") -> "Session":
+    """For work in this process, which asks and tells in this terminal."""
+    from truehand.desktop.client import Client
     from truehand.desktop.session import Session
     from truehand.safety.approval import terminal_approvers
 
     def on_pause(is_paused: bool) -> None:
         say("Paused while the pointer moves." if is_paused else "Going on.", err=True)
 
-    options = Options(expect=tuple(map(Check.parse, expect or ())), dry_run=dry_run, step=step)
-    settings = consenting(settings)
-    printer = _StepPrinter(err=as_json)
-    with closing(Machine(settings)) as machine:
-        session = Session(
-            Client(machine=machine, settings=settings, origin="run", approvers=terminal_approvers(), on_pause=on_pause)
-        )
-        report = Run(task, session, options, printer.show).execute()
-    _conclude(report, as_json)
+    return Session(
+        Client(machine=machine, settings=settings, origin="run", approvers=terminal_approvers(), on_pause=on_pause)
+    )
 
 
 @with_settings("Server", "Limits")

@@ -1,1 +1,1 @@
-"""Many tasks, each on a fresh virtual desktop, in local processes or on a Ray cluster."""
+"""Many tasks under one ledger: a file of tasks on fresh virtual desktops, or one task for each row on one desktop."""

@@ -97,7 +97,7 @@ def opened(path: Path) -> Iterator[Ledger]:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock.acquire()
     except Timeout:
-        raise TruehandError("unavailable", "Another `truehand fleet` is at work on this file. Let it end.") from None
+        raise TruehandError("unavailable", "Another Truehand is at work on this file. Let it end.") from None
     except OSError as error:
         raise TruehandError("failed", f"Cannot keep progress in {path.parent}: {error.strerror}.") from error
     try:

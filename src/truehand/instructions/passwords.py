@@ -4,7 +4,7 @@ import re
 
 from truehand.safety.secrets import SECRET_NAME, is_secret_name
 
-_QUOTED = r""""([^"]+)"|“([^”]+)”|(?<!\w)['‘](.+?)['’](?!\w)"""
+_QUOTED = r""""([^"]+)"|“([^”]+)”|⟦([^⟧]+)⟧|(?<!\w)['‘](.+?)['’](?!\w)"""
 _NAME = rf"(?:{SECRET_NAME})(?: (?:field|box|code))?"
 # type "x" into the Password field
 _BEFORE_ITS_FIELD = re.compile(rf"(?:{_QUOTED}) +(?:into|in|as|for) +(?:the |my )?[\"“]?((?:[\w-]+ ?){{1,3}})", re.I)

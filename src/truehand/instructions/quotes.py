@@ -9,6 +9,8 @@ _PAIRS = {
     '"': '"”', "“": '”“"', "”": '”"', "„": '“”"', "'": "'’", "‘": "’'", "‚": "‘’'", "`": "`",
     "«": "»", "»": "«", "「": "」", "『": "』",
 }  # fmt: skip
+_VERBATIM = re.compile("⟦((?:[^⟧]|⟧⟧)*)⟧")
+"""For a value from a file. A backslash escapes nothing in it, and a closing mark is doubled."""
 _APOSTROPHES = "'’"
 _SLOT = "\ue000"
 SLOT = rf"{_SLOT}\d+{_SLOT}"
@@ -29,6 +31,11 @@ class Lifted:
         return re.sub(SLOT, lambda slot: mark + self.strings[int(slot[0].strip(_SLOT))] + mark, text)
 
 
+def quote(value: str) -> str:
+    """So that `lift` gives exactly this value back, whatever it holds and whatever follows it."""
+    return f"⟦{value.replace('⟧', '⟧⟧')}⟧" if '"' in value or value.endswith("\\") else f'"{value}"'
+
+
 @lru_cache(maxsize=16)
 def lift(task: str) -> Lifted:
     outside: list[str] = []
@@ -37,6 +44,11 @@ def lift(task: str) -> Lifted:
     while position < len(task):
         mark = task[position]
         is_apostrophe = mark in _APOSTROPHES and task[max(0, position - 1) : position].isalnum()
+        if verbatim := _VERBATIM.match(task, position):
+            strings.append(verbatim[1].replace("⟧⟧", "⟧"))
+            outside.append(f"{_SLOT}{len(strings) - 1}{_SLOT}")
+            position = verbatim.end()
+            continue
         if mark not in _PAIRS or is_apostrophe:
             outside.append(mark.replace(_SLOT, ""))
             position += 1
