@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from truehand.agent.deciders import skills
 from truehand.agent.deciders.script import ScriptDecider
 from truehand.agent.decisions import Decider, Progress
 
@@ -11,12 +12,15 @@ NO_MODEL = (
 )
 
 
-def deciders(progress: Progress) -> Iterator[Decider]:
+def deciders(progress: Progress, *, may_guess: bool = True) -> Iterator[Decider]:
+    """Without `may_guess`, the chooser is no fallback for a missing model."""
     pipeline = progress.session.settings.pipeline
     if pipeline != "choice":
-        yield ScriptDecider(only_trivial=pipeline == "vision")
+        # A person who recorded plain instructions has shown how they are meant.
+        if not (pipeline == "cascade" and skills.has_recording(progress.task)):
+            yield ScriptDecider(only_trivial=pipeline == "vision")
 
-        from truehand.agent.deciders import chat, skills
+        from truehand.agent.deciders import chat
 
         if pipeline == "cascade":
             yield from skills.deciders(progress)
@@ -27,7 +31,7 @@ def deciders(progress: Progress) -> Iterator[Decider]:
             yield from models
             return
         progress.passes.append(NO_MODEL)
-    if pipeline != "vision":
+    if pipeline == "choice" or (pipeline == "cascade" and may_guess):
         from truehand.agent.deciders import choice
 
         yield from choice.deciders(progress)

@@ -4,7 +4,20 @@ import sys
 
 import typer
 
-from truehand.cli import calling, dashboard, fleet, runs, secrets, serving, setup, skills, tasks, trainer
+from truehand.cli import (
+    calling,
+    dashboard,
+    fleet,
+    record,
+    repeat,
+    runs,
+    secrets,
+    serving,
+    setup,
+    skills,
+    tasks,
+    trainer,
+)
 from truehand.cli.output import exit_code, say
 from truehand.errors import TruehandError
 from truehand.platforms import malloc_tuning
@@ -20,7 +33,7 @@ app = typer.Typer(
 )
 
 for panel, commands in {
-    "Do": (tasks.run, calling.call, fleet.fleet, trainer.trainer),
+    "Do": (tasks.run, record.record, repeat.repeat, calling.call, fleet.fleet, trainer.trainer),
     "Serve": (serving.start, serving.serve, serving.mcp),
     "Talk to the server": (tasks.task, dashboard.dashboard, serving.status, serving.stop),
     "Set up": (setup.doctor, setup.grant, setup.consent),

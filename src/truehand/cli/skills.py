@@ -1,18 +1,13 @@
 """`truehand skills`: what has been learned."""
 
-import json
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from truehand.cli import output
 from truehand.errors import TruehandError
-from truehand.names import quoted
 
-if TYPE_CHECKING:
-    from truehand.agent.deciders.skills.skill import SkillStep
-
-app = typer.Typer(help="List, show and delete the skills learned from verified runs.", no_args_is_help=True)
+app = typer.Typer(help="List, show, export and delete the skills that were recorded or learned.", no_args_is_help=True)
 
 SkillId = Annotated[str, typer.Argument(metavar="ID", help="As `skills list` gives it.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
@@ -37,21 +32,30 @@ def list_skills(as_json: AsJson = False) -> None:
     for row in rows:
         output.say(f"{row['id']}  {row['steps']:>2} steps  {' '.join(str(row['task']).split())}")
     if not rows:
-        output.say("No skills yet. A run that a model does, and that is verified, becomes one.")
+        output.say("No skills yet. `truehand record` makes one, and so does a model's run that is verified.")
 
 
 @app.command()
 def show(skill_id: SkillId, as_json: AsJson = False) -> None:
     """The steps of one skill."""
-    from truehand.agent.deciders.skills import store
+    from truehand.agent.deciders.skills import store, wording
 
     skill = store.load(skill_id)
     if as_json:
         output.say_json({"id": skill_id} | skill.model_dump(mode="json"))
         return
-    output.say(f"{skill.title}\nLearned {skill.learned}")
-    for number, step in enumerate(skill.steps, 1):
-        output.say(f"{number:>3}. {_line(step)}")
+    origin = "Recorded" if skill.is_recorded else "Learned"
+    output.say("\n".join([skill.title, f"{origin} {skill.learned}", *wording.lines(skill)]))
+
+
+@app.command()
+def export(skill_id: SkillId) -> None:
+    """Print a skill as a Python program, which takes its values as arguments."""
+    from truehand.agent.deciders.skills import store
+    from truehand.agent.deciders.skills.export import as_python
+
+    # Python reads its source as UTF-8, whatever the terminal's encoding.
+    typer.echo(as_python(store.load(skill_id)).encode(), nl=False)
 
 
 @app.command()
@@ -61,15 +65,3 @@ def delete(skill_id: SkillId) -> None:
 
     store.delete(skill_id)
     output.say(f"Deleted {skill_id}.")
-
-
-def _line(step: "SkillStep") -> str:
-    parts: list[str] = [step.tool]
-    if step.target:
-        parts.append(f"{step.target.role} {quoted(step.target.name)}")
-        parts += [f"beside {quoted(step.target.beside)}"] if step.target.beside else []
-    if step.args:
-        parts.append(json.dumps(step.args, ensure_ascii=False))
-    if step.window:
-        parts.append(f"in {quoted(step.window.title or step.window.app)}")
-    return " ".join(parts)

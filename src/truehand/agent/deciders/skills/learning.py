@@ -53,6 +53,7 @@ class SkillRecorder:
             or not (is_taught and wording and case)
             or case.evidence.answer
             or not self._is_clean(case)
+            or (self._replayed and self._replayed.is_recorded)
         ):
             return
         try:

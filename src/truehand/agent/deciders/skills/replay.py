@@ -30,6 +30,7 @@ class Replay:
 
     def __init__(self, skill: Skill, values: Sequence[str]) -> None:
         self._id = skill.id
+        self.proof = skill.checks(values)
         self._steps = [step.with_texts(lambda text: templates.fill(text, values)) for step in skill.steps]
         self._decisions: Iterator[Decision] | None = None
 

@@ -11,7 +11,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from truehand.agent.deciders.skills import templates
-from truehand.desktop.conditions import Check
+from truehand.desktop.conditions import KINDS, Check
 
 FORMAT = 1
 _TEXT_ARGUMENTS = ("text", "url", "name", "value", "target", "file")
@@ -109,6 +109,8 @@ class Skill(_Stored):
     """What code checks after a replay. If there is none, a model judges it."""
     learned: str
     """ISO 8601, in UTC."""
+    is_recorded: bool = False
+    """A person showed it, so no model's run replaces it."""
 
     @property
     def id(self) -> str:
@@ -120,11 +122,22 @@ class Skill(_Stored):
         return templates.fill(self.task, [self.fixed.get(number, f"{{{number}}}") for number in numbers])
 
     def checks(self, values: Sequence[str]) -> tuple[Check, ...]:
-        """Its proof, for a task with these quoted values."""
+        """Its proof, for a task with these quoted values. That an empty one shows somewhere cannot be checked."""
         filled = (
             (kept.kind, templates.fill(kept.value, values), templates.fill(kept.target, values)) for kept in self.proof
         )
-        return tuple(Check(*fields) for fields in filled)
+        return tuple(Check(*fields) for fields in filled if fields[1].strip() or KINDS[fields[0]].may_be_empty)
+
+    def only_fills_a_field(self, number: int) -> bool:
+        """Whether that parameter is nothing but the whole value of named fields, so that any text will do for it."""
+        return all(
+            step.tool in ("set_value", "smart_type")
+            and (step.target or step.args.get("target"))
+            and [text for text in step.templates if number in templates.places(text)] == [f"{{{number}}}"]
+            and f"{{{number}}}" in (step.args.get("value"), step.args.get("text"))
+            for step in self.steps
+            if any(number in templates.places(text) for text in step.templates)
+        )
 
     @model_validator(mode="after")
     def _places_exist(self) -> Self:

@@ -65,11 +65,14 @@ def _fits(skill: Skill, wording: templates.Wording) -> bool:
     words = zip(re.findall(r"\w+", skill.task), re.findall(r"\w+", wording.template), strict=False)
     if any(old != new and old in typed for old, new in words):
         return False
+    return all(_takes(skill, number, value) for number, value in enumerate(wording.values, 1))
+
+
+def _takes(skill: Skill, number: int, value: str) -> bool:
+    if number in skill.fixed:
+        return value == skill.fixed[number]
     # A tab or a newline is a key press, which would take the steps somewhere else.
-    return all(
-        value == skill.fixed[number] if number in skill.fixed else value.strip() and not re.search(r"[\t\r\n]", value)
-        for number, value in enumerate(wording.values, 1)
-    )
+    return not re.search(r"[\t\r\n]", value) and bool(value.strip() or skill.only_fills_a_field(number))
 
 
 def _is_id(text: str) -> bool:
