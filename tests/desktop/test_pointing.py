@@ -188,6 +188,8 @@ def test_positions_refer_to_the_monitor_last_shown(tmp_path):
 
 def test_a_dead_link_is_unchanged_though_the_browser_shows_its_address(bench):
     with Pages() as pages:
-        bench.call("navigate_browser", url=pages.add('<a href="/away" onclick="tell(1); return false">Dead link</a>'))
+        page = '<a href="/away" onclick="window.clicks = 1; return false">Dead link</a>'
+        bench.call("navigate_browser", url=pages.add(page))
         outcome = bench.desktop.click("Dead link")
-        assert (outcome.status, pages.told) == ("unchanged", [1]), outcome.text
+        assert outcome.status == "unchanged", outcome.text
+        assert bench.call("cdp_evaluate", javascript="window.clicks").bare_text == "1"

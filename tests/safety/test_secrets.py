@@ -46,6 +46,7 @@ ROUTES = {
     "by name": lambda b, s: b.call("smart_type", target="Password", text=s, replace=True),
     "at the focus": lambda b, s: (b.desktop.click("Password"), b.call("type_text", text=s)),
     "after a tab": lambda b, s: b.call("smart_type", target="Email", text=f"ada\t{s}"),
+    "as a value": lambda b, s: b.call("set_value", target="Password", value=s),
     "by accessibility": lambda b, s: b.call("invoke_element", name="Password", action="set-value", value=s),
     "in a batch": lambda b, s: b.call("batch", steps=[typing(s)]),
     "in a batch as a string": lambda b, s: b.call("batch", steps=json.dumps([typing(s)])),
@@ -74,7 +75,7 @@ def test_a_secret_sent_by_any_route_is_in_no_result_report_log_or_skill(bench, f
     for route, send in (ROUTES | UNSENT_ROUTES).items():
         core, secret = new_secret(rng)
         told = [send(bench, secret)]
-        assert form.text("Password").endswith(secret) == (route in ROUTES), route
+        assert (secret in form.text("Password")) == (route in ROUTES), route
         # It outlasts the call, so it is masked even where the app shows it.
         form.order("status", f"Wrong: {secret}")
         known = [bench.call("read_screen"), bench.desktop.read()] if route in ROUTES and form.toolkit == "gtk" else []

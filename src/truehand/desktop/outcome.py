@@ -105,7 +105,9 @@ def outcome_of(viewport: Viewport, did: str, target: Node | None, point: Point |
         altered=elements(changes.altered),
     )
     headline = f"{result.status}: {did}" + (f"; {proof.detail}." if proof and proof.detail else ".")
-    if result.status == "unchanged":
+    if result.status == "unchanged" and proof and not point and scene.focused and "password" in scene.focused.states:
+        headline += " A password cannot be read back, and a full field looks the same after more of it."
+    elif result.status == "unchanged":
         seen = "It took the focus, but nothing else happened" if only_focused else "Nothing happened on screen"
         unseen = "It may still have worked, or be slow: check before you repeat it."
         headline += f" {seen}. {unseen if evidence.is_command else 'If the app may be slow, use wait_for.'}"
