@@ -38,6 +38,7 @@ _AUTOMATION_TYPES: dict[str, Collection[str]] = {
 # Letters that OCR takes for one another.
 _LOOKALIKES = str.maketrans("il|1!0o5", "lllllOOs", " ")
 _MISREAD_RATIO = 85
+_NEIGHBOUR_LINES = 5
 # A letter or digit of a script that puts spaces between its words: not Thai, Chinese or Japanese.
 _IN_A_WORD = r"[^\W_\u0e00-\u0e7f\u3040-\u9fff]"
 
@@ -73,6 +74,7 @@ def best(target: str, nodes: Sequence[Node]) -> list[Node]:
         lambda: [node for node in nodes if target == node.automation_id or wanted == plain(node.description)],
         lambda: [node for node in nodes if node.value and wanted == plain(node.value)],
         lambda: _misread(wanted, nodes),
+        lambda: _without_first_letter(wanted, nodes),
         lambda: _partial(wanted, nodes),
         lambda: _partial(name, of_role) if name else [],
     )
@@ -121,7 +123,7 @@ def _named(name: str, nodes: Sequence[Node], as_written: str) -> list[Node]:
 
 
 def _misread(wanted: str, nodes: Sequence[Node]) -> list[Node]:
-    """OCR may get a letter wrong. It does not add or drop letters, and other numbers mean other things."""
+    """OCR may get a letter wrong. Other lengths and other numbers mean other things."""
 
     def could_be(name: str) -> bool:
         if name.translate(_LOOKALIKES) == wanted.translate(_LOOKALIKES):
@@ -132,6 +134,27 @@ def _misread(wanted: str, nodes: Sequence[Node]) -> list[Node]:
         return (name[0], name[1:]) == ("e", wanted[1:]) or fuzz.ratio(name, wanted) >= _MISREAD_RATIO
 
     return [node for node in nodes if node.source != "accessibility" and node.name and could_be(plain(node.name))]
+
+
+def _without_first_letter(wanted: str, nodes: Sequence[Node]) -> list[Node]:
+    """OCR may lose a menu item's first letter to its underline or its icon.
+
+    The rest then starts in lower case, and a letter's width further in than the items around it. `Review` does
+    neither, so it is not taken for `Preview`.
+    """
+    lines = [node for node in nodes if node.source == "ocr" and node.name]
+
+    def is_indented(node: Node) -> bool:
+        box = node.box
+        return any(
+            other.window == node.window
+            and other.name[0].isupper()
+            and 0 < abs(other.box.y - box.y) <= _NEIGHBOUR_LINES * other.box.height
+            and 0.25 * other.box.height <= box.x - other.box.x <= 1.3 * other.box.height
+            for other in lines
+        )
+
+    return [n for n in lines if n.name[0].islower() and plain(n.name) == wanted[1:] and is_indented(n)]
 
 
 def _partial(wanted: str, nodes: Sequence[Node]) -> list[Node]:

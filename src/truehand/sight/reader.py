@@ -133,7 +133,10 @@ class Sight:
         covers = [over.frame for over in stack.above(scene.windows, window)] + skipped
 
         def read(pixels: Pixels, surface: Hashable, hidden: Sequence[Box]) -> list[Node]:
-            return self._pixel_reader.read(pixels, surface, hidden)
+            found = self._pixel_reader.read(pixels, surface, hidden)
+            # A menu has the frame of a text area, and a stroke in one of its icons can pass for a caret.
+            is_menu = window.kind == "popup" and any(node.value and "multiline" in node.states for node in found)
+            return self._pixel_reader.read_text(pixels, surface, hidden) if is_menu else found
 
         def capture(box: Box) -> Pixels:
             pixels = self.capture(box)

@@ -71,7 +71,7 @@ class Walk:
     def _is_shut(self, item: Item) -> bool:
         """Menus hold most of an app's objects."""
         no_popup = not any(window.kind == "popup" for window in self.windows)
-        return item.is_menu_title and item.toolkit == "gtk3" and no_popup and not item.states & Is.SELECTED
+        return item.is_menu_title and item.toolkit in ("gtk3", "gail") and no_popup and not item.states & Is.SELECTED
 
     def admit(self, item: Item, surface: Surface) -> bool:
         """Places the item, and says whether it or anything in it may show."""
@@ -94,6 +94,8 @@ class Walk:
                 large_containers.column_headers(item), large_containers.cells_in_view(item, surface.placement, view)
             )
             return headers + cells
+        if item.is_menu_title and item.toolkit == "gail":
+            return await self._gtk2_menu_items(item, surface)
         if item.child_count > large_containers.CROWD:
             view = surface.window.box if may_float(item) else surface.clip.intersect(item.box)
             remotes = await large_containers.children_in_view(item, surface.placement, view)
@@ -102,6 +104,17 @@ class Walk:
         else:
             remotes = await item.remote.children()
         return await self._showing(item, remotes, surface)
+
+    async def _gtk2_menu_items(self, title: Item, surface: Surface) -> list[Item]:
+        """In GIMP no menu item says that it shows, and each keeps its place after its menu has closed."""
+        assert title.parent
+        if await title.parent.remote.find("Selection.GetSelectedChild", "i", 0) != title.remote:
+            return []
+        title.states |= Is.SELECTED
+        items = [item for item in await fetch_all(await title.remote.children(), title) if item.extents.area]
+        for item in items:
+            item.states |= Is.SHOWING
+        return items if self._popup_surface(title, items, surface).window != surface.window else []
 
     async def _showing(self, item: Item, remotes: list[Remote], surface: Surface) -> list[Item]:
         if (len(remotes) <= _FEW or item.role == Role.SCROLL_PANE) and not item.web:
