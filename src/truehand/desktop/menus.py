@@ -83,8 +83,14 @@ def _walk(session: Session, path: list[str], within: Chooser, timeout: float) ->
         ):
             action.refocus(aim.window)
 
-        if not ("selected" in aim.node.states and _popups(aim.scene.windows)):
-            action.do(lambda: replace(pointer.click_step(session, title(), pointer.Press()), read_back=None))
+        def click_title() -> Step:
+            return replace(pointer.click_step(session, title(), pointer.Press()), read_back=None)
+
+        was_open = bool(_popups(aim.scene.windows))
+        if not (was_open and "selected" in aim.node.states):
+            action.do(click_title)
+            if was_open and _is_menu_item(aim.node) and not _popups(session.sight.windows()):
+                action.do(click_title)  # The first click only closed the menu that was open.
         try:
             for depth, name in enumerate(path[1:], 2):
                 read_back = _toggled(session, aim.window, entry) if depth == len(path) else None

@@ -35,15 +35,21 @@ def of_window(session: Session, scene: Scene, window: Window) -> Text:
     if any(node.table and node.table.is_sheet for node in nodes):
         return Text(of_nodes(session, scene, nodes), "what shows (read_table gives the whole sheet)")
     live = session.platform.accessibility.document(window) if any(node.handle for node in nodes) else None
-    path = _local_path(live.address) if live else _file_shown_in(window)
+    in_view = live.text if live and live.only_in_view else ""
+    path = _local_path(live.address) if live and not in_view else _file_shown_in(window)
     if path and path.lower().endswith(_VIEWED_SUFFIXES):
         name = quoted(path.replace("\\", "/").rpartition("/")[2])
         try:
             if text := _with_sections(documents.read(session.platform.host_path(path))):
+                if in_view:
+                    text = f"{in_view}\n[all slides as last saved, without the changes since]\n{text}"
+                    return Text(text, f"the slides in view now, then the file {name} as it was last saved")
                 return Text(text, f"the file {name}, as it was last saved")
             showing = f"what shows (the file {name} holds no text)"
         except documents.Unreadable as error:
             showing = f"what shows (the file {name} {error})"
+    elif in_view:
+        return Text(in_view, "the slides in view (the others can be read once they are saved)")
     elif live and live.text.strip():
         kind = "the page" if live.address else "the document"
         return Text(live.text, kind if live.is_whole else f"as much of {kind} as was read in time")

@@ -93,6 +93,8 @@ class DocumentText:
     """Its URL, where the app tells it."""
     is_whole: bool = True
     """False if the time ran out before its end."""
+    only_in_view: bool = False
+    """The app tells nothing of what is out of view, as with slides."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from truehand.geometry import Point
 from truehand.nodes import Node
 from truehand.platforms.base import Window
-from truehand.sight import stack
+from truehand.sight import quirks, stack
 from truehand.sight.scene import Scene
 
 _CLOCK = re.compile(r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?")
@@ -72,6 +72,8 @@ def between(old: Scene, new: Scene) -> Changes:
     def is_news(node: Node) -> bool:
         if node.table and node.table.is_sheet:  # Which blank cells are listed depends on where the others are.
             return bool(node.value)
+        if quirks.is_pointer_position(node, (now.get(node.window) or was[node.window]).box):
+            return False
         return node.role not in ("scrollbar", "canvas") and not (is_clock(node) and _clock_face(node) in ticked)
 
     def shift(first: Node, second: Node) -> Point:
@@ -94,13 +96,19 @@ def between(old: Scene, new: Scene) -> Changes:
         activated=new_active if new_active and (not old_active or old_active.id != new_active.id) else None,
         appeared=tuple(filter(is_news, appeared)),
         went=tuple(filter(is_news, went)),
-        altered=tuple(b for a, b in same if (a.value, a.states - {"focused"}) != (b.value, b.states - {"focused"})),
+        altered=tuple(b for a, b in same if _is_altered(a, b)),
         restated=frozenset(b.id for a, b in same if a.value == b.value and a.states != b.states),
         lost={b.id: gone for a, b in same if (gone := a.states - b.states - {"focused"})},
         moved=tuple(b for _, b in same if b.id in shifts),
         shifts=shifts,
         focused=focused if focused and (not old.focused or old.focused.id != focused.id) else None,
     )
+
+
+def _is_altered(old: Node, new: Node) -> bool:
+    if old.role != new.role:  # A paragraph took or lost the caret.
+        return (old.value or old.name).split() != (new.value or new.name).split()
+    return (old.value, old.states - {"focused"}) != (new.value, new.states - {"focused"})
 
 
 def _clock_face(node: Node) -> tuple[int, str]:

@@ -18,6 +18,8 @@ from truehand.platforms.base import Window
 REMEMBERED = 20_000
 _REMEMBERED_WINDOWS = 32
 _JITTER = 12  # Pixels by which OCR may move a box between reads.
+_OTHER_ROLE = {"text": "textbox", "textbox": "text"}
+"""A document's paragraph is a textbox while it has the caret, and a text otherwise."""
 
 
 class _Known(NamedTuple):
@@ -45,17 +47,20 @@ class Identities:
         if (last := self._last_call) and last[1:3] == (window.id, window.box) and _are_same(last[0], nodes):
             return last[3]
         rows = _row_labels(nodes)
-        keys, places = _keys(nodes, rows, window), _places(nodes, rows)
-        names, present = Counter((node.role, node.name, node.table or node.box.x) for node in nodes), set(keys)
+        names = Counter((node.role, node.name, node.table or node.box.x) for node in nodes)
+        twins = [names[node.role, node.name, node.table or node.box.x] > 1 for node in nodes]
+        keys, places = _keys(nodes, rows, window), _places(nodes, rows, twins)
+        present = set(keys)
         with self._lock:
             before = self._places.pop(window.id, {})
             named = []
-            for node, row, key, place in zip(nodes, rows, keys, places, strict=True):
-                has_twin = names[node.role, node.name, node.table or node.box.x] > 1
+            for node, row, key, place, has_twin in zip(nodes, rows, keys, places, twins, strict=True):
                 known = self._known.pop(key, None)
                 if known is None and place and before.get(place, key) not in present:
                     # Some toolkits make a control's accessible object anew whenever they redraw it.
                     known = self._known.pop(before[place], None)
+                if known is None and (old := before.get((_OTHER_ROLE.get(node.role), node.handle))):
+                    known = self._known.pop(old, None)
                 if known and (has_twin or known.has_twin) and known.row and row and known.row != row:
                     # A list has reused the widget for another row. The old id is kept, to be told as stale.
                     self._known[known.node.id], known = known, None
@@ -67,6 +72,9 @@ class Identities:
                 self._latest[fresh.id] = fresh
                 named.append(fresh)
             self._places[window.id] = {place: key for place, key in zip(places, keys, strict=True) if place}
+            for node, key in zip(nodes, keys, strict=True):
+                if node.role in _OTHER_ROLE and node.handle is not None:
+                    self._places[window.id][node.role, node.handle] = key
             while len(self._known) > REMEMBERED:
                 del self._latest[self._known.popitem(last=False)[1].node.id]
             if len(self._places) > _REMEMBERED_WINDOWS:
@@ -102,15 +110,18 @@ def _keys(nodes: Sequence[Node], rows: list[str], window: Window) -> list[Hashab
     return unique
 
 
-def _places(nodes: Sequence[Node], rows: list[str]) -> list[Hashable | None]:
+def _places(nodes: Sequence[Node], rows: list[str], twins: list[bool]) -> list[Hashable | None]:
     """All that shows of each node. None in a web page, where a new object is truly a new element."""
     pages = [node.box for node in nodes if node.role == "document"]
-    return [
-        None
-        if node.handle is None or any(page.encloses(node.box) for page in pages)
-        else (node.role, node.name, node.box, row)
-        for node, row in zip(nodes, rows, strict=True)
-    ]
+
+    def place(node: Node, row: str, has_twin: bool) -> Hashable | None:
+        if node.handle is None or any(page.encloses(node.box) for page in pages):
+            return None
+        if node.role == "option" and node.name and not (has_twin or node.table):
+            return node.role, node.name, node.box.x  # Its name tells it from the rest of its list, wherever it moves.
+        return node.role, node.name, node.box, row
+
+    return list(map(place, nodes, rows, twins))
 
 
 def _row_labels(nodes: Sequence[Node]) -> list[str]:

@@ -14,6 +14,8 @@ from truehand.nodes import Node
 from truehand.platforms.base import Window
 
 _LINK_PREVIEW_HEIGHT = 48
+_STATUS_BAR_HEIGHT = 32
+_POINTER_POSITION = re.compile(r"-?[\d.]+, -?[\d.]+|-?[\d.,]+ / -?[\d.,]+ 0[.,]00 x 0[.,]00")
 _BROWSERS = re.compile(r"chrom(?:e|ium)|firefox|msedge|microsoft.edge|safari|brave|\bopera\b|vivaldi|epiphany", re.I)
 
 CHOOSER_ATTEMPTS = 2
@@ -34,6 +36,12 @@ def link_previews(nodes: Sequence[Node]) -> list[Node]:
     return [
         node for node in nodes if node.role == "text" and any(map(node.box.contains, corners)) and " " not in node.name
     ]
+
+
+def is_pointer_position(node: Node, window: Box) -> bool:
+    """GIMP, Impress and Draw show in their status bars where the pointer is, so that every click changes a text."""
+    is_in_status_bar = node.role == "text" and node.box.y >= window.bottom - _STATUS_BAR_HEIGHT
+    return is_in_status_bar and _POINTER_POSITION.fullmatch(node.name) is not None
 
 
 def late_default_buttons(nodes: Sequence[Node]) -> list[Node]:

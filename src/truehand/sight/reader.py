@@ -91,6 +91,7 @@ class Sight:
             told = [node for node in tree.nodes if node.window == window.id and not _is_blank_text(node)]
             previews = quirks.link_previews(told)
             drawn = self._read_unexplained(scene, window, told, [node.box.grown(8) for node in previews])
+            told, drawn = undescribed.with_drawn_choices(told, drawn)
             # A tree cannot tell a drawing from an empty margin. One in which nothing is found is left out.
             told = [node for node in told if node not in previews and not _is_blank_canvas(node, drawn)]
             merged = tie_labels(told + drawn)
@@ -115,9 +116,15 @@ class Sight:
 
     def current(self, node: Node, scene: Scene) -> Node | None:
         """The same control as it is now; None if it is gone."""
-        if node.handle is None:
+
+        def looked_up() -> Node | None:
             return self.look(lambda ws: [w for w in ws if w.id == node.window], thorough=scene.thorough).node(node.id)
+
+        if node.handle is None:
+            return looked_up()
         fresh = self._platform.accessibility.refresh(node)
+        if fresh and undescribed.hides_its_choice(fresh) and (drawn := looked_up()):
+            fresh = replace(fresh, value=drawn.value, confidence=drawn.confidence)
         self.trees.check(node, fresh)
         return fresh and replace(fresh, id=node.id, window=node.window, name=fresh.name or node.name)
 

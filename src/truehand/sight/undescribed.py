@@ -21,6 +21,7 @@ ReadPixels = Callable[[Pixels, Hashable, Sequence[Box]], list[Node]]
 _THINNEST_CANVAS = 30
 """A thinner one is a ruler, a swatch or a separator."""
 _EDGE = 24
+_FRAME = 4
 _SMALLEST_THING, _LARGEST_THING = 10, 64
 _BAND_MARGIN = 10
 _MOST_BANDS = 12
@@ -38,24 +39,25 @@ def read(
 ) -> list[Node]:
     """What is drawn in `area` of a window, outside `covers`, and is not among the nodes that its tree `told`.
 
-    That is all of it if there is no tree or the read is `thorough`. Else it is its canvases, and the bands of a web
-    page in which something small is drawn that no element accounts for.
+    That is all of it if there is no tree or the read is `thorough`. Else it is its canvases, the drop-downs that do not
+    tell their choice, and the bands of a web page in which something small is drawn that no element accounts for.
     """
     explained = [node.box for node in told if node.role not in CONTAINER_ROLES and node.role != "img"]
     is_whole = thorough or not told
     surfaces: list[tuple[Box, Hashable]] = [(area, None)] if is_whole else _canvases(told)
     surfaces = [(box.intersect(area), key) for box, key in surfaces if stack.uncovered(box.intersect(area), covers)]
     pages = [] if is_whole else [page for n in told if n.role == "document" and (page := n.box.intersect(area)).area]
-    if not (surfaces or pages):
+    faces = [(box.intersect(area), key) for box, key in _faces(told) if stack.uncovered(box.intersect(area), covers)]
+    if not (surfaces or pages or faces):
         return []
-    captured = Box.around([*(box for box, _ in surfaces), *pages])
+    captured = Box.around([*(box for box, _ in surfaces + faces), *pages])
     pixels = capture(captured)
 
     def read_part(box: Box, key: Hashable, hidden: list[Box]) -> list[Node]:
         inside = [other.intersect(box).within(box) for other in hidden if other.overlaps(box)]
         return [placed(node, box, window) for node in reader(box.within(captured).crop(pixels), (window, key), inside)]
 
-    found = []
+    found = [node for box, key in faces for node in read_part(box, key, covers)]
     for box, key in surfaces:
         nodes = read_part(box, key, covers + [other for other in explained if thorough or not other.encloses(box)])
         # A tree may put a text in the wrong part of its box, as Impress does with a centred title.
@@ -75,7 +77,7 @@ def is_explained(changed: Sequence[Box], told: Sequence[Node]) -> bool:
     """Whether these pixels all lie in elements that the tree describes, so that `read` would not look at them."""
     if not changed:
         return True
-    canvases = [box for box, _ in _canvases(told)]
+    canvases = [box for box, _ in _canvases(told) + _faces(told)]
     described = [node.box for node in told if node.role not in CONTAINER_ROLES and node.role != "img"]
     described = [box for box in described if not any(map(box.encloses, canvases))]
     pages = [node.box for node in told if node.role == "document"]
@@ -83,6 +85,24 @@ def is_explained(changed: Sequence[Box], told: Sequence[Node]) -> bool:
     return all(
         not any(map(box.overlaps, read_from)) or any(other.encloses(box) for other in described) for box in changed
     )
+
+
+def hides_its_choice(node: Node) -> bool:
+    return node.role == "combobox" and node.handle is not None and node.value is None and "editable" not in node.states
+
+
+def with_drawn_choices(told: Sequence[Node], drawn: Sequence[Node]) -> tuple[list[Node], list[Node]]:
+    """Makes what is drawn on each drop-down that does not tell its choice its value, and no element of its own."""
+    filled, rest = [], list(drawn)
+    for node in told:
+        if hides_its_choice(node):
+            words = [other for other in rest if other.source == "ocr" and node.box.encloses(other.box)]
+            rest = [other for other in rest if not node.box.encloses(other.box)]
+            if words:
+                value = " ".join(other.value or other.name for other in words)
+                node = replace(node, value=value, confidence=min(other.confidence for other in words))
+        filled.append(node)
+    return filled, rest
 
 
 def placed(node: Node, area: Box, window: int) -> Node:
@@ -93,6 +113,12 @@ def placed(node: Node, area: Box, window: int) -> Node:
 
 def _canvases(told: Sequence[Node]) -> list[tuple[Box, Hashable]]:
     return [(n.box, n.handle) for n in told if n.role == "canvas" and min(n.box[2:]) >= _THINNEST_CANVAS]
+
+
+def _faces(told: Sequence[Node]) -> list[tuple[Box, Hashable]]:
+    """Where a drop-down draws its choice: inside its frame, and short of its arrow."""
+    boxes = [(node.box.grown(-_FRAME), node.handle) for node in told if hides_its_choice(node)]
+    return [(box._replace(width=box.width - box.height), key) for box, key in boxes if box.width > box.height > 0]
 
 
 def _is_worth_telling(node: Node) -> bool:

@@ -174,6 +174,8 @@ def _own_role(item: Item) -> str | None:
             return "menuitem" if item.is_menu_title else None
         case Role.MENU_ITEM if any(above.role == Role.COMBO_BOX for above in item.ancestors()):
             return "option"
+        case Role.TOGGLE_BUTTON if not (item.name or item.child_count) and _is_whole_office_combo_box(item):
+            return "combobox"  # One that takes no typing is all button, and does not tell its choice.
         case Role.TABLE_CELL if item.leads_row and parent_role in (Role.TREE_TABLE, Role.TREE):
             return "treeitem"
         case Role.ICON if parent_role == Role.LAYERED_PANE:
@@ -281,13 +283,31 @@ def _inherited_name(item: Item, role: str) -> str:
         return ""
     if parent.child_count == 1 and parent.role == Role.PANEL:
         return _tidy(parent.name) or _plain(parent.description)
-    if parent.role == Role.FILLER and parent.child_count == _COMBO_PARTS and parent.extents.height <= _TALLEST_COMBO:
-        # LibreOffice builds its combo boxes of an entry and a button, deep inside the toolbar item that has the name.
+    if _is_in_office_combo_box(item):
+        # It lies deep inside the toolbar item that has the name.
         wrappers = list(takewhile(lambda above: above.extents[2:] == parent.extents[2:], item.ancestors()))
         names = [*(above.name for above in wrappers), *(_plain(above.description) for above in wrappers)]
         if name := _tidy(next(filter(None, names), "").partition(". ")[0]):
             return name if role in FIELD_ROLES else f"{name} list"
     return _tidy(parent.label)
+
+
+def _is_in_office_combo_box(item: Item) -> bool:
+    """LibreOffice builds its own, of an entry, a button and a combo box that is never shown."""
+    box = item.parent
+    return bool(
+        box and box.role == Role.FILLER and box.child_count == _COMBO_PARTS and box.extents.height <= _TALLEST_COMBO
+    )
+
+
+def _is_whole_office_combo_box(item: Item) -> bool:
+    fills_it = item.parent is not None and item.extents == item.parent.extents
+    return (
+        item.toolkit == "gtk3"
+        and fills_it
+        and item.extents.width > item.extents.height
+        and _is_in_office_combo_box(item)
+    )
 
 
 def _label_text(item: Item) -> str:
@@ -300,6 +320,8 @@ def _states(item: Item, role: str) -> frozenset[State]:
         bits |= sum({child.states & Is.CHECKED for child in item.children if child.role == Role.TABLE_CELL})
     if item.toolkit == "qt" and item.role == Role.PAGE_TAB and bits & Is.FOCUSED:
         bits |= Is.SELECTED
+    if role == "combobox" and bits & Is.CHECKED:  # Its button is down while its list is open.
+        bits = bits & ~Is.CHECKED | Is.EXPANDED
     is_field = role in FIELD_ROLES
     holds: dict[State, object] = {
         "focused": _has_focus(item),

@@ -1,14 +1,13 @@
-"""Reads the whole document in a window: a web page, or a text in LibreOffice Writer with its unsaved changes."""
+"""Reads the document in a window, with its unsaved changes: a web page, a Writer text, or the slides in view."""
 
 import asyncio
 from itertools import pairwise
 from typing import NamedTuple
 
-from truehand import cell_addresses
 from truehand.platforms.atspi.content import ContentReader
 from truehand.platforms.atspi.items import Item
 from truehand.platforms.atspi.remote import Remote
-from truehand.platforms.atspi.vocabulary import Role
+from truehand.platforms.atspi.vocabulary import Is, Role
 from truehand.platforms.base import DocumentText
 
 _SECONDS = 12.0
@@ -18,19 +17,31 @@ _FLOWS_TO, _FLOWS_FROM = 10, 11
 class _Cell(NamedTuple):
     table: Remote | None
     row: int
-    column: int
+    number: int
 
 
 async def read(showing: list[Item]) -> DocumentText | None:
     """The largest document among the items that show."""
     found = [item for item in showing if item.role in (Role.DOCUMENT_WEB, Role.DOCUMENT_TEXT) and item.child_count]
     if not found:
-        return None
+        return _slides(showing)
     document, reader = max(found, key=lambda item: item.box.area), ContentReader(_SECONDS)
     if document.web:
         return DocumentText(await reader.text(document.remote), document.text or "", reader.is_whole)
     paragraphs = [item for item in document.descendants() if item.role in (Role.PARAGRAPH, Role.HEADING)]
     return DocumentText(await _flowing_text(paragraphs[0].remote, reader), "", reader.is_whole) if paragraphs else None
+
+
+def _slides(showing: list[Item]) -> DocumentText | None:
+    """Impress describes the slide that is open, and names the thumbnails that show."""
+    slide = next((item for item in showing if item.role == Role.DOCUMENT_PRESENTATION), None)
+    if slide is None:
+        return None
+    panes = [item for item in showing if item.role == Role.DOCUMENT_FRAME]
+    names = [each.name + " (selected)" * bool(each.states & Is.SELECTED) for pane in panes for each in pane.children]
+    lines = ["[slides in the pane now, in order]", *names] if names else []
+    lines += ["[the open slide now]", *(item.text for item in slide.descendants() if item.text)]
+    return DocumentText("\n".join(lines), only_in_view=True)
 
 
 async def _flowing_text(start: Remote, reader: ContentReader) -> str:
@@ -48,8 +59,9 @@ async def _place(paragraph: Remote) -> _Cell | None:
     cell = await paragraph.parent()
     if cell is None or await cell.role() != Role.TABLE_CELL:
         return None
-    position = cell_addresses.position(await cell.get("Accessible.Name", ""))
-    return _Cell(await cell.parent(), *position) if position else None
+    # A cell is named by its address, but keeps that name when a row is inserted above it.
+    table, index = await cell.parent(), await cell.ask("Accessible.GetIndexInParent", -1)
+    return _Cell(table, await table.ask("Table.GetRowAtIndex", -1, "i", index), index) if table else None
 
 
 async def _follow(start: Remote, relation: int, reader: ContentReader) -> list[Remote]:
