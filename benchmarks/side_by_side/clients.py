@@ -42,7 +42,7 @@ async def timed(call: Awaitable[_Result]) -> tuple[float, _Result]:
 async def offline_peer(bench: Bench, program: str) -> AsyncIterator[Client]:
     """It reports home by default, so it gets no network. Its animated cursor, which slows each click, is off."""
     with tempfile.TemporaryDirectory() as home:
-        env = {**bench.platform.environ, **_NO_REPORTS, "HOME": home}
+        env = {**bench.platform.environ, **_NO_REPORTS, "HOME": home, "CUA_LOG": "error", "RUST_LOG": "error"}
         command, *args = *OFFLINE, program, "mcp", "--direct", "--no-overlay"
         async with Client(StdioServerParameters(command=command, args=args, env=env)) as client:
             yield client

@@ -15,6 +15,7 @@ from tests.support.desktops import Bench
 from tests.support.waiting import until
 from truehand.geometry import Point
 from truehand.nodes import Node
+from truehand.platforms.atspi import remedies
 from truehand.platforms.base import Window
 
 READ_TARGET, ACTION_TARGET = 8, 5
@@ -108,8 +109,12 @@ class Trial:
         for _ in range(self._rounds + 1):
             self.change()
             milliseconds, answer = await timed(call())
+            # A read that ran out of time says so. The time until the whole window is told is what counts.
+            while is_whole and remedies.too_slow(self.window) in answer.text:
+                more, answer = await timed(call())
+                milliseconds += more
             value = (self.state()[0][0] or "")[:60]
-            rig.require(value in answer.text or not is_whole, f"a reading lacks {value!r}")
+            rig.require(value in answer.text or not is_whole, f"a reading lacks {value!r}: {answer.text[-300:]}")
             times.append(milliseconds)
         return times
 
@@ -147,7 +152,9 @@ class Trial:
 
 async def _ours(bench: Bench, trial: Trial, app: App, other: Window) -> list[float]:
     async with rig.truehand_mcp(bench) as client:
+        rig.xdotool(bench, "windowactivate", "--sync", other.id)
         await ask(client, "read_screen", processId=other.pid)
+        rig.xdotool(bench, "windowactivate", "--sync", trial.window.id)
 
         def click() -> Awaitable[Answer]:
             x, y = trial.next_point()
@@ -192,7 +199,7 @@ async def measure(program: str, rounds: int, name: str) -> None:
     app = APPS[name]
     with rig.empty_desk() as (bench, folder):
         # Each server first reads this, so that its first read of the app is not also its start-up.
-        other = bench.launch("xterm", "-geometry", "30x2+1700+1030", "-e", "sh", "-c", "echo Ready; exec cat")
+        other = bench.launch("xterm", "-geometry", "30x2+1500+900", "-e", "sh", "-c", "echo Ready; exec cat")
         trial = Trial(bench, folder, app, rounds)
         ours = await _ours(bench, trial, app, other)
         theirs = await _peers(bench, trial, app, other, program)
