@@ -2,12 +2,10 @@
 
 import asyncio
 import contextlib
-import os
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 from dbus_fast import AuthError, ErrorType, InvalidAddressError, Message, MessageType
 from dbus_fast.aio import MessageBus
@@ -30,18 +28,33 @@ def session_address(environ: Mapping[str, str]) -> str:
     raise TruehandError("unavailable", "There is no session bus: set DBUS_SESSION_BUS_ADDRESS as the desktop has it.")
 
 
-async def call_peer(address: str, path: str, interface: str, member: str, signature: str, body: list[Any]) -> bool:
-    """One call straight to a program's `unix:path=` socket, which dbus-fast cannot do. False if it was refused."""
-    reader, writer = await asyncio.open_unix_connection(unquote(address.removeprefix("unix:path=").partition(",")[0]))
-    with contextlib.closing(writer):
-        writer.write(b"\0AUTH EXTERNAL " + str(os.getuid()).encode().hex().encode() + b"\r\n")
-        if not (await reader.readline()).startswith(b"OK"):
-            raise PermissionError(address)
-        message = Message(None, path, interface, member, signature=signature, body=body, serial=1)
-        writer.write(b"BEGIN\r\n" + message._marshall(False))
-        # A message begins with its byte order and its type. No answer means that the call made the program quit.
-        header = await reader.read(2)
-        return header[1:] != bytes([MessageType.ERROR.value])
+class Replies:
+    """The calls that await an answer, by their serial numbers."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        """How many have come."""
+        self._loop = asyncio.get_running_loop()
+        self._awaited: dict[int, asyncio.Future[Message]] = {}
+
+    def expect(self, serial: int) -> asyncio.Future[Message]:
+        reply = self._awaited[serial] = self._loop.create_future()
+        return reply
+
+    def deliver(self, message: Message) -> bool:
+        """Whether it is the answer to a call."""
+        if (reply := self._awaited.pop(message.reply_serial, None)) is None:
+            return False
+        self.count += 1
+        if not reply.done():
+            reply.set_result(message)
+        return True
+
+    def abandon(self) -> None:
+        for serial in list(self._awaited):
+            self.deliver(
+                Message(message_type=MessageType.ERROR, error_name=ErrorType.DISCONNECTED, reply_serial=serial)
+            )
 
 
 class Connection:
@@ -50,8 +63,7 @@ class Connection:
     def __init__(self, bus: MessageBus) -> None:
         self.bus = bus
         self.on_signal: Callable[[Message], None] | None = None
-        self._loop = asyncio.get_running_loop()
-        self._replies: dict[int, asyncio.Future[Message]] = {}
+        self.replies = Replies()
         self._unsent: deque[Message] = deque()
         self._allowance = _BURST
         bus.add_message_handler(self._receive)
@@ -97,8 +109,7 @@ class Connection:
 
     def _expect(self, message: Message) -> asyncio.Future[Message]:
         message.serial = self.bus.next_serial()
-        reply = self._replies[message.serial] = self._loop.create_future()
-        return reply
+        return self.replies.expect(message.serial)
 
     def _flush(self) -> None:
         while self._unsent and self._allowance and self.connected:
@@ -122,9 +133,7 @@ class Connection:
         self._flush()
 
     def _receive(self, message: Message) -> bool:
-        if reply := self._replies.pop(message.reply_serial, None):
-            if not reply.done():
-                reply.set_result(message)
+        if self.replies.deliver(message):
             return True
         if message.message_type is MessageType.SIGNAL and self.on_signal:
             self.on_signal(message)
@@ -140,7 +149,4 @@ class Connection:
 
     def _abandon(self) -> None:
         self._unsent.clear()
-        for serial in list(self._replies):
-            self._receive(
-                Message(message_type=MessageType.ERROR, error_name=ErrorType.DISCONNECTED, reply_serial=serial)
-            )
+        self.replies.abandon()

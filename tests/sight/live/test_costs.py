@@ -13,6 +13,7 @@ from tests.support.waiting import until
 from truehand.geometry import Box
 from truehand.platforms.atspi import events
 from truehand.platforms.dbus import Connection
+from truehand.platforms.dbus_peer import Peer
 from truehand.sight import frames, live
 from truehand.sight.frames import LiveFrame
 from truehand.sight.reader import Sight
@@ -23,13 +24,17 @@ SCREEN = Box(0, 0, 1280, 800)
 @pytest.fixture
 def calls(monkeypatch):
     """The member of each D-Bus call, and the connection that it went by."""
-    made, send = [], Connection.send
+    made = []
 
-    def counted(connection, destination, path, interface, member, *rest):
-        made.append((member, connection))
-        return send(connection, destination, path, interface, member, *rest)
+    def counting(send):
+        def counted(connection, destination, path, interface, member, *rest):
+            made.append((member, connection))
+            return send(connection, destination, path, interface, member, *rest)
 
-    monkeypatch.setattr(Connection, "send", counted)
+        return counted
+
+    for kind in (Connection, Peer):
+        monkeypatch.setattr(kind, "send", counting(kind.send))
     return made
 
 

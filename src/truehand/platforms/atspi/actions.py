@@ -5,7 +5,7 @@ import contextlib
 import math
 from collections.abc import Awaitable, Callable, Sequence
 
-from dbus_fast import Message, MessageType, Variant
+from dbus_fast import ErrorType, Message, MessageType, Variant
 
 from truehand.errors import TruehandError
 from truehand.nodes import Node
@@ -15,7 +15,6 @@ from truehand.platforms.atspi.remote import PREFIX, Remote
 from truehand.platforms.atspi.sheets import cell_at
 from truehand.platforms.atspi.vocabulary import Is, Role
 from truehand.platforms.base import NodeAction
-from truehand.platforms.dbus import call_peer
 
 _CLICKS = (
     "click",
@@ -95,10 +94,11 @@ async def _do(remote: Remote, names: tuple[str, ...]) -> bool:
     index = offered.index(name)
     # ATK acts while it handles the call. If that opens a modal dialog, the connection which carried the call is deaf
     # until the dialog closes. So it goes over a private connection, and the bus can go on reading the dialog.
-    address = await remote.app.root.ask("Application.GetApplicationBusAddress", "") if remote.app.uses_atk else ""
-    with contextlib.suppress(ConnectionRefusedError, FileNotFoundError, PermissionError):
-        if address.startswith("unix:path="):
-            return await call_peer(address, remote.path, PREFIX + "Action", "DoAction", "i", [index])
+    if peer := await remote.app.new_peer():
+        with contextlib.closing(peer):
+            reply = await peer.send(remote.app.bus_name, remote.path, PREFIX + "Action", "DoAction", "i", [index])
+        # No answer means that the call made the program quit.
+        return reply.error_name in (None, ErrorType.DISCONNECTED.value)
     return await _accepted(remote.send("Action.DoAction", "i", index))
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -22,8 +22,11 @@ from truehand.platforms.atspi.walk import Walk
 from truehand.platforms.base import DocumentText, MenuEntry, NodeAction, TableRows, Tree, Window
 from truehand.threads import LoopThread
 
-_WALK_SECONDS = 1.25
-_READ_SECONDS = 1.5
+_SILENT_SECONDS = 1.25
+"""A read is cut short when the app has answered nothing for this long."""
+_WALK_SECONDS = 8.0
+"""The same for one that goes on answering. Half a tree is far worse than a late one: its other half seems gone."""
+_TICK_SECONDS = 0.25
 _LISTING_SECONDS = 3.0
 _CALL_SECONDS = 5.0
 _CONTENT_SECONDS = 25.0
@@ -98,17 +101,20 @@ class AtSpi:
     def _read_by(self, reader: _AppReader, windows: Sequence[Window]) -> Tree:
         showing = [window for window in windows if window.box.area and not window.minimized]
         try:
-            return self._thread.run(self._read(reader, showing), _READ_SECONDS)
+            return self._thread.run(self._read(reader, showing), _WALK_SECONDS + _SILENT_SECONDS)
         except TruehandError as error:
             return Tree(notes=(str(error) if error.code == "timeout" else remedies.no_bus(str(error)),))
 
     async def _read(self, reader: _AppReader, windows: list[Window]) -> Tree:
-        deadline = asyncio.get_running_loop().time() + _WALK_SECONDS
-        apps = await self._session.applications()
+        try:
+            async with asyncio.timeout(_CALL_SECONDS):
+                apps = await self._session.applications()
+        except TimeoutError:
+            return Tree(notes=(f"Accessibility did not answer within {_CALL_SECONDS:g} s.",))
         by_process: dict[int, list[Window]] = {}
         for window in windows:
             by_process.setdefault(window.pid, []).append(window)
-        trees = await asyncio.gather(*(_read_process(reader, apps, own, deadline) for own in by_process.values()))
+        trees = await asyncio.gather(*(_read_process(reader, apps, own) for own in by_process.values()))
         # An open GTK 3 combo box's list is both its child and a top level.
         nodes: dict[object, Node] = {}
         for tree in trees:
@@ -179,25 +185,44 @@ class _LiveTree:
         return self._read_by(self._kept.read, windows)
 
 
-async def _read_process(reader: _AppReader, apps: list[Application], windows: list[Window], deadline: float) -> Tree:
+async def _read_process(reader: _AppReader, apps: list[Application], windows: list[Window]) -> Tree:
     main = next((window for window in windows if window.kind in ("normal", "dialog")), windows[0])
     found: Described = []
     note = None
     try:
-        async with asyncio.timeout_at(deadline):
-            for app in apps:
-                if app.pid != main.pid:
-                    continue
+        async with _while_answering(own := [app for app in apps if app.pid == main.pid]):
+            for app in own:
                 if await responds(app):
                     await reader(app, windows, found)
                 else:
                     note = remedies.not_responding(main)
     except TimeoutError:
         note = remedies.too_slow(main)
-    nodes = tuple(node for _, own in found for node in own)
+    nodes = tuple(node for _, described in found for node in described)
     if note is None and main.kind == "normal":
         note = _missing(main, [origin for origin, _ in found], nodes)
     return Tree(nodes, (note,) if note else ())
+
+
+@contextlib.asynccontextmanager
+async def _while_answering(apps: list[Application]) -> AsyncIterator[None]:
+    """Raises `TimeoutError` once they have fallen silent, or at the latest time for a walk."""
+    loop = asyncio.get_running_loop()
+    latest = loop.time() + _WALK_SECONDS
+
+    def extend(answered: list[int]) -> None:
+        nonlocal tick
+        now = [app.channel.replies.count for app in apps]
+        if now != answered and not limit.expired():
+            limit.reschedule(min(latest, loop.time() + _SILENT_SECONDS))
+        tick = loop.call_later(_TICK_SECONDS, extend, now)
+
+    async with asyncio.timeout(_SILENT_SECONDS) as limit:
+        tick = loop.call_later(_TICK_SECONDS, extend, [app.channel.replies.count for app in apps])
+        try:
+            yield
+        finally:
+            tick.cancel()
 
 
 def _missing(window: Window, origins: list[Origin], nodes: tuple[Node, ...]) -> str | None:

@@ -9,9 +9,10 @@ from itertools import islice
 
 from truehand.geometry import Box
 from truehand.nodes import Node
-from truehand.platforms.atspi.placement import Placement
+from truehand.platforms.atspi.placement import Placement, Surface
 from truehand.platforms.atspi.remote import NOWHERE, Remote, SheetLayout
 from truehand.platforms.atspi.vocabulary import Is, Role
+from truehand.platforms.base import TableRows
 
 # GTK 4 calls a widget with no label by its class.
 _CLASS_NAME = re.compile(r"(Gtk|Adw|Vte)[A-Z]\w+")
@@ -28,6 +29,8 @@ class KnownCells:
     layout: SheetLayout | None = None
     placement: Placement = field(default_factory=Placement)
     cells: dict[tuple[int, int], Item | None] = field(default_factory=dict)
+    size: tuple[object, TableRows] | None = None
+    """How far it is filled, after what showed when that was found. An edit voids it."""
 
 
 @dataclass(eq=False, slots=True)
@@ -47,12 +50,14 @@ class Item:
     box: Box = NOWHERE
     """Desktop pixels, cut to what shows."""
     placement: Placement | None = None
+    surface: Surface | None = None
     window: int = 0
     web: bool = False
     hidden: bool = False
     """Scrolled out of view. Only a walk for such things keeps them."""
     cell: tuple[int, int] | None = None
     """Row and column in a spreadsheet, whose cells are made anew at each request."""
+    known_cells: KnownCells | None = None
     leads_row: bool = False
     read_in: tuple[int, Placement, Box] | None = None
     """The window, placement and clip in which its details and children were read, once a live tree has them all."""

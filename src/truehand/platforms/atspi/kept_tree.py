@@ -1,8 +1,8 @@
 """One window's tree between reads. Only what has gone stale is asked about again.
 
 No toolkit reports every change, and not every change shows. So an object is stale if an event names it, or if pixels
-changed where it lies. Its ancestors are read again with it, and each of their other children is asked where it is: that
-finds what slid along under pixels that look the same.
+changed where it lies. Each of its children is then asked where it is, and if it has moved itself, its parent is stale
+too: that finds what slid along under pixels that look the same. The containers further up are not asked anything.
 """
 
 import asyncio
@@ -13,15 +13,15 @@ from dataclasses import fields
 
 from truehand.geometry import Box
 from truehand.nodes import Node
-from truehand.platforms.atspi import sheets, toplevels
+from truehand.platforms.atspi import large_containers, sheets, toplevels
 from truehand.platforms.atspi.describe import Origin, describe
 from truehand.platforms.atspi.details import add_details, has_details
 from truehand.platforms.atspi.events import ChangedObjects
 from truehand.platforms.atspi.items import Item, KnownCells, fetch
-from truehand.platforms.atspi.placement import Placement
+from truehand.platforms.atspi.placement import Placement, Surface
 from truehand.platforms.atspi.remote import Remote
-from truehand.platforms.atspi.vocabulary import Is, Role
-from truehand.platforms.atspi.walk import Surface, Walk, may_float, needs_visit
+from truehand.platforms.atspi.vocabulary import ARIA, Is, Role
+from truehand.platforms.atspi.walk import Walk, may_float, needs_visit
 from truehand.platforms.base import Window
 
 _PAGE_LAG_SECONDS = 1.0
@@ -44,6 +44,8 @@ class KeptTree:
         """Every item of the last walk."""
         self._valid: dict[Remote, Item] = {}
         """Those that still hold, each with everything below it."""
+        self._passed: dict[Remote, Item] = {}
+        """Containers that still hold, with the list of their children, though something below them is stale."""
         self._sheets: dict[Remote, KnownCells] = {}
         self._origin: Origin | None = None
         self._nodes: list[Node] | None = None
@@ -56,10 +58,11 @@ class KeptTree:
         if reported is None:
             self._discard_all()
             return
-        self._discard(item for path in reported.changed if (item := self._valid.get(Remote(self.app, path))))
+        self._discard(item for path in reported.changed if (item := self._last.get(Remote(self.app, path))))
         for table in (Remote(self.app, path) for path in reported.refilled):
             if known := self._sheets.get(table):
                 # Only their text is asked for again. A blank cell that is filled shows it.
+                known.size = None
                 known.cells = {at: cell for at, cell in known.cells.items() if not (cell and cell.text)}
             elif table in self._last:
                 self._discard(self._last[table].descendants())
@@ -67,7 +70,8 @@ class KeptTree:
     def discard_redrawn(self, redrawn: set[Box], windows: Sequence[Window]) -> None:
         items = self._last.values()
         if in_pages := self._with_lagging(redrawn):
-            under = [item for item in items if any(map(_extent(item).overlaps, in_pages if item.web else redrawn))]
+            under = [item for box in in_pages for item in _under(box, items) if item.web]
+            under += [item for box in redrawn for item in _under(box, items) if not item.web]
             # A page draws children outside their parent, so one that was out of view can slide in anywhere.
             lines = [item.box.grown(_OVERHANG) for item in under if _is_line(item)]
             if loose := [box for box in in_pages if not any(line.encloses(box) for line in lines)]:
@@ -85,18 +89,22 @@ class KeptTree:
 
     async def update(self, top: Item, window: Window, placement: Placement, windows: Sequence[Window]) -> None:
         await self._check_focus()
-        if (old := self._valid.pop(top.remote, None)) and _own_facts(old) == _own_facts(top):
-            self._valid[top.remote] = old
+        if (old := self._last.get(top.remote)) and _own_facts(old) != _own_facts(top):
+            self._discard([old])
+        if top.remote in self._valid:
             return
-        walk = _PartialWalk(windows, self._valid, self._sheets)
+        renewed = await self._read_stale_roots()
+        passed, self._passed = self._passed, {}
+        walk = _PartialWalk(windows, self._valid, passed, renewed, self._sheets)
+        top = passed.get(top.remote, top)
         origin, surface = toplevels.begin(top, window, placement, walk)
         self._origin, self._nodes = self._origin or origin, None
         try:
-            await walk.descend(top, surface)
+            await (walk.pass_through(top, 0) if top.remote in passed else walk.descend(top, surface))
         except BaseException:
             # What was finished is kept, so that a slow app is read whole over several looks.
-            finished = [item for item in self._merged(top).descendants() if item.read_in or not needs_visit(item)]
-            self._valid |= {item.remote: item for item in finished}
+            reached = [item for item in self._merged(top).descendants() if item.remote in walk.reached]
+            self._valid |= {item.remote: item for item in reached if item.read_in or not needs_visit(item)}
             self._last |= {item.remote: item for item in (self._origin.top, *self._origin.top.descendants())}
             raise
         top = self._merged(top)
@@ -115,16 +123,38 @@ class KeptTree:
         stale = list(stale)
         # A control is named by a label that lies elsewhere.
         if names := [item.name for item in stale if item.role == Role.LABEL]:
-            stale += [item for item in self._valid.values() if item.label and any(n in item.label for n in names)]
+            stale += [item for item in self._last.values() if item.label and any(n in item.label for n in names)]
         for item in stale:
             if item.cell and item.parent and (known := self._sheets.get(item.parent.remote)):
                 known.cells.pop(item.cell, None)
+            self._passed.pop(item.remote, None)
             if self._valid.pop(item.remote, None):
                 for above in item.ancestors():
-                    self._valid.pop(above.remote, None)
+                    if self._valid.pop(above.remote, None) and _is_container(above):
+                        self._passed[above.remote] = above
+
+    async def _read_stale_roots(self) -> dict[Remote, Item]:
+        """The stale children of containers that hold. The container of one that has moved holds no longer."""
+        renewed: dict[Remote, Item] = {}
+        shaken: set[Remote] = set()
+        while stale := [
+            child
+            for container in self._passed.values()
+            for child in container.children
+            if not any(child.remote in known for known in (self._valid, self._passed, renewed))
+        ]:
+            fresh = await asyncio.gather(*(fetch(item.remote, item.parent) for item in stale))
+            for old, new in zip(stale, fresh, strict=True):
+                renewed[old.remote] = new
+                # One with no size of its own cannot tell whether it has moved with its children.
+                if old.parent and (_place(old) != _place(new) or (old.remote in shaken and not new.extents.area)):
+                    self._passed.pop(old.parent.remote, None)
+                    shaken.add(old.parent.remote)
+        return renewed
 
     def _discard_all(self) -> None:
         self._valid.clear()
+        self._passed.clear()
         self._sheets.clear()
 
     def _with_lagging(self, redrawn: set[Box]) -> set[Box]:
@@ -139,7 +169,7 @@ class KeptTree:
 
     async def _check_focus(self) -> None:
         """Keys go to the focused control, so it is always read afresh."""
-        focused = [item for item in self._valid.values() if item.states & Is.FOCUSED]
+        focused = [item for item in (*self._valid.values(), *self._passed.values()) if item.states & Is.FOCUSED]
         for item, now in zip(focused, await asyncio.gather(*map(_read_again, focused)), strict=True):
             if not now.states & Is.FOCUSED:
                 # Neither an event nor a pixel told of this, so nothing tells where the focus went.
@@ -166,9 +196,39 @@ class KeptTree:
 class _PartialWalk(Walk):
     """Turns back at each item that was kept."""
 
-    def __init__(self, windows: Sequence[Window], kept: dict[Remote, Item], cells: dict[Remote, KnownCells]) -> None:
+    def __init__(
+        self,
+        windows: Sequence[Window],
+        valid: dict[Remote, Item],
+        passed: dict[Remote, Item],
+        renewed: dict[Remote, Item],
+        cells: dict[Remote, KnownCells],
+    ) -> None:
         super().__init__(windows)
-        self._kept, self._cells = kept, cells
+        self.reached: set[Remote] = set()
+        self._kept, self._renewed, self._cells = valid | passed, renewed, cells
+        self._passed = {item: item.read_in for item in passed.values()}
+        for item in self._passed:
+            item.read_in = item.described = None
+
+    def admit(self, item: Item, surface: Surface) -> bool:
+        self.reached.add(item.remote)
+        return super().admit(item, surface)
+
+    async def pass_through(self, container: Item, depth: int) -> None:
+        """Goes on to its stale children, which lie where they did."""
+        visits = []
+        for index, child in enumerate(container.children):
+            assert child.surface
+            if child.remote not in self._kept:
+                container.children[index] = new = self._renewed[child.remote]
+                self.admit(new, child.surface)
+                visits += [self._visit(new, child.surface, depth + 1)] if needs_visit(new) else []
+            elif child in self._passed:
+                visits.append(self._visit(child, child.surface, depth + 1))
+        if container.role == Role.DOCUMENT_WEB:  # A page may change its address and report nothing.
+            visits.append(add_details(container, self.value_characters))
+        await (visits[0] if len(visits) == 1 else asyncio.gather(*visits))
 
     async def children(self, item: Item, surface: Surface) -> list[Item]:
         item.kept = self._kept
@@ -182,10 +242,12 @@ class _PartialWalk(Walk):
 
     async def _visit(self, item: Item, surface: Surface, depth: int) -> None:
         place = (surface.window.id, surface.placement, surface.clip)
-        if item.read_in != place:
+        if self._passed.get(item) == place:
+            await self.pass_through(item, depth)
+        elif item.read_in != place:
             item.read_in, item.described, item.children = None, None, []
             await super()._visit(item, surface, depth)
-            item.read_in = place
+        item.read_in = place
 
 
 def few_boxes(boxes: set[Box]) -> set[Box]:
@@ -194,6 +256,30 @@ def few_boxes(boxes: set[Box]) -> set[Box]:
 
 def _above(item: Item) -> Remote | None:
     return item.parent.remote if item.parent else None
+
+
+def _under(box: Box, items: Iterable[Item]) -> list[Item]:
+    """What lies there, but for the containers around something that holds all of it."""
+    under = [item for item in items if _extent(item).overlaps(box)]
+    around: set[Item] = set()
+    for item in under:
+        parent = item.parent if item.box.encloses(box) else None
+        while parent and parent not in around:
+            around.add(parent)
+            parent = parent.parent
+    return [item for item in under if not (item in around and _is_container(item))]
+
+
+def _is_container(item: Item) -> bool:
+    """Whether nothing that is told of it depends on what is inside, and its children can be read one by one."""
+    # GTK 4 shows which page of a stack is in front only to a hit test.
+    if item.toolkit == "gtk4" or may_float(item) or large_containers.is_table(item) or sheets.is_sheet(item):
+        return False
+    return item.role == Role.DOCUMENT_WEB or (ARIA.get(item.role) in (None, "document") and item.text is None)
+
+
+def _place(item: Item) -> object:
+    return item.role, item.showing, item.extents, bool(item.child_count)
 
 
 def _extent(item: Item) -> Box:

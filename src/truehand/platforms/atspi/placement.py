@@ -37,6 +37,15 @@ class Placement(NamedTuple):
         return Point(round((x - self.dx) / self.scale), round((y - self.dy) / self.scale))
 
 
+class Surface(NamedTuple):
+    """Where a branch is drawn."""
+
+    window: Window
+    placement: Placement
+    clip: Box
+    is_web_pane: bool = False
+
+
 class Fit(NamedTuple):
     error: float
     """Logical pixels of width and height that the placement leaves unexplained."""

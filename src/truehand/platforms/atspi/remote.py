@@ -12,6 +12,7 @@ from dbus_fast import Message, MessageType
 
 from truehand.geometry import Box
 from truehand.platforms.dbus import PROPERTIES, Connection
+from truehand.platforms.dbus_peer import Peer
 
 ROOT_PATH = "/org/a11y/atspi/accessible/root"
 NOWHERE = Box(0, 0, 0, 0)
@@ -60,6 +61,9 @@ class Application:
     greeting: asyncio.Future[Any] | None = None
     """The latest greeting. Until its answer comes, the program is not responding."""
     asked_at: float = 0.0
+    peer: Peer | None = None
+    """A connection of its own, which ATK offers."""
+    connecting: asyncio.Future[None] | None = None
     sheet_layouts: dict[str, SheetLayout] = field(default_factory=dict, repr=False)
     cells: dict[tuple[str, int, int], Remote] = field(default_factory=dict, repr=False)
     """Spreadsheet cells by their sheet's path, row and column."""
@@ -71,6 +75,14 @@ class Application:
     @property
     def root(self) -> Remote:
         return Remote(self, ROOT_PATH)
+
+    @property
+    def channel(self) -> Connection | Peer:
+        return self.peer if self.peer and self.peer.connected else self.connection
+
+    async def new_peer(self) -> Peer | None:
+        address = await self.root.ask("Application.GetApplicationBusAddress", "") if self.uses_atk else ""
+        return await Peer.open(address, self.pid)
 
     @property
     def uses_atk(self) -> bool:
@@ -105,7 +117,7 @@ class Remote(NamedTuple):
 
     def send(self, method: str, signature: str = "", *arguments: Any) -> asyncio.Future[Message]:
         interface, member = method.split(".")
-        return self.app.connection.send(self.app.bus_name, self.path, PREFIX + interface, member, signature, arguments)
+        return self.app.channel.send(self.app.bus_name, self.path, PREFIX + interface, member, signature, arguments)
 
     def role(self) -> Answer[int]:
         return self.ask("Accessible.GetRole", 0)
@@ -121,7 +133,7 @@ class Remote(NamedTuple):
     def labels(self) -> Awaitable[Labels]:
         # Qt 5 reads past the end of GetAll's arguments, so it is asked for one property at a time.
         if self.app.uses_atk or self.app.toolkit == "gtk4":
-            reply = self.app.connection.send(
+            reply = self.app.channel.send(
                 self.app.bus_name, self.path, PROPERTIES, "GetAll", "s", [PREFIX + "Accessible"]
             )
             return Answer(reply, _labels, Labels())
@@ -190,7 +202,7 @@ class Remote(NamedTuple):
     def _property(self, member: str, signature: str, name: str, *value: Any) -> asyncio.Future[Message]:
         interface, name = name.split(".")
         arguments = (PREFIX + interface, name, *value)
-        return self.app.connection.send(self.app.bus_name, self.path, PROPERTIES, member, signature, arguments)
+        return self.app.channel.send(self.app.bus_name, self.path, PROPERTIES, member, signature, arguments)
 
     def _other(self, reference: tuple[str, str]) -> Remote | None:
         bus_name, path = reference

@@ -7,9 +7,10 @@ from truehand.names import plain
 from truehand.platforms.atspi import large_containers, sheets
 from truehand.platforms.atspi.describe import Handle
 from truehand.platforms.atspi.items import Item, fetch, fetch_all
+from truehand.platforms.atspi.placement import Surface
 from truehand.platforms.atspi.remote import Remote
 from truehand.platforms.atspi.vocabulary import Is, Role
-from truehand.platforms.atspi.walk import SCROLLERS, Surface, Walk, may_float
+from truehand.platforms.atspi.walk import SCROLLERS, Walk, may_float
 from truehand.platforms.base import Window
 
 _MOST_OBJECTS = 2000

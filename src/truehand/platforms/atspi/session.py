@@ -80,3 +80,10 @@ async def _greet(app: Application) -> None:
     if toolkit == "gtk":
         toolkit = "gtk3" if (await version).startswith("3.") else "gtk4"
     app.toolkit = toolkit or app.toolkit
+    if app.uses_atk and app.connecting is None:
+        app.connecting = asyncio.ensure_future(_connect_directly(app))
+
+
+async def _connect_directly(app: Application) -> None:
+    """Until this is done, and if it fails, questions go over the bus."""
+    app.peer = await app.new_peer()

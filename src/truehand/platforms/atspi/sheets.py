@@ -39,7 +39,8 @@ async def cells_in_view(sheet: Item, placement: Placement, view: Box, known: Kno
 
     Nothing is asked about a cell that is `known`, to which the others are added.
     """
-    app, known = sheet.remote.app, known or KnownCells()
+    app = sheet.remote.app
+    known = sheet.known_cells = known or KnownCells()
     layout = app.sheet_layouts.get(sheet.remote.path)
     if layout is None or layout.view != view or not await _still_holds(layout, known):
         if app.cells_made > _MOST_CELLS:

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from truehand.platforms.atspi import large_containers
 from truehand.platforms.atspi.describe import Origin
 from truehand.platforms.atspi.items import Item, fetch_all, outline
-from truehand.platforms.atspi.placement import Fit, Placement, calibrate
+from truehand.platforms.atspi.placement import Fit, Placement, Surface, calibrate
 from truehand.platforms.atspi.remote import Application
 from truehand.platforms.atspi.vocabulary import Is
-from truehand.platforms.atspi.walk import Surface, Walk
+from truehand.platforms.atspi.walk import Walk
 from truehand.platforms.base import Window
 
 _BORDERS = 24

@@ -22,6 +22,16 @@ _SPARE_COLUMNS = 2
 async def read_rows(sheet: Item, offset: int, limit: int, columns: range | None) -> TableRows:
     if columns is not None:
         return _rows(columns, await _texts(sheet, range(offset, offset + limit), columns), None)
+    if limit or (known := sheet.known_cells) is None:
+        return await _read_used(sheet, offset, limit)
+    # Every listing of the window asks for the size alone.
+    showing = sheets.in_view(sheet), {cell.cell for cell in sheet.children if cell.text}
+    if (size := known.size) is None or size[0] != showing:
+        size = known.size = showing, await _read_used(sheet, 0, 0)
+    return size[1]
+
+
+async def _read_used(sheet: Item, offset: int, limit: int) -> TableRows:
     cells = _KnownCells(sheet)
     (most_rows, rows_at_end), (most_columns, columns_at_end) = await _bounds(sheet)
     # Whether a bar's end counts the last page depends on who draws it. Cells in that page tell that it does not.

@@ -2,13 +2,12 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from truehand.geometry import Box
 from truehand.platforms.atspi import large_containers, sheets
 from truehand.platforms.atspi.details import add_details, has_details
 from truehand.platforms.atspi.items import Item, fetch, fetch_all, outline
-from truehand.platforms.atspi.placement import Placement, find_popup
+from truehand.platforms.atspi.placement import Placement, Surface, find_popup
 from truehand.platforms.atspi.remote import Remote
 from truehand.platforms.atspi.vocabulary import Is, Role
 from truehand.platforms.base import Window
@@ -23,15 +22,6 @@ _LAST_SIBLINGS = 6
 SCROLLERS = {Role.SCROLL_PANE, Role.VIEWPORT, Role.DOCUMENT_WEB, Role.DOCUMENT_FRAME, Role.DOCUMENT_TEXT}
 _FLOATING = {Role.MENU, Role.POPUP_MENU, Role.WINDOW, Role.DIALOG, Role.ALERT}
 _LEAVES = {Role.SCROLL_BAR, Role.SLIDER, Role.SEPARATOR, Role.PROGRESS_BAR, Role.PASSWORD_TEXT, Role.TERMINAL}
-
-
-class Surface(NamedTuple):
-    """Where a branch is drawn."""
-
-    window: Window
-    placement: Placement
-    clip: Box
-    is_web_pane: bool = False
 
 
 class Walk:
@@ -75,7 +65,7 @@ class Walk:
 
     def admit(self, item: Item, surface: Surface) -> bool:
         """Places the item, and says whether it or anything in it may show."""
-        item.window, item.placement = surface.window.id, surface.placement
+        item.window, item.placement, item.surface = surface.window.id, surface.placement, surface
         whole = surface.placement.place(item.extents)
         item.box = whole.intersect(_clip_for(item, whole, surface))
         if not item.showing:
