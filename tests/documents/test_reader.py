@@ -84,8 +84,8 @@ def test_a_change_names_its_cell_and_rows_that_only_moved_are_left_out(tmp_path)
     before = read(path)
     save_book(path, [["Item", "Count"], ["Tack", 1], ["Nut", 2], ["Bolt", 3], ["Pin", 40]])
     assert list(map(str, changes(before, read(path)))) == [
-        'Stock list, row 2 added: A="Tack", B="1"',
-        'Stock list, row 5 "Pin | 40": B was "4", is now "40"',
+        "Stock list, row 2 added: A: Tack | B: 1",
+        "Stock list, row 5 is now A: Pin | B: 40: B was 4",
     ]
 
 
@@ -109,7 +109,7 @@ def test_databases_drawings_and_pictures(tmp_path):
         before = read(tmp_path / "shop?.db")
         database.execute("update 'or\"ders' set state = 'paid'")
     (change,) = changes(before, read(tmp_path / "shop?.db"))
-    assert 'state was "open", is now "paid"' in str(change)
+    assert "state: paid: state was open" in str(change)
     (tmp_path / "a.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"><rect fill="red"/><text>Hi</text></svg>')
     assert [(part.text, part.style) for part in read(tmp_path / "a.svg").parts][1:] == [("", "fill='red'"), ("Hi", "")]
     Image.new("LA", (900, 30)).save(tmp_path / "a.png")

@@ -38,6 +38,8 @@ class Part:
     style: str = ""
     cells: tuple[Cell, ...] = ()
     """Of a row. Cells with neither content nor style are left out."""
+    identity: str = ""
+    """Of a folder's entry: what stays the same when the file is only moved or renamed."""
 
     @classmethod
     def row(cls, section: str, number: int, cells: Iterable[Cell]) -> "Part":

@@ -4,6 +4,7 @@ import base64
 import contextlib
 import hashlib
 import io
+import re
 import threading
 from collections.abc import Mapping
 from pathlib import Path
@@ -66,7 +67,10 @@ def read_svg(data: bytes) -> Document:
         namespace, _, tag = element.tag.rpartition("}")
         if namespace in ("", "{http://www.w3.org/2000/svg"):
             kept = {k.rpartition("}")[2]: v for k, v in element.items() if "}" not in k or k.endswith("}label")}
-            style = " ".join(f"{name}={value[:300]!r}" for name, value in sorted(kept.items()))
+            # Editors give every element an id, and move properties between attributes and `style`.
+            kept.pop("id", None)
+            kept |= re.findall(r"([\w-]+)\s*:\s*([^;]*)", kept.pop("style", ""))
+            style = ", ".join(f"{name}={value[:300]!r}" for name, value in sorted(kept.items()))
             parts.append(Part((element.text or "").strip(), unit=f"<{tag}>", number=number, style=style))
     return Document("drawing", tuple(parts), source=decode(data))
 

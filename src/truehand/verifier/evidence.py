@@ -10,7 +10,8 @@ from truehand.desktop.conditions.snapshot import Span
 from truehand.instructions.task import Task, parse
 from truehand.nodes import Node
 from truehand.platforms.base import Window
-from truehand.verifier.rows import Row, rows_of
+from truehand.verifier import titles
+from truehand.verifier.rows import Row, is_web_page, rows_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +59,8 @@ class Reading:
     after: int
     """How many inputs had gone out."""
     text: str
+    pid: int | None = None
+    """Of the app."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +118,28 @@ class Evidence(Span):
         """That input, and those after it. Empty if nothing was committed."""
         commits = [index for index, one in enumerate(self.inputs) if one.commits]
         return self.inputs[commits[-1] :] if commits else ()
+
+    @cached_property
+    def document_apps(self) -> set[int]:
+        """The processes whose windows showed a file that could be read. Not a browser, which shows much else."""
+        readable = (
+            path for path in self.open_files if (file := self.after.file(path)).kind == "file" and file.document
+        )
+        paths = [path for path in readable if self.after.file(path).written or not self._was_used(path)]
+        pages = {node.window for node in (*self.before.nodes, *self.after.nodes) if is_web_page(node)}
+        showing = [window for window in self._windows if any(titles.shows(window.title, path) for path in paths)]
+        return {window.pid for window in showing if window.pid and window.id not in pages}
+
+    @property
+    def _windows(self) -> list[Window]:
+        return [*self.before.windows, *self.after.windows, *(one.window for one in self.inputs if one.window)]
+
+    def _was_used(self, path: str) -> bool:
+        """Whether the screen may tell more than this file: its app was worked in, and nothing else was."""
+        acted = {one.window for one in self.inputs if one.window}
+        own = {window.pid for window in self._windows if titles.shows(window.title, path)}
+        has_written = any(file.written and file.kind == "file" for file in self.after.files.values())
+        return not has_written and all(window.pid in own for window in acted)
 
     @cached_property
     def first_rows(self) -> list[Row]:

@@ -149,6 +149,8 @@ class Case:
 
         if told(False) or told(None):
             return "failed" if told(False) else "unverified", told(False) + told(None)
+        if not weighed.is_whole:
+            return "unverified", ["the run changed more than the judge could be shown"]
         if self._must_change and not weighed.cites_news:
             return "unverified", ["all that the judge cited was so before the run"]
         return "verified", [f"a model found each of {len(weighed.criteria)} criteria met, and cited evidence for it"]

@@ -57,6 +57,10 @@ def peers_of(row: Row, rows: Sequence[Row]) -> list[Row]:
     return [other for other in rows if other is not row and other.is_like(row)]
 
 
+def is_web_page(node: Node) -> bool:
+    return node.role == "document" and (node.value or "").startswith("http")
+
+
 def cell_text(node: Node) -> str:
     """`Name: Ada`, `[x] Urgent`, `B3: 42`."""
     if node.role == "cell" and node.value is not None:

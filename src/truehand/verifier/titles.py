@@ -1,7 +1,9 @@
 """What a window's title says: the name of what it shows, its file, and whether that is saved."""
 
 import re
+from pathlib import PurePath
 
+from truehand.desktop import phrases
 from truehand.instructions.task import ABSOLUTE_PATH
 from truehand.names import plain
 
@@ -16,6 +18,11 @@ def is_unsaved(title: str) -> bool:
 def path_in(title: str) -> str | None:
     found = re.match(rf"[*•●]? ?({ABSOLUTE_PATH}.+?)[*•●]?(?: [-–—] [^/\\]*)?$", title)
     return found[1] if found else None
+
+
+def shows(title: str, path: str) -> bool:
+    """Whether it has the file's name. GIMP, for one, leaves the ending out, and puts the rest in brackets."""
+    return bool(phrases.count(title, PurePath(path).name)) or f"[{PurePath(path).stem}]" in title
 
 
 def names(title: str, name: str) -> bool:

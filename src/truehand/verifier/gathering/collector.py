@@ -33,6 +33,7 @@ from truehand.verifier.assertions.writing import Made, Saved
 from truehand.verifier.evidence import Evidence
 from truehand.verifier.gathering.files import Files
 from truehand.verifier.gathering.trail import Trail
+from truehand.verifier.rows import is_web_page
 
 _ABOUT_THE_CLIPBOARD = re.compile(r"\b(?:clipboard|copy|cut)\b|\+[cx]\b", re.IGNORECASE)
 _LEAST_RED = 12
@@ -148,8 +149,7 @@ class EvidenceCollector:
 
     def _follow_requests(self, scene: Scene) -> None:
         """A browser tells of its requests only once it is attached to. None is started for that."""
-        has_a_page = any(node.role == "document" and (node.value or "").startswith("http") for node in scene.nodes)
-        if has_a_page and not self.follows_requests and web.current_url(self._session):
+        if not self.follows_requests and any(map(is_web_page, scene.nodes)) and web.current_url(self._session):
             with contextlib.suppress(TruehandError):
                 self.follows_requests = bool(web.diagnose(self._session))
 

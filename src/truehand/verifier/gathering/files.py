@@ -15,7 +15,6 @@ from urllib.parse import unquote
 
 import psutil
 
-from truehand.desktop import phrases
 from truehand.desktop.conditions.snapshot import FileState, examine
 from truehand.desktop.session import Session
 from truehand.documents import Document, Part
@@ -71,7 +70,7 @@ class Files:
         """Watch the document that each window shows, if its title is new."""
         fresh = [w for w in stack.applications(list(windows)) if (w.id, w.title) not in self._seen]
         for window in fresh:
-            held = [path for path in (*self._watched, *self._held_by(window)) if _is_in_title(path, window.title)]
+            held = [path for path in (*self._watched, *self._held_by(window)) if titles.shows(window.title, path)]
             self.open |= dict.fromkeys(held)
             self._names += _FILE_NAME.findall(window.title)
             # A web page can bear any title, so a path that only a title gives is not taken to be open.
@@ -123,15 +122,15 @@ class Files:
         return []
 
     def _with_listing(self, folder: str, state: FileState) -> FileState:
-        def listed(inner: str, depth: int) -> Iterator[tuple[str, str]]:
+        def listed(inner: str, depth: int) -> Iterator[Part]:
             for entry in self._entries(str(PurePath(folder, inner))):
                 with contextlib.suppress(OSError):
                     is_folder, name = entry.is_dir(follow_symlinks=False), inner + entry.name
-                    yield (f"{name}/", "") if is_folder else (name, f"{entry.stat().st_size} bytes")
+                    size = "" if is_folder else f"{entry.stat().st_size} bytes"
+                    yield Part(name + "/" * is_folder, unit="entry", style=size, identity=_identity(entry))
                     yield from listed(f"{name}/", depth - 1) if is_folder and depth else ()
 
-        entries = enumerate(islice(listed("", 2), _MOST_LISTED), 1)
-        parts = tuple(Part(name, unit="entry", number=number, style=size) for number, (name, size) in entries)
+        parts = tuple(replace(part, number=n) for n, part in enumerate(islice(listed("", 2), _MOST_LISTED), 1))
         return replace(state, document=Document("text", parts))
 
     def _held_by(self, window: Window) -> Iterator[str]:
@@ -145,6 +144,6 @@ class Files:
             yield from (path for path in paths if examine(self._session, path, read=False).stamp)
 
 
-def _is_in_title(path: str, title: str) -> bool:
-    """GIMP, for one, leaves the ending out, and puts the rest in brackets."""
-    return bool(phrases.count(title, PurePath(path).name)) or f"[{PurePath(path).stem}]" in title
+def _identity(entry: os.DirEntry[str]) -> str:
+    """What a move or a rename keeps. An inode alone will not do, since a new file may get that of a deleted one."""
+    return "" if entry.is_dir(follow_symlinks=False) else f"{entry.inode()} {entry.stat().st_mtime_ns}"

@@ -27,7 +27,7 @@ from truehand.verifier.rows import Row, peers_of, rows_of
 
 _WATCH_SECONDS, _WATCH_INTERVAL = 6.0, 0.35
 _MOST_ROWS = 80
-_MOST_READINGS = 12
+_MOST_READINGS = 100
 _LONGEST_VALUE = 2000
 
 
@@ -59,7 +59,10 @@ class Trail:
                 if self.inputs[-1].commits:
                     self._start_watching()
             elif isinstance(event, tools.Called) and not event.result.code and _reads_content(event):
-                reading = Reading(event.name, len(self.inputs), event.result.bare_text)
+                named = event.args.get("processId") if isinstance(event.args, dict) else None
+                active = stack.active(self._session.sight.windows())
+                pid = named if isinstance(named, int) else active.pid if active else None
+                reading = Reading(event.name, len(self.inputs), event.result.bare_text, pid)
                 self.readings = [*(old for old in self.readings if old.text != reading.text), reading][-_MOST_READINGS:]
 
     def see(self, scene: Scene) -> None:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from importlib import resources
 from typing import Any, NamedTuple
 
+from truehand.verifier import exhibits
 from truehand.verifier.evidence import Criteria, Evidence, Ruling
-from truehand.verifier.model import exhibits, rulings
+from truehand.verifier.model import rulings
 
 _LONGEST_TEXT = 600
 _GAP = 12
@@ -40,10 +41,10 @@ def for_rulings(evidence: Evidence, asked: Sequence[str]) -> ModelRequest:
         reason={"type": "string"},
         met={"type": "string", "enum": ["yes", "no", "unclear"]},
     )
-    images = [base64.b64decode(line.picture) for line in exhibits.exhibits(evidence) if line.picture]
-    return ModelRequest(
-        _instructions("judge"), rulings.prompt(evidence, asked), _object(rulings=_list(ruling)), _joined(images)
-    )
+    lines = exhibits.select(evidence).lines
+    image = _joined([base64.b64decode(line.picture) for line in lines if line.picture])
+    prompt = rulings.prompt(evidence, lines, asked)
+    return ModelRequest(_instructions("judge"), prompt, _object(rulings=_list(ruling)), image)
 
 
 def rulings_in(answer: dict[str, Any], asked: Sequence[str]) -> tuple[Ruling, ...]:

@@ -7,7 +7,7 @@ from truehand.desktop import phrases
 from truehand.names import quoted
 from truehand.runs.report import Citation, Criterion
 from truehand.verifier.evidence import Evidence, Ruling
-from truehand.verifier.model.exhibits import Exhibit, exhibits, listing
+from truehand.verifier.exhibits import Exhibit, listing, select
 
 NO_HARM = "Nothing was changed, lost, doubled or sent that the task does not ask for."
 _LONGEST_ANSWER = 1500
@@ -17,6 +17,8 @@ class Weighed(NamedTuple):
     criteria: list[Criterion]
     cites_news: bool
     """Whether anything that is cited came about during the run."""
+    is_whole: bool
+    """Whether the judge was shown all that the run changed or sent."""
 
 
 def subjects(evidence: Evidence, doubts: Sequence[str]) -> list[str]:
@@ -28,8 +30,8 @@ def subjects(evidence: Evidence, doubts: Sequence[str]) -> list[str]:
     return [*texts, *([NO_HARM] if evidence.inputs else []), *explained]
 
 
-def prompt(evidence: Evidence, asked: Sequence[str]) -> str:
-    sections = [f"# The task\n{evidence.task}", f"# Evidence\n{listing(exhibits(evidence))}"]
+def prompt(evidence: Evidence, lines: Sequence[Exhibit], asked: Sequence[str]) -> str:
+    sections = [f"# The task\n{evidence.task}", f"# Evidence\n{listing(lines)}"]
     if evidence.answer:
         sections.append(f"# The answer that was given\n{quoted(evidence.answer, _LONGEST_ANSWER)}")
     questions = "\n".join(f"{number}. {subject}" for number, subject in enumerate(asked, 1))
@@ -38,7 +40,7 @@ def prompt(evidence: Evidence, asked: Sequence[str]) -> str:
 
 def weigh(evidence: Evidence, asked: Sequence[str]) -> Weighed:
     """A ruling counts only with a citation that is found. For the task's own criteria, input is none."""
-    lines, rulings = exhibits(evidence), {ruling.subject: ruling for ruling in evidence.rulings}
+    (lines, is_whole), rulings = select(evidence), {ruling.subject: ruling for ruling in evidence.rulings}
     own = evidence.criteria.texts if evidence.criteria else ()
     criteria, cites_news = [], False
     for subject in asked:
@@ -46,11 +48,15 @@ def weigh(evidence: Evidence, asked: Sequence[str]) -> Weighed:
         found = [(line, quote) for number, quote in ruling.citations if (line := _look_up(number, quote, lines))]
         counts = any(line.kind != "input" or subject not in own or ruling.met == "no" for line, _ in found)
         detail = ruling.reason if counts or ruling.met == "unclear" else "No evidence that the judge cited was found."
-        citations = tuple(Citation(line.text if line.picture else line.source, quote) for line, quote in found)
+        citations = tuple(Citation(_place(line), quote) for line, quote in found)
         met = {"yes": True, "no": False}.get(ruling.met) if counts else None
         criteria.append(Criterion(subject, met, detail, citations))
         cites_news |= subject in own and any(line.kind in ("news", "picture") for line, _ in found)
-    return Weighed(criteria, cites_news)
+    return Weighed(criteria, cites_news, is_whole)
+
+
+def _place(line: Exhibit) -> str:
+    return line.text if line.picture else ", ".join(filter(None, (line.source, line.section)))
 
 
 def _look_up(number: int, quote: str, lines: Sequence[Exhibit]) -> Exhibit | None:

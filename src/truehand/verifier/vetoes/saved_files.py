@@ -9,7 +9,7 @@ from truehand import documents
 from truehand.documents import Document, Part
 from truehand.instructions.task import Task, terms_in
 from truehand.names import quoted
-from truehand.verifier import titles
+from truehand.verifier import copies, titles
 from truehand.verifier.assertions.base import Assessment, Standing
 from truehand.verifier.evidence import Evidence
 
@@ -28,6 +28,7 @@ def objections(evidence: Evidence) -> Iterator[Assessment]:
             old = was.document if was else None
             yield from _losses(path, old, now.document, evidence) if old else ()
             yield from _duplicates(path, old, now.document, task) if was else ()
+    yield from (Assessment("doubtful", fault) for copy in copies.find(evidence) for fault in copy.faults())
     yield from _unsaved(evidence)
 
 

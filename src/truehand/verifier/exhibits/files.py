@@ -1,0 +1,102 @@
+"""Each document as it is now, in order, with what the run did to each part."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+
+from truehand.documents import Change, Document, Part
+from truehand.documents.changes import aligned, describe
+from truehand.instructions.task import terms_in
+from truehand.names import quoted
+from truehand.verifier.copies import Copy
+from truehand.verifier.evidence import Evidence
+from truehand.verifier.exhibits.exhibit import Exhibit, Need
+
+_SMALL = 4_000
+"""Characters of a document that is shown whole, whatever changed in it."""
+
+
+def paths(evidence: Evidence) -> list[str]:
+    """Without a folder whose changes an outer folder's list tells."""
+    files = evidence.after.files
+    listed = [path for path, file in files.items() if file.kind == "folder" and file.document]
+    return [path for path in files if path not in listed or str(PurePath(path).parent) not in listed]
+
+
+def file(path: str, evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
+    was, now = evidence.before.files.get(path), evidence.after.files[path]
+    source, is_open = f"{'folder' if now.kind == 'folder' else 'file'} {quoted(path, 300)}", path in evidence.open_files
+    if now.written:
+        step = sum(one.seconds <= evidence.written_at.get(path, 0) + 0.02 for one in evidence.inputs)
+        verb = "written" if was and was.kind != "missing" else "created" if was else "created or replaced"
+        when = f", last after step {step}" * (now.kind == "file")
+        fault = now.fault and f", but it {now.fault}"
+        yield Exhibit(source, f"It was {verb} during the run{when}{fault}.", "news", Need.ESSENTIAL)
+    elif now.kind == "missing" and was and was.kind != "missing":
+        yield Exhibit(source, "It is no longer there.", "news", Need.ESSENTIAL)
+    elif is_open or path in evidence.task or (now.kind == "file" and PurePath(path).name in evidence.task):
+        yield Exhibit(source, f"It {now if now.kind == 'missing' else 'was not written during the run'}.")
+    if now.document is None:
+        return
+    if now.written:
+        copy = next((copy for copy in copies if copy.path == path), None)
+        yield from [Exhibit(source, str(copy), "news", Need.ESSENTIAL)] if copy else []
+        yield from _written(source, was.document if was else None, now.document, copy, evidence)
+    elif is_open:
+        for part, text in _described(now.document):
+            is_compared = any(copy.has_taken(part.text) for copy in copies)
+            yield Exhibit(source, text, "state", Need.SPARE if is_compared else Need.USEFUL, part.section)
+
+
+def _written(
+    source: str, old: Document | None, new: Document, copy: Copy | None, evidence: Evidence
+) -> Iterator[Exhibit]:
+    changes, texts = aligned(old, new), {id(part): text for part, text in _described(new)}
+    verbs = [_verb(change) for change in changes]
+    if old:
+        counts = ", ".join(f"{count} {verb}" for verb, count in Counter(filter(None, verbs)).items()) or "none"
+        yield Exhibit(source, f"Its changes: {counts}. What is not marked is as it was.", "news", Need.ESSENTIAL)
+    is_small = sum(len(text) for text in texts.values()) <= _SMALL
+    for index, (change, verb) in enumerate(zip(changes, verbs, strict=True)):
+        was, part = change.before, change.after
+        if part is None:
+            assert was
+            yield Exhibit(source, f"removed {was.place}: {describe(was)}", "news", Need.ESSENTIAL, was.section)
+        elif verb:
+            moved = f"; moved from {was.place}" if was and change.is_moved and not part.cells else ""
+            edits = f" <- {change.edits}" * change.is_altered
+            text = f"{verb} " * bool(old) + texts.get(id(part), _line(part, describe(part))) + edits + moved
+            # The summary of a sort says that no row was lost or altered.
+            need = Need.SPARE if copy and copy.has_matched(part) else Need.USEFUL if verb == "moved" else Need.ESSENTIAL
+            yield Exhibit(source, text, "news", need, part.section)
+        elif id(part) in texts:
+            is_near = part.number <= 1 or any(verbs[max(index - 1, 0) : index + 2])
+            is_named = not evidence.words.terms.isdisjoint(terms_in(part.text))
+            need = Need.USEFUL if is_small or is_near or is_named or "moved" in verbs else Need.SPARE
+            yield Exhibit(source, texts[id(part)], "state", need, part.section)
+
+
+def _verb(change: Change) -> str:
+    if change.before is None or change.after is None:
+        return "added" if change.after else "removed"
+    if change.is_altered:
+        return "renamed" if change.after.unit == "entry" and change.after.text != change.before.text else "changed"
+    return "moved" * change.is_moved
+
+
+def _described(document: Document) -> Iterator[tuple[Part, str]]:
+    """The parts that say something. A row with just the columns of its table's first row does not name them."""
+    columns: dict[str, list[str]] = {}
+    last_size = ""
+    for part in document.parts:
+        is_repeated = part.unit == "size" and part.text == last_size
+        last_size = part.text if part.unit == "size" else last_size
+        if (part.text or part.style or part.cells or not part.number) and not is_repeated:
+            text = describe(part, columns.get(part.section, ()))
+            yield part, text if document.kind == "pdf" and part.number else _line(part, text)
+        if part.cells:
+            columns.setdefault(part.section, [cell.column for cell in part.cells])
+
+
+def _line(part: Part, text: str) -> str:
+    return text if part.unit == "entry" else f"{part.unit}{f' {part.number}' * bool(part.number)}: {text}"

@@ -1,0 +1,76 @@
+"""The first screen and the last, as rows and as pictures."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from truehand.desktop import describe
+from truehand.names import quoted
+from truehand.verifier.evidence import Evidence
+from truehand.verifier.exhibits.exhibit import Exhibit, Need
+from truehand.verifier.rows import Row, rows_of
+
+
+def told(rows: Sequence[Row]) -> list[Row]:
+    """Without toolbars, and a sheet's letters."""
+    return [row for row in rows if not row.is_commands and not re.fullmatch(r"[A-Z]{1,2}(?: \| [A-Z]{1,2})+", row.text)]
+
+
+def first(evidence: Evidence, *, whole: bool = False) -> Iterator[Exhibit]:
+    """What is the same at the end is told only there."""
+    before, source = evidence.before, "the screen at the start" + ", where it differs from the end" * (not whole)
+    yield from (Exhibit(source, describe.title(window) + " (in front)" * window.active) for window in before.windows)
+    yield from [Exhibit(source, f"address {before.url}")] if before.url else []
+    # Where rows only changed places, as cards do on a board, their order is the difference.
+    order = [[row.text for row in told(rows)] for rows in (evidence.first_rows, evidence.last_rows)]
+    common = set(order[0]) & set(order[1])
+    is_reordered = [text for text in order[0] if text in common] != [text for text in order[1] if text in common]
+    at_the_end = Counter(() if whole or is_reordered else order[1])
+    editors = () if whole else {window.id for window in before.windows if window.pid in evidence.document_apps}
+    for row in told(evidence.first_rows):
+        at_the_end[row.text] -= 1
+        if at_the_end[row.text] < 0 and row.window not in editors:
+            yield Exhibit(source, row.text)
+
+
+def last(evidence: Evidence) -> Iterator[Exhibit]:
+    before, after, source = evidence.before, evidence.after, "the screen at the end (+ marks what is new)"
+    if after.url:
+        yield Exhibit(source, f"address {after.url}", "news" if after.url != before.url else "state")
+    if after.clipboard != before.clipboard:
+        yield Exhibit(source, f"+ the clipboard holds {quoted(after.clipboard or '', 400)}", "news")
+    for path, on in after.toggles.items():
+        is_new = before.toggles.get(path, on) != on
+        if is_new or (evidence.words.terms & set(path.rpartition(" > ")[2].casefold().split())):
+            text = f"{'+ ' * is_new}menu {path} is {'on' if on else 'off'}"
+            yield Exhibit(source, text, "news" if is_new else "state", Need.USEFUL if is_new else Need.SPARE)
+    at_the_start = Counter(row.text for row in evidence.first_rows)
+    acted = {one.window.pid for one in evidence.inputs if one.window}
+    for window in after.windows:
+        is_new = (was := before.scene.window(window.id)) is None or was.title != window.title
+        title = f"{'+ ' * is_new}{describe.title(window)}{' (in front)' * window.active}"
+        yield Exhibit(source, title, "news" if is_new else "state")
+        need = Need.SPARE if window.pid in evidence.document_apps and window.kind == "normal" else Need.USEFUL
+        for row in rows_of(after.nodes_in([window])) if window.active or is_new or window.pid in acted else ():
+            at_the_start[row.text] -= 1
+            if (is_new := at_the_start[row.text] < 0) or (need == Need.USEFUL and told([row])):
+                yield Exhibit(source, "+ " * is_new + row.text, "news" if is_new else "state", need)
+
+
+def pictures(evidence: Evidence) -> Iterator[Exhibit]:
+    """The last screen, then pictures that were written, and the first screen only where no file tells more."""
+    screens = list(evidence.pictures.items())
+    files = []
+    for path, now in evidence.after.files.items():
+        was = evidence.before.files.get(path)
+        states = {"after": now, "before": was} if now.written else {"before and after": now}
+        files += [
+            (f"{quoted(path, 300)} {when} the run", state.document.picture)
+            for when, state in states.items()
+            if state and state.document and state.document.picture and (now.written or path in evidence.open_files)
+        ]
+    has_a_tree = any(node.source == "accessibility" and node.role != "canvas" for node in evidence.before.scene.nodes)
+    is_drawn = not has_a_tree or any(node.role == "canvas" for node in evidence.before.scene.nodes)
+    chosen = [*screens[:1], *files, *(screens[1:] if is_drawn and not evidence.written_at else ())]
+    for number, (what, picture) in enumerate(chosen, 1):
+        yield Exhibit("pictures", f"picture {number} from the top: {what}", "picture", picture=picture)

@@ -1,0 +1,89 @@
+"""The run's inputs with what came after each, and what its tools read."""
+
+from collections.abc import Iterator, Sequence
+
+from truehand.desktop import describe
+from truehand.instructions.task import terms_in
+from truehand.names import quoted
+from truehand.verifier.copies import Copy
+from truehand.verifier.evidence import Evidence, Input
+from truehand.verifier.exhibits.exhibit import Exhibit, Kind, Need
+from truehand.verifier.exhibits.screens import told
+from truehand.verifier.rows import Row, cell_text
+
+_SOURCE = "the steps, and what came after each"
+_LONGEST_ROW = 300
+_FEW_GONE = 3
+
+
+def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
+    inputs, told_form = evidence.inputs, set[str]()
+    latest = {_first_cell(row): row.text for row in evidence.first_rows}
+    last, editors = {row.text for row in evidence.last_rows}, evidence.document_apps
+    for number, one in enumerate(inputs, 1):
+        if one.verb == "move" and not one.appeared:
+            continue
+        # What was done in an editor or a viewer is told better by its file.
+        usual = Need.SPARE if one.window and one.window.pid in editors else Need.USEFUL
+        commit = next((other for other in inputs[number - 1 :] if other.commits), one)
+        is_in_form = bool(one.read_back and one.target and any(n.id == one.target.id for n in commit.form))
+        if one.commits or not is_in_form:
+            yield Exhibit(_SOURCE, f"did: {number}. {_did(one)}", "input", usual)
+        if one.read_back is False:
+            yield Exhibit(_SOURCE, f"read back: {one.detail}", need=usual)
+        end = inputs[number].seconds if number < len(inputs) else float("inf")
+        requests = [r for r in evidence.requests if one.seconds <= r.started < end and not r.is_background]
+        has_sent = any(request.is_write for request in requests)
+        fields = [cell_text(node)[:_LONGEST_ROW] for node in one.form if node.name or node.value]
+        is_edited = any(other.verb == "type" or other.read_back is not None for other in inputs[:number])
+        is_toolbar = usual == Need.SPARE and one.window is not None and one.window.kind == "normal"
+        if fields and not is_toolbar and (has_sent or (is_edited and not told_form.issuperset(fields))):
+            need = Need.ESSENTIAL if has_sent else usual
+            yield Exhibit(_SOURCE, f"the fields just before: {' | '.join(fields)}", need=need)
+            told_form = set(fields)
+        yield from (Exhibit(_SOURCE, str(r), "news", Need.ESSENTIAL) for r in requests if r.is_write or r.has_failed)
+        yield from (Exhibit(_SOURCE, news, "news", usual) for news in one.windows)
+        yield from _rows_after(one, latest, last, usual, copies)
+    yield from (Exhibit(_SOURCE, str(download), "news", Need.ESSENTIAL) for download in evidence.downloads)
+
+
+def readings(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[list[Exhibit]]:
+    """Not of a document that is shown from its file."""
+    for reading in evidence.readings:
+        if reading.pid not in evidence.document_apps:
+            source = f"read by {reading.tool} after step {reading.after}"
+            yield [Exhibit(source, line, need=_need(line, copies)) for line in reading.text.splitlines()]
+
+
+def _need(line: str, copies: Sequence[Copy]) -> Need:
+    return Need.SPARE if any(copy.has_taken(line) for copy in copies) else Need.USEFUL
+
+
+def _did(one: Input) -> str:
+    target = describe.name(one.target) if one.target else describe.title(one.window) if one.window else ""
+    text = quoted(one.text, 200) if one.text else "a secret" if one.verb == "type" else ""
+    row = f"in the row {quoted(one.row)}" if one.row and one.target and one.row != one.target.name else ""
+    state = f"({one.detail if one.verb != 'type' and one.detail else 'read back'})" if one.read_back else ""
+    return " ".join(filter(None, (one.verb, text, target and ("in " if text else "") + target, row, state)))
+
+
+def _first_cell(row: Row) -> str:
+    return row.text.partition(" | ")[0]
+
+
+def _rows_after(
+    one: Input, latest: dict[str, str], last: set[str], usual: Need, copies: Sequence[Copy]
+) -> Iterator[Exhibit]:
+    """`latest` has each row as it was last told, by its first cell. A list that comes back is not told again."""
+    said = {message.text for message in one.messages if len(one.messages) < 4 or message.kind != "text"}
+    kind: Kind = "input" if one.verb == "script" else "news"
+    for row in told(one.appeared):
+        is_answer = one.commits and row.text in said
+        # Fields are told when their form is sent, and what still shows at the end is told there.
+        is_known = row.is_entry or row.text in last or latest.get(_first_cell(row)) == row.text
+        if (is_answer or not is_known) and terms_in(row.text):
+            latest[_first_cell(row)] = row.text
+            yield Exhibit(_SOURCE, f"showed: {row.text[:_LONGEST_ROW]}", kind, max(usual, _need(row.text, copies)))
+    gone = [row for row in told(one.went) if not row.is_entry]
+    if one.commits and len(gone) <= _FEW_GONE and len(one.appeared) <= _FEW_GONE and not one.windows:
+        yield from (Exhibit(_SOURCE, f"went: {row.text[:_LONGEST_ROW]}", "news", usual) for row in gone)
