@@ -66,6 +66,31 @@ def staged(task: Task, bench: Bench, home: Path) -> Iterator["Stage"]:
             site.shutdown()
 
 
+def start_app(bench: Bench, home: Path, program: str, *arguments: str, title: str = "") -> None:
+    options = []
+    if program == "chromium":
+        offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        options = [*offline, "--disable-gpu", "--no-first-run", "--test-type", "--password-store=basic"]
+        options += [f"--user-data-dir={home}/.config/chromium", "--window-size=900,640"]
+    elif program == "mousepad":
+        # A virtual desktop keeps settings in memory, where nobody can ask for them.
+        program, options = "env", ["GSETTINGS_BACKEND=keyfile", program]
+    elif program == "soffice":
+        profile = home / "office"
+        if not profile.exists():
+            (profile / "user").mkdir(parents=True)
+            (profile / "user" / "registrymodifications.xcu").write_text(_OFFICE_SETTINGS)
+        (profile / ".lock").unlink(missing_ok=True)
+        options = [
+            f"-env:UserInstallation={profile.as_uri()}",
+            "--norestore",
+            "--nologo",
+            "--infilter=CSV:44,34,76",
+        ]
+        title = title or " - LibreOffice"
+    bench.launch(program, *options, *arguments, title=title)
+
+
 class Stage:
     def __init__(self, task: Task, bench: Bench, home: Path, site: Site) -> None:
         self.folder = home / "work"
@@ -75,7 +100,7 @@ class Stage:
             (self.folder / name).parent.mkdir(exist_ok=True)
             (self.folder / name).write_text(text, encoding="utf-8")
         if task.start:
-            self._start(*map(self.filled, task.start))
+            start_app(bench, home, *map(self.filled, task.start))
         self.perform(task.prepare)
 
     def filled(self, text: str) -> str:
@@ -92,30 +117,6 @@ class Stage:
                 self._site.is_faulty = True
             else:
                 self._bench.call(tool, **{k: self.filled(v) if isinstance(v, str) else v for k, v in args.items()})
-
-    def _start(self, program: str, *arguments: str) -> None:
-        options, title = [], ""
-        if program == "chromium":
-            offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-            options = [*offline, "--disable-gpu", "--no-first-run", "--test-type", "--password-store=basic"]
-            options += [f"--user-data-dir={self._home}/.config/chromium", "--window-size=900,640"]
-        elif program == "mousepad":
-            # A virtual desktop keeps settings in memory, where nobody can ask for them.
-            program, options = "env", ["GSETTINGS_BACKEND=keyfile", program]
-        elif program == "soffice":
-            profile = self._home / "office"
-            if not profile.exists():
-                (profile / "user").mkdir(parents=True)
-                (profile / "user" / "registrymodifications.xcu").write_text(_OFFICE_SETTINGS)
-            (profile / ".lock").unlink(missing_ok=True)
-            options = [
-                f"-env:UserInstallation={profile.as_uri()}",
-                "--norestore",
-                "--nologo",
-                "--infilter=CSV:44,34,76",
-            ]
-            title = "LibreOffice Calc"
-        self._bench.launch(program, *options, *arguments, title=title)
 
     def _follow_script(self) -> None:
         progress = Progress(task=self.filled(self._task.words), session=self._bench.session, dry_run=False)

@@ -10,6 +10,7 @@ from truehand.documents.sheets import charts
 from truehand.names import quoted
 
 _EMU_PER_MM = 36_000
+_BLACK = "000000"
 
 
 def read_docx(data: bytes) -> Document:
@@ -49,9 +50,12 @@ def _paragraph_style(paragraph: Any) -> str:
 
 def _run_styles(runs: Iterable[Any]) -> Iterator[str]:
     """Such as `"Total" bold`. An editor cuts a text into runs as it likes, so neighbours that look alike are joined."""
-    for style, alike in groupby((run for run in runs if run.text), key=_font):
-        if style:
-            yield f"{quoted(''.join(run.text for run in alike), 60)} {style}"
+    spans = [(style, "".join(run.text for run in alike)) for style, alike in groupby(filter(_has_text, runs), _font)]
+    yield from (f"{quoted(text, 60)} {style}" if len(spans) > 1 else style for style, text in spans if style)
+
+
+def _has_text(run: Any) -> bool:
+    return bool(run.text)
 
 
 def _font(run: Any) -> str:
@@ -62,7 +66,7 @@ def _font(run: Any) -> str:
         "underline": bool(font.underline),
         "size": font.size and f"{font.size.pt:g}",
         "font": font.name,
-        "colour": getattr(font.color, "rgb", None) and f"#{font.color.rgb}",
+        "colour": str(colour := getattr(font.color, "rgb", None) or _BLACK) != _BLACK and f"#{colour}",
         "highlighted": bool(getattr(font, "highlight_color", None)),
     }
     return style_of(properties)

@@ -1,7 +1,7 @@
 """The screen as rows of text, which is how a person reads a list and how the judging model is shown it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from truehand.desktop.conditions.controls import is_toggle, is_typed_into
 from truehand.instructions.task import terms_in
@@ -24,6 +24,8 @@ class Row:
     ids: tuple[str, ...] = ()
     is_entry: bool = False
     """It has a field that is typed into."""
+    is_browser_bar: bool = False
+    """A browser's tabs or address bar."""
 
     @property
     def terms(self) -> set[str]:
@@ -32,7 +34,8 @@ class Row:
     @property
     def is_commands(self) -> bool:
         """A toolbar or a menu, which tells nothing of the work."""
-        return _COMMAND_ROLES.issuperset(self.roles) and "[" not in self.text and self.roles != ("link",)
+        is_toolbar = _COMMAND_ROLES.issuperset(self.roles) and "[" not in self.text and self.roles != ("link",)
+        return is_toolbar or self.is_browser_bar
 
     def is_like(self, other: "Row") -> bool:
         """Whether the two may be rows of one list."""
@@ -43,14 +46,17 @@ class Row:
 def rows_of(nodes: Iterable[Node]) -> list[Row]:
     """Elements that follow each other in reading order, and lie side by side, make a row."""
     groups: list[list[Node]] = []
+    pages: dict[int, Node] = {}
     for node in nodes:
+        if is_web_page(node):
+            pages.setdefault(node.window, node)
         if node.role in _UNREAD_ROLES or not cell_text(node):
             continue
         if groups and _is_beside(groups[-1][-1], node):
             groups[-1].append(node)
         else:
             groups.append([node])
-    return [row for group in groups for row in _rows(group)]
+    return [row for group in groups for row in _rows(group, pages.get(group[0].window))]
 
 
 def peers_of(row: Row, rows: Sequence[Row]) -> list[Row]:
@@ -81,7 +87,7 @@ def _is_beside(last: Node, node: Node) -> bool:
     return is_level and node.box.x >= last.box.x
 
 
-def _rows(group: list[Node]) -> list[Row]:
+def _rows(group: list[Node], page: Node | None) -> list[Row]:
     first = group[0]
     if "multiline" in first.states and first.value and not is_secret_field(first):
         label = f"{first.name}: " if first.name and first.name not in first.value else ""
@@ -92,6 +98,7 @@ def _rows(group: list[Node]) -> list[Row]:
         texts = [" | ".join(text for n, text in enumerate(cells) if not n or text != cells[n - 1])]
     roles, ids = tuple(node.role for node in group), tuple(node.id for node in group)
     is_entry = any(map(is_typed_into, group)) and first.role != "cell"
-    return [
-        Row(text=text, window=first.window, left=first.box.x, roles=roles, ids=ids, is_entry=is_entry) for text in texts
-    ]
+    is_above = page is not None and first.box.center.y < page.box.y
+    is_bar = is_above and any(n.role == "tab" or (page and n.value and n.value in (page.value or "")) for n in group)
+    row = Row(text="", window=first.window, left=first.box.x, roles=roles, ids=ids, is_entry=is_entry)
+    return [replace(row, text=text, is_browser_bar=is_bar and "button" in roles) for text in texts]

@@ -14,6 +14,8 @@ from truehand.verifier.exhibits.exhibit import Exhibit, Need
 
 _SMALL = 4_000
 """Characters of a document that is shown whole, whatever changed in it."""
+_OFTEN = 4
+"""A change of format that so many parts share is told once."""
 
 
 def paths(evidence: Evidence) -> list[str]:
@@ -52,10 +54,14 @@ def _written(
     source: str, old: Document | None, new: Document, copy: Copy | None, evidence: Evidence
 ) -> Iterator[Exhibit]:
     changes, texts = aligned(old, new), {id(part): text for part, text in _described(new)}
-    verbs = [_verb(change) for change in changes]
+    restyled = Counter(change.edits for change in changes if _is_restyled(change))
+    common = {edits: count for edits, count in restyled.items() if count >= _OFTEN}
+    verbs = ["moved" * c.is_moved if _is_restyled(c) and c.edits in common else _verb(c) for c in changes]
     if old:
         counts = ", ".join(f"{count} {verb}" for verb, count in Counter(filter(None, verbs)).items()) or "none"
         yield Exhibit(source, f"Its changes: {counts}. What is not marked is as it was.", "news", Need.ESSENTIAL)
+    for edits, count in common.items():
+        yield Exhibit(source, f"{count} parts that are not marked for it {edits}", "news", Need.ESSENTIAL)
     is_small = sum(len(text) for text in texts.values()) <= _SMALL
     for index, (change, verb) in enumerate(zip(changes, verbs, strict=True)):
         was, part = change.before, change.after
@@ -63,8 +69,8 @@ def _written(
             assert was
             yield Exhibit(source, f"removed {was.place}: {describe(was)}", "news", Need.ESSENTIAL, was.section)
         elif verb:
-            moved = f"; moved from {was.place}" if was and change.is_moved and not part.cells else ""
-            edits = f" <- {change.edits}" * change.is_altered
+            moved = f" <- from {was.place}" if was and change.is_moved and part.unit == "start" else ""
+            edits = f" <- {change.edits}" * (verb != "moved" and change.is_altered)
             text = f"{verb} " * bool(old) + texts.get(id(part), _line(part, describe(part))) + edits + moved
             # The summary of a sort says that no row was lost or altered.
             need = Need.SPARE if copy and copy.has_matched(part) else Need.USEFUL if verb == "moved" else Need.ESSENTIAL
@@ -74,6 +80,11 @@ def _written(
             is_named = not evidence.words.terms.isdisjoint(terms_in(part.text))
             need = Need.USEFUL if is_small or is_near or is_named or "moved" in verbs else Need.SPARE
             yield Exhibit(source, texts[id(part)], "state", need, part.section)
+
+
+def _is_restyled(change: Change) -> bool:
+    old, new = change.before, change.after
+    return bool(old and new and old.style != new.style and old.text == new.text and new.unit != "entry")
 
 
 def _verb(change: Change) -> str:

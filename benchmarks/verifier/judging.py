@@ -1,0 +1,137 @@
+"""Judges stored evidence as a run would: by code, and then by a model where code has not decided."""
+
+import hashlib
+import json
+import queue
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import jsonschema
+
+from benchmarks.work import conversation
+from benchmarks.work.conversation import Picture, Player
+from benchmarks.work.relay import Relay
+from truehand.runs.report import Verdict
+from truehand.verifier.evidence import Evidence
+from truehand.verifier.judge import Case
+from truehand.verifier.model import asking
+
+_QUEUED = 6
+"""Requests that wait for each judge at once."""
+
+
+class Trial(NamedTuple):
+    name: str
+    kind: str
+    is_right: bool
+    evidence: Evidence
+
+
+class Judged(NamedTuple):
+    trial: Trial
+    verdict: Verdict
+    tokens: int
+    """Of the rulings, counted as in `benchmarks/work`. 0 if no model ruled."""
+    lacks_a_judge: bool
+
+    def __str__(self) -> str:
+        truth = "right" if self.trial.is_right else "wrong"
+        return f"{self.trial.name} ({truth}): {self.verdict.status} by {self.verdict.basis}. {self.verdict.reason}"
+
+
+class Judges:
+    """Each request goes to whichever judge is free. Answers are kept in `folder`, and no request is made twice."""
+
+    def __init__(self, players: Sequence[Player], folder: Path) -> None:
+        self._folder, self._count = folder, len(players)
+        self._free: queue.Queue[Player] = queue.Queue()
+        for player in players:
+            self._free.put(player)
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def judge_all(self, trials: Sequence[Trial], on_each: Callable[[Judged], None] = lambda one: None) -> list[Judged]:
+        def judge(trial: Trial) -> Judged:
+            on_each(judged := self._judge(trial))
+            return judged
+
+        with ThreadPoolExecutor(max(self._count, 1)) as threads:
+            return list(threads.map(judge, trials))
+
+    def _judge(self, trial: Trial) -> Judged:
+        evidence = replace(trial.evidence, rulings=())
+        case = Case(evidence)
+        if case.is_for_a_model and not evidence.criteria:
+            first = Evidence(task=evidence.task, before=evidence.before, after=evidence.before)
+            answer, _ = self._ask(asking.for_criteria(first))
+            case = Case(replace(evidence, criteria=answer and asking.criteria_in(answer)))
+        answer, tokens = None, 0
+        if case.is_for_a_model and case.evidence.criteria:
+            answer, tokens = self._ask(asking.for_rulings(case.evidence, case.subjects))
+        if answer:
+            case = Case(replace(case.evidence, rulings=asking.rulings_in(answer, case.subjects)))
+        return Judged(trial, case.verdict(), tokens, case.is_for_a_model and not answer)
+
+    def _ask(self, asked: asking.ModelRequest) -> tuple[dict[str, Any] | None, int]:
+        pictures = [Picture(asked.image, "image/jpeg").as_part()] if asked.image else []
+        request = {
+            "messages": [
+                {"role": "system", "content": asked.system},
+                {"role": "user", "content": [{"type": "text", "text": asked.prompt}, *pictures]},
+            ],
+            "response_format": {"json_schema": {"schema": asked.schema}},
+        }
+        kept = self._folder / f"{hashlib.sha256(json.dumps(request).encode()).hexdigest()[:16]}.json"
+        if not kept.exists() and self._count:
+            player = self._free.get()
+            try:
+                text = player(request)["content"] or ""
+            finally:
+                self._free.put(player)
+            kept.write_text(text)
+        try:
+            text = kept.read_text()
+            answer, _ = json.JSONDecoder().raw_decode(text, max(text.find("{"), 0))
+            jsonschema.validate(answer, asked.schema)
+        except (OSError, ValueError, jsonschema.ValidationError):
+            return None, 0
+        messages = [*request["messages"], conversation.reply([], text)]
+        return answer, sum(conversation.tokens(messages)) + conversation.text_tokens(json.dumps(asked.schema))
+
+
+@contextmanager
+def judges(names: Sequence[str], folder: Path) -> Iterator[Judges]:
+    """Each name is a relay's folder, or PROVIDER:MODEL."""
+    with ExitStack() as stack:
+        players: list[Player] = []
+        for name in names:
+            if ":" in name:
+                from benchmarks.work.model_player import ModelPlayer
+
+                players.append(ModelPlayer(name))
+            else:
+                players.append(stack.enter_context(closing(Relay(Path(name)))))
+        yield Judges(players * _QUEUED, folder)
+
+
+def table(judged: Sequence[Judged]) -> Iterator[str]:
+    yield "| Runs | In all | Decided by code | `verified` so | Ruled on by a model | `verified` so | `failed` |"
+    yield "|---" * 7 + "|"
+    groups = {
+        kind: [one for one in judged if one.trial.kind == kind] for kind in sorted({j.trial.kind for j in judged})
+    }
+    for name, group in (groups | {"all wrong ones": [one for one in judged if not one.trial.is_right]}).items():
+        ruled = [one for one in group if not one.lacks_a_judge]
+        bases = Counter(one.verdict.basis for one in ruled)
+        passed = Counter(one.verdict.basis for one in ruled if one.verdict.status == "verified")
+        failed = sum(one.verdict.status == "failed" for one in ruled)
+        cells = (name, len(ruled), bases["checks"], passed["checks"], bases["model"], passed["model"], failed)
+        yield f"| {' | '.join(map(str, cells))} |"
+    if tokens := sorted(one.tokens for one in judged if one.tokens):
+        yield f"\nTokens of a ruling: median {tokens[len(tokens) // 2]:,}, at most {tokens[-1]:,}."
+    if lacking := sum(one.lacks_a_judge for one in judged):
+        yield f"\n{lacking} more runs need a model, and none answered. They are not counted."

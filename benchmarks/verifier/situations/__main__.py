@@ -1,0 +1,47 @@
+"""Plays the SITUATIONS of a Python file in real applications, and judges each.
+
+`examples.py` shows how they are written. A situation whose evidence is already in --out is only judged again.
+"""
+
+import argparse
+import runpy
+from pathlib import Path
+
+from benchmarks.verifier import judging
+from benchmarks.verifier.judging import Trial
+from benchmarks.verifier.situations.playing import play
+from truehand.verifier import storage
+from truehand.verifier.judge import Case
+from truehand.verifier.model import asking
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.verifier.situations", description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("names", nargs="*", help="only these situations")
+    parser.add_argument("--out", type=Path, default=Path("work-results/situations"))
+    parser.add_argument("--again", action="store_true", help="play them even if they have been played")
+    parser.add_argument("--judge", action="append", default=[], help="a relay's folder, or PROVIDER:MODEL")
+    parser.add_argument("--show", action="store_true", help="print what a judge is shown of each")
+    options = parser.parse_args()
+    out, written = options.out.absolute(), runpy.run_path(str(options.file))["SITUATIONS"]
+    if unknown := set(options.names) - {one.name for one in written}:
+        parser.error(f"no situation is called {', '.join(sorted(unknown))}")
+    chosen = [one for one in written if one.name in options.names or not options.names]
+    if new := [one for one in chosen if options.again or not (out / one.name / storage.FILE_NAME).exists()]:
+        for situation, evidence in play(new):
+            (out / situation.name).mkdir(parents=True, exist_ok=True)
+            storage.save(evidence, out / situation.name)
+    trials = [
+        Trial(one.name, "right" if one.is_right else "wrong", one.is_right, storage.load(out / one.name))
+        for one in chosen
+        if (out / one.name / storage.FILE_NAME).exists()
+    ]
+    for trial in trials if options.show else ():
+        print(asking.for_rulings(trial.evidence, Case(trial.evidence).subjects).prompt, end="\n\n")
+    with judging.judges(options.judge, out / "answers") as judges:
+        judged = judges.judge_all(trials, lambda one: print(one, "(Needs a judge.)" * one.lacks_a_judge, flush=True))
+    print("", *judging.table(judged), sep="\n")
+
+
+main()

@@ -1,0 +1,1 @@
+"""Wrong runs that are made from the stored evidence of right ones. See `__main__`."""
