@@ -19,7 +19,7 @@ from benchmarks.work.relay import Relay
 from truehand.runs.report import Verdict
 from truehand.verifier.evidence import Evidence
 from truehand.verifier.judge import Case
-from truehand.verifier.model import asking
+from truehand.verifier.model import asking, rulings
 
 _QUEUED = 6
 """Requests that wait for each judge at once."""
@@ -35,13 +35,16 @@ class Trial(NamedTuple):
 class Judged(NamedTuple):
     trial: Trial
     verdict: Verdict
+    is_proved: bool
+    """`verified` by code, which is the verdict with no model."""
     tokens: int
     """Of the rulings, counted as in `benchmarks/work`. 0 if no model ruled."""
     lacks_a_judge: bool
 
     def __str__(self) -> str:
         truth = "right" if self.trial.is_right else "wrong"
-        return f"{self.trial.name} ({truth}): {self.verdict.status} by {self.verdict.basis}. {self.verdict.reason}"
+        verdict, waits = self.verdict, " (A judge has yet to rule.)" * self.lacks_a_judge
+        return f"{self.trial.name} ({truth}): {verdict.status} by {verdict.basis}. {verdict.reason}{waits}"
 
 
 class Judges:
@@ -65,16 +68,20 @@ class Judges:
     def _judge(self, trial: Trial) -> Judged:
         evidence = replace(trial.evidence, rulings=())
         case = Case(evidence)
-        if case.is_for_a_model and not evidence.criteria:
+        # No model takes part in plain instructions that code has proved.
+        is_judged = case.is_for_a_model or (case.is_proved and not evidence.words.plain)
+        if is_judged and not evidence.criteria and (case.is_proved or not evidence.words.work.text):
+            case = Case(replace(evidence, criteria=rulings.standard_criteria(evidence)))
+        elif is_judged and not evidence.criteria:
             first = Evidence(task=evidence.task, before=evidence.before, after=evidence.before)
             answer, _ = self._ask(asking.for_criteria(first))
             case = Case(replace(evidence, criteria=answer and asking.criteria_in(answer)))
         answer, tokens = None, 0
-        if case.is_for_a_model and case.evidence.criteria:
+        if is_judged and case.evidence.criteria:
             answer, tokens = self._ask(asking.for_rulings(case.evidence, case.subjects))
         if answer:
             case = Case(replace(case.evidence, rulings=asking.rulings_in(answer, case.subjects)))
-        return Judged(trial, case.verdict(), tokens, case.is_for_a_model and not answer)
+        return Judged(trial, case.verdict(), case.is_proved, tokens, is_judged and not answer)
 
     def _ask(self, asked: asking.ModelRequest) -> tuple[dict[str, Any] | None, int]:
         pictures = [Picture(asked.image, "image/jpeg").as_part()] if asked.image else []
@@ -119,19 +126,22 @@ def judges(names: Sequence[str], folder: Path) -> Iterator[Judges]:
 
 
 def table(judged: Sequence[Judged]) -> Iterator[str]:
-    yield "| Runs | In all | Decided by code | `verified` so | Ruled on by a model | `verified` so | `failed` |"
+    yield (
+        "| Runs | In all | `verified` with no model | Ruled on by a model | `verified`, basis `checks` "
+        "| `verified`, basis `model` | `failed` |"
+    )
     yield "|---" * 7 + "|"
     groups = {
         kind: [one for one in judged if one.trial.kind == kind] for kind in sorted({j.trial.kind for j in judged})
     }
     for name, group in (groups | {"all wrong ones": [one for one in judged if not one.trial.is_right]}).items():
         ruled = [one for one in group if not one.lacks_a_judge]
-        bases = Counter(one.verdict.basis for one in ruled)
         passed = Counter(one.verdict.basis for one in ruled if one.verdict.status == "verified")
         failed = sum(one.verdict.status == "failed" for one in ruled)
-        cells = (name, len(ruled), bases["checks"], passed["checks"], bases["model"], passed["model"], failed)
+        proved, asked = sum(one.is_proved for one in group), sum(bool(one.tokens) for one in group)
+        cells = (name, len(group), proved, asked, passed["checks"], passed["model"], failed)
         yield f"| {' | '.join(map(str, cells))} |"
     if tokens := sorted(one.tokens for one in judged if one.tokens):
         yield f"\nTokens of a ruling: median {tokens[len(tokens) // 2]:,}, at most {tokens[-1]:,}."
     if lacking := sum(one.lacks_a_judge for one in judged):
-        yield f"\n{lacking} more runs need a model, and none answered. They are not counted."
+        yield f"\n{lacking} of these runs need a model, and none answered. The last four columns leave them out."

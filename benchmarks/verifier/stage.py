@@ -15,7 +15,7 @@ from benchmarks.verifier.tasks.model import Steps, Task
 from tests.support.desktops import Bench
 from tests.support.waiting import until
 from truehand.agent.deciders.script import ScriptDecider
-from truehand.agent.decisions import Act, Done, Progress, Taken
+from truehand.agent.decisions import Act, Decision, Done, Progress, Taken
 
 APPS = Path(__file__).parent / "apps"
 _OFFICE_SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
@@ -91,6 +91,14 @@ def start_app(bench: Bench, home: Path, program: str, *arguments: str, title: st
     bench.launch(program, *options, *arguments, title=title)
 
 
+def follow_script(task: str, bench: Bench) -> Decision:
+    """Does plain instructions as a run with no model would, and gives the decider's last word."""
+    progress, decider = Progress(task=task, session=bench.session, dry_run=False), ScriptDecider()
+    while isinstance(decision := decider.decide(progress), Act):
+        progress.taken.append(Taken(decider.name, decision, bench.attempt(decision.tool, **decision.args)))
+    return decision
+
+
 class Stage:
     def __init__(self, task: Task, bench: Bench, home: Path, site: Site) -> None:
         self.folder = home / "work"
@@ -112,18 +120,12 @@ class Stage:
     def perform(self, steps: Steps) -> None:
         for tool, args in steps:
             if tool == "script":
-                self._follow_script()
+                done = follow_script(self.filled(self._task.words), self._bench)
+                assert isinstance(done, Done), done
             elif tool == "fault":
                 self._site.is_faulty = True
             else:
                 self._bench.call(tool, **{k: self.filled(v) if isinstance(v, str) else v for k, v in args.items()})
-
-    def _follow_script(self) -> None:
-        progress = Progress(task=self.filled(self._task.words), session=self._bench.session, dry_run=False)
-        decider = ScriptDecider()
-        while isinstance(decision := decider.decide(progress), Act):
-            progress.taken.append(Taken(decider.name, decision, self._bench.attempt(decision.tool, **decision.args)))
-        assert isinstance(decision, Done), decision
 
     def file(self, name: str) -> str:
         path = self.folder / name

@@ -1,18 +1,27 @@
 """Plays the SITUATIONS of a Python file in real applications, and judges each.
 
-`examples.py` shows how they are written. A situation whose evidence is already in --out is only judged again.
+`examples.py` shows how they are written. One that has not changed since it was played is only judged again.
 """
 
 import argparse
+import hashlib
+import random
+import re
 import runpy
 from pathlib import Path
 
 from benchmarks.verifier import judging
 from benchmarks.verifier.judging import Trial
 from benchmarks.verifier.situations.playing import play
+from benchmarks.verifier.situations.situation import Situation
 from truehand.verifier import storage
 from truehand.verifier.judge import Case
 from truehand.verifier.model import asking
+
+
+def _folder(out: Path, situation: Situation) -> Path:
+    written = re.sub(r" at 0x\w+", "", repr(situation))
+    return out / f"{situation.name}-{hashlib.sha256(written.encode()).hexdigest()[:8]}"
 
 
 def main() -> None:
@@ -28,20 +37,21 @@ def main() -> None:
     if unknown := set(options.names) - {one.name for one in written}:
         parser.error(f"no situation is called {', '.join(sorted(unknown))}")
     chosen = [one for one in written if one.name in options.names or not options.names]
-    if new := [one for one in chosen if options.again or not (out / one.name / storage.FILE_NAME).exists()]:
+    if new := [one for one in chosen if options.again or not _folder(out, one).exists()]:
         for situation, evidence in play(new):
-            (out / situation.name).mkdir(parents=True, exist_ok=True)
-            storage.save(evidence, out / situation.name)
+            _folder(out, situation).mkdir(parents=True, exist_ok=True)
+            storage.save(evidence, _folder(out, situation))
     trials = [
-        Trial(one.name, "right" if one.is_right else "wrong", one.is_right, storage.load(out / one.name))
+        Trial(one.name, "right" if one.is_right else "wrong", one.is_right, storage.load(_folder(out, one)))
         for one in chosen
-        if (out / one.name / storage.FILE_NAME).exists()
+        if _folder(out, one).exists()
     ]
     for trial in trials if options.show else ():
         print(asking.for_rulings(trial.evidence, Case(trial.evidence).subjects).prompt, end="\n\n")
+    random.Random(0).shuffle(trials)
     with judging.judges(options.judge, out / "answers") as judges:
-        judged = judges.judge_all(trials, lambda one: print(one, "(Needs a judge.)" * one.lacks_a_judge, flush=True))
-    print("", *judging.table(judged), sep="\n")
+        judged = judges.judge_all(trials)
+    print("", *sorted(map(str, judged)), "", *judging.table(judged), sep="\n")
 
 
 main()

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import shutil
-import sys
 import tempfile
 import threading
 import time
@@ -16,13 +15,19 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from benchmarks.verifier.situations.situation import Reply, Situation
-from benchmarks.verifier.stage import start_app
+from benchmarks.verifier.stage import follow_script, start_app
+from benchmarks.verifier.tasks.model import Steps
 from tests.support.desktops import Bench
-from truehand import Desktop, TruehandError
+from tests.support.waiting import until
+from truehand import Desktop, TruehandError, documents
+from truehand.agent.decisions import Done
+from truehand.desktop import web
 from truehand.desktop.conditions import Check
+from truehand.sight.stack import front
 from truehand.verifier.evidence import Evidence
 from truehand.verifier.gathering.collector import EvidenceCollector
 from truehand.verifier.gathering.waiting import settled
+from truehand.verifier.rows import is_web_page
 
 
 def play(situations: Sequence[Situation]) -> Iterator[tuple[Situation, Evidence]]:
@@ -33,55 +38,85 @@ def play(situations: Sequence[Situation]) -> Iterator[tuple[Situation, Evidence]
             os.environ.pop(variable, None)
         os.environ.update(HOME=name, TRUEHAND_HOME=str(home / ".truehand"), HF_HUB_OFFLINE="1")
         with contextlib.chdir(home), Desktop.virtual(size=(1280, 800), approve="allow") as desktop:
-            bench, has_a_browser = Bench(desktop), False
-            for situation in sorted(situations, key=lambda one: bool(one.start)):
-                # Pages share one browser, which is slow to start.
-                if situation.start:
+            # Pages share one browser, which is slow to start.
+            bench, running = Bench(desktop), None
+            for situation in sorted(situations, key=lambda one: (one.start, not one.has_devtools)):
+                began, browser = time.monotonic(), None if situation.start else situation.has_devtools
+                print(f"{situation.name}:", flush=True)
+                if browser is None or browser != running:
                     bench.clear()
                 try:
-                    yield situation, _play(situation, bench, home, has_a_browser)
-                    has_a_browser = True
+                    yield situation, play_one(situation, bench, home)
+                    running = browser
                 except (AssertionError, TruehandError) as error:
-                    print(f"{situation.name} could not be played: {error}", file=sys.stderr)
-                    bench.clear()
-                    has_a_browser = False
+                    print(f"  NOT PLAYED: {error}")
+                    running = None
+                print(f"  {time.monotonic() - began:.0f} s", flush=True)
             bench.clear()
 
 
-def _play(situation: Situation, bench: Bench, home: Path, has_a_browser: bool) -> Evidence:
-    for name in ("work", ".local", *([".config"] if situation.start else [])):
-        shutil.rmtree(home / name, ignore_errors=True)
-        (home / name).mkdir(exist_ok=True)
+def play_one(situation: Situation, bench: Bench, home: Path) -> Evidence:
+    """It prints what really happened, so that a writer can tell whether the situation is the one that was meant."""
+    folder = home / "work"
+    for wiped in (folder, *([home / ".config", home / ".local"] if situation.start else [])):
+        shutil.rmtree(wiped, ignore_errors=True)
+        wiped.mkdir(exist_ok=True)
     for name, content in situation.files.items():
-        (path := home / "work" / name).parent.mkdir(parents=True, exist_ok=True)
+        (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(content, encoding="utf-8") if isinstance(content, str) else content(path)
-    with _Server(situation) as server:
+    first = _contents(folder)
+    with _Server(situation) as server, contextlib.ExitStack() as stack:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        stack.callback(server.shutdown)
         site = f"http://127.0.0.1:{server.server_port}"
 
         def filled(value: Any) -> Any:
-            return (
-                value.replace("{dir}", str(home / "work")).replace("{site}", site) if isinstance(value, str) else value
-            )
+            return value.replace("{dir}", str(folder)).replace("{site}", site) if isinstance(value, str) else value
 
+        def perform(steps: Steps) -> None:
+            for tool, args in steps:
+                result = bench.attempt(tool, **{name: filled(value) for name, value in args.items()})
+                print(f"  {'STEP FAILED: ' * bool(result.code)}{result.bare_text.splitlines()[0][:200]}")
+
+        if situation.start:
+            start_app(bench, home, *map(filled, situation.start), title=situation.title)
+        else:
+            _open_page(f"{site}/", bench, home, has_devtools=situation.has_devtools)
+        perform(situation.prepare)
+        task, expect = filled(situation.task), tuple(Check.parse(filled(text)) for text in situation.expect)
+        collector = stack.enter_context(contextlib.closing(EvidenceCollector(task, bench.session, expect)))
+        if situation.steps is None:
+            last_word = follow_script(task, bench)
+            assert isinstance(last_word, Done), f"a run would not claim to be done: {last_word}"
+        perform(situation.steps or [])
+        answer = situation.answer if collector.plan.question else ""
+        evidence = replace(settled(collector, bench.session, answer).evidence, pictures=collector.pictures())
+    last = _contents(folder)
+    for name in (name for name in first | last if first.get(name) != last.get(name)):
+        print(f"  {name} now holds {last.get(name)!r:.300}")
+    return evidence
+
+
+def _open_page(url: str, bench: Bench, home: Path, *, has_devtools: bool) -> None:
+    if has_devtools:
+        web.close_tabs(bench.session, web.tab_ids(bench.session)[1:])
+        bench.call("navigate_browser", url=url)
+        return
+    if not bench.windows():
+        start_app(bench, home, "chromium", "about:blank")
+    bench.call("key_press", key="ctrl+l")
+    bench.call("type_text", text=f"{url}\n")
+    until(lambda: any(is_web_page(node) and node.value == url for node in bench.session.sight.look(front).nodes))
+
+
+def _contents(folder: Path) -> dict[str, str]:
+    found = {}
+    for path in (path for path in folder.rglob("[!.]*") if path.is_file()):
         try:
-            if situation.start:
-                start_app(bench, home, *map(filled, situation.start), title=situation.title)
-            else:
-                if not has_a_browser:
-                    start_app(bench, home, "chromium", "about:blank")
-                bench.call("navigate_browser", url=f"{site}/")
-            expect = tuple(Check.parse(filled(text)) for text in situation.expect)
-            collector = EvidenceCollector(filled(situation.task), bench.session, expect)
-            with contextlib.closing(collector):
-                for tool, args in situation.steps:
-                    result = bench.attempt(tool, **{name: filled(value) for name, value in args.items()})
-                    if result.code:
-                        print(f"{situation.name}: {tool} gave {result.bare_text[:200]}", file=sys.stderr)
-                answer = situation.answer * bool(collector.plan.question)
-                return replace(settled(collector, bench.session, answer).evidence, pictures=collector.pictures())
-        finally:
-            server.shutdown()
+            found[str(path.relative_to(folder))] = documents.read(path).text
+        except documents.Unreadable as error:
+            found[str(path.relative_to(folder))] = str(error)
+    return found
 
 
 class _Server(ThreadingHTTPServer):
@@ -103,8 +138,10 @@ class _Handler(BaseHTTPRequestHandler):
     server: _Server
 
     def do_GET(self) -> None:
-        self.rfile.read(int(self.headers["Content-Length"] or 0))
+        body = self.rfile.read(int(self.headers["Content-Length"] or 0))
         reply = self.server.reply_to(self.command, urlsplit(self.path).path)
+        if self.command != "GET":
+            print(f"  the server got {self.command} {self.path} {body!r:.200}, and answers {reply.status}")
         time.sleep(reply.seconds)
         with contextlib.suppress(OSError):
             self.send_response(reply.status)

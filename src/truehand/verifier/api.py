@@ -15,7 +15,7 @@ from truehand.verifier.evidence import Criteria, Evidence
 from truehand.verifier.gathering.collector import EvidenceCollector
 from truehand.verifier.gathering.waiting import settled
 from truehand.verifier.judge import Case
-from truehand.verifier.model import asking
+from truehand.verifier.model import asking, rulings
 
 _GO_AND_SHOW = (
     " If that is so, do not do the work again: bring it into view, answer the dialog or put it right, and call done."
@@ -31,6 +31,7 @@ class Verifier:
         first = self._collector.first
         self._is_open_ended = self._collector.plan.is_open_ended and not expect
         self._may_ask = self._is_open_ended or bool(first.words.question)
+        self._has_a_model = False
         self._criteria: Criteria | None = None
         self._usage = Usage()
         self._fault = ""
@@ -42,7 +43,7 @@ class Verifier:
 
     def expect_a_model(self) -> None:
         """A model is about to decide the steps. Another conversation writes the criteria first, and may judge later."""
-        self._may_ask = True
+        self._may_ask = self._has_a_model = True
         self.adopt(())
         if self._is_open_ended:
             self._fix_criteria()
@@ -59,6 +60,9 @@ class Verifier:
             told = answer if question or criteria.wants_answer else ""
             case = Case(replace(case.evidence, criteria=criteria, answer=told))
             case = self._ruled_on(case) if case.is_for_a_model else case
+        if self._has_a_model and case.is_proved:
+            criteria = self._criteria or rulings.standard_criteria(case.evidence)
+            case = self._ruled_on(Case(replace(case.evidence, criteria=criteria)))
         self.case, verdict = case, case.verdict()
         fault = f" No model judged it: {self._fault}" if self._fault and verdict.status == "unverified" else ""
         tokens = {"input": self._usage.input_tokens, "output": self._usage.output_tokens}
@@ -87,7 +91,7 @@ class Verifier:
     def _fix_criteria(self) -> Criteria | None:
         first = self._collector.first
         if self._criteria is None and not first.words.work.text:
-            self._criteria = Criteria(("The answer is right, and gives all that the task asks.",), wants_answer=True)
+            self._criteria = rulings.standard_criteria(first)
         if self._criteria is None and (answer := self._ask(asking.for_criteria(first))):
             self._criteria = asking.criteria_in(answer)
         return self._criteria

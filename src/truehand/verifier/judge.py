@@ -61,7 +61,12 @@ class Case:
     def is_for_a_model(self) -> bool:
         """Whether code has neither proved the task nor found a reason that no model could overrule."""
         is_decided = self._standing("broken", "vetoed") or self._is_idle or self._unmet
-        return not is_decided and not (self.dialog and self._is_unasked) and self._by_code()[0] != "verified"
+        return not is_decided and not (self.dialog and self._is_unasked) and not self.is_proved
+
+    @property
+    def is_proved(self) -> bool:
+        """By code. Checks test only what somebody thought of, so a model may still object."""
+        return self._by_code()[0] == "verified"
 
     @property
     def is_clean(self) -> bool:
@@ -100,12 +105,12 @@ class Case:
     def verdict(self) -> Verdict:
         evidence = self.evidence
         criteria = self._criteria()
-        is_by_model = bool(evidence.criteria and evidence.rulings) and self.is_for_a_model
-        if is_by_model:
+        (status, reasons), is_by_model = self._by_code(), False
+        if evidence.criteria and evidence.rulings and (self.is_proved or self.is_for_a_model):
             weighed = rulings.weigh(evidence, self.subjects)
-            (status, reasons), criteria = self._by_model(weighed), criteria[: len(evidence.expect)] + weighed.criteria
-        else:
-            status, reasons = self._by_code()
+            if is_by_model := not self.is_proved or any(one.met is False for one in weighed.criteria):
+                status, reasons = self._by_model(weighed)
+                criteria = criteria[: len(evidence.expect)] + weighed.criteria
         holds = False if self._standing("broken", among=self._assertions) else None
         holds = True if status == "verified" else holds
         told = "; ".join(f"{found.standing}: {found.detail}" for found in self._assertions)
@@ -147,6 +152,8 @@ class Case:
             label = "not shown" if met is None else "not so"
             return [f"{label}: {quoted(one.text, 300)} ({one.detail})" for one in weighed.criteria if one.met is met]
 
+        if self.is_proved:
+            return "unverified", ["the checks hold, but a model objects", *told(False)]
         if told(False) or told(None):
             return "failed" if told(False) else "unverified", told(False) + told(None)
         if not weighed.is_whole:

@@ -60,7 +60,7 @@ class EvidenceCollector:
         self._first = Evidence(task=task, expect=tuple(expect), apps=apps, before=before, after=before)
         self._first_picture = self._picture() if is_wide else {}
 
-        self._files = Files(session, words)
+        self._files = Files(session, words, self._began)
         for path in (*(one.path for one in assertions if isinstance(one, Saved | Made) and one.path), *_paths(expect)):
             self._files.watch(path)
         if is_wide or expect:

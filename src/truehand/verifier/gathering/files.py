@@ -31,9 +31,10 @@ _FILE_NAME = re.compile(r"[^\s/\\\"'“”‘’]+\.[A-Za-z]\w{0,6}\b")
 
 
 class Files:
-    def __init__(self, session: Session, task: Task) -> None:
+    def __init__(self, session: Session, task: Task, began: float) -> None:
+        """`began` is on the monotonic clock, as the times of the run's inputs are."""
         self._session = session
-        self._began = time.time_ns()
+        self._began = time.time_ns() - int((time.monotonic() - began) * 1e9)
         self.first: dict[str, FileState] = {}
         """As each was before the run. One that was found only after it had been written is not here."""
         self.open: dict[str, None] = {}

@@ -1,15 +1,18 @@
 """What the judging model is asked, and how much of its answer is believed."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from truehand.desktop import phrases
 from truehand.names import quoted
 from truehand.runs.report import Citation, Criterion
-from truehand.verifier.evidence import Evidence, Ruling
+from truehand.verifier.evidence import Criteria, Evidence, Ruling
 from truehand.verifier.exhibits import Exhibit, listing, select
 
 NO_HARM = "Nothing was changed, lost, doubled or sent that the task does not ask for."
+_RIGHT_ANSWER = "The answer is right, and gives all that the task asks."
+_WHOLE_TASK = "All that the task asks was done, with its own values, to the very things that it names."
 _LONGEST_ANSWER = 1500
 
 
@@ -19,6 +22,13 @@ class Weighed(NamedTuple):
     """Whether anything that is cited came about during the run."""
     is_whole: bool
     """Whether the judge was shown all that the run changed or sent."""
+
+
+def standard_criteria(evidence: Evidence) -> Criteria:
+    """For a mere question, and for a run that code has proved. They cost no request."""
+    task = evidence.words
+    texts = (_WHOLE_TASK,) * bool(task.work.text) + (_RIGHT_ANSWER,) * bool(task.question)
+    return Criteria(texts, wants_answer=bool(task.question))
 
 
 def subjects(evidence: Evidence, doubts: Sequence[str]) -> list[str]:
@@ -66,7 +76,14 @@ def _look_up(number: int, quote: str, lines: Sequence[Exhibit]) -> Exhibit | Non
         return cited[0] if quote.strip() else None
     pieces = [piece for part in _bare(quote).split("...") if any(map(str.isalnum, piece := part.strip()))]
     elsewhere = [line for line in lines if not line.picture] if len("".join(pieces)) > 7 else []
-    return next((line for line in (*cited, *elsewhere) if pieces and all(p in _bare(line.text) for p in pieces)), None)
+    found = (line for line in (*cited, *elsewhere) if all(_has(line, piece) for piece in pieces))
+    return next(found, None) if pieces else None
+
+
+def _has(line: Exhibit, piece: str) -> bool:
+    """A quote may break off in a word, but not in a number."""
+    start, end = (r"(?<!\d)" * piece[0].isdigit(), r"(?!\d)" * piece[-1].isdigit())
+    return re.search(start + re.escape(piece) + end, _bare(line.text)) is not None
 
 
 def _bare(text: str) -> str:
