@@ -87,6 +87,14 @@ def test_missing_evidence_is_named_and_may_be_shown_once(bench, gtk_form, home):
         assert by_model(bench, server, "get it shipped").status == "unverified"
 
 
+def test_a_model_may_object_to_a_models_run_whose_checks_hold(bench, gtk_form, home):
+    steps = APPLY, DONE, call("give_up", reason="It is as it is.")
+    with ModelServer(*steps, answers=judging("Apply done", met="no")) as server:
+        report = by_model(bench, server, expect=["text_visible=Apply done"])
+    assert (report.status, report.verdict.basis) == ("unverified", "model")
+    assert "a model objects" in server.turns[2].latest and len(server.requests) == len(server.turns) + 1
+
+
 @pytest.mark.parametrize("reply", ["no JSON at all", Failure(400)])
 def test_a_model_that_fails_leaves_the_run_unverified_and_says_so(bench, gtk_form, home, reply):
     with ModelServer(APPLY, DONE, answers=reply) as server:
