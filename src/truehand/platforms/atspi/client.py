@@ -209,6 +209,7 @@ async def _while_answering(apps: list[Application]) -> AsyncIterator[None]:
     """Raises `TimeoutError` once they have fallen silent, or at the latest time for a walk."""
     loop = asyncio.get_running_loop()
     latest = loop.time() + _WALK_SECONDS
+    tick: asyncio.TimerHandle
 
     def extend(answered: list[int]) -> None:
         nonlocal tick
