@@ -63,6 +63,8 @@ class Node:
     """The table that it is a cell of, or lies in a cell of."""
     name_guessed: bool = False
     """Its app gave it no name, so it is called after the text beside it."""
+    is_paragraph: bool = False
+    """A paragraph of a document that can be edited. It is a field only while it has the caret."""
     id: str = ""
     """`e12`, given by sight."""
 

@@ -50,6 +50,13 @@ def test_a_wait_ends_when_the_check_holds_or_says_what_it_saw(bench, gtk_form):
     assert caught.value.code == "timeout"
 
 
+def test_a_message_box_that_tells_of_a_failure_ends_a_wait_and_is_quoted(bench):
+    bench.launch("zenity", "--error", "--text=The disk is full.")
+    result = bench.attempt("wait_for", kind="text_visible", value="Stored", timeout_ms=60_000)
+    assert (result.code, "The disk is full." in result.text) == ("failed", True), result.text
+    assert bench.attempt("wait_for", kind="text_gone", value="disk is full", timeout_ms=1000).code == "timeout"
+
+
 def test_the_address_of_a_page(bench):
     with Pages() as pages:
         url = pages.add("<h1>Hello</h1>", path="/shop/kettle")

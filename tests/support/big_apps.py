@@ -37,12 +37,12 @@ def calc(bench, folder, rows=30):
         for row in range(rows)
     )
     table = "".join(f"<t:table-row>{row}</t:table-row>" for row in cells)
-    return _office(bench, folder / "stock.fods", "spreadsheet", f'<t:table t:name="Stock">{table}</t:table>')
+    return office(bench, folder / "stock.fods", "spreadsheet", f'<t:table t:name="Stock">{table}</t:table>')
 
 
 def writer(bench, folder):
     body = "".join(f"<x:p>Order {n} of {n * 37} crates leaves the depot on day {n * 3}.</x:p>" for n in range(1, 90))
-    return _office(bench, folder / "letter.fodt", "text", body)
+    return office(bench, folder / "letter.fodt", "text", body)
 
 
 def impress(bench, folder, titles):
@@ -50,7 +50,7 @@ def impress(bench, folder, titles):
     for title in titles:
         deck.slides.add_slide(deck.slide_layouts[0]).shapes.title.text = title
     deck.save(folder / "deck.pptx")
-    return _office(bench, folder / "deck.pptx")
+    return office(bench, folder / "deck.pptx")
 
 
 def inkscape(bench, folder):
@@ -74,7 +74,7 @@ def chromium(bench, folder, page):
     return _open(bench, page.stem.capitalize(), *command)
 
 
-def _office(bench, path, kind=None, body=None):
+def office(bench, path, kind=None, body=None):
     if kind:
         path.write_text(_OFFICE_DOCUMENT.format(kind=kind, body=body))
     profile = path.with_name("office")

@@ -201,7 +201,7 @@ class DesktopVerbs:
         return writing.type_text(self._call(), text, into=field, overwrite=replace)
 
     @public
-    def set_value(self, target: str | Element, value: str | bool | float | Path) -> Outcome:
+    def set_value(self, target: str | Element, value: str | bool | int | float | Path) -> Outcome:
         """Leave a control with `value`, and read it back. If it has that already, nothing is sent.
 
         It sets a field, tick, radio group, drop-down, slider or cell (`B3`). A date is given as `2031-02-03`. A file

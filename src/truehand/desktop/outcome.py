@@ -25,6 +25,8 @@ _FOCUS_HOLDERS = frozenset({"group", "grid", "tablist"})
 class Proof(NamedTuple):
     holds: bool
     detail: str = ""
+    refutes: bool = False
+    """The app itself tells of something else than was wanted, and not of the same thing in another format."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -17,6 +17,7 @@ Check = Callable[[], Proof]
 Current = Callable[[Node], Node | None]
 
 _LONGEST_SHOWN = 200
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _UNIT = re.compile(r"(?<=\d)\s?(?:pt|px|mm|cm|in|s|ms|[%°″])$")
 
 
@@ -35,7 +36,11 @@ def of_click(node: Node, current: Current) -> Check | None:
         return of_state(node, current, "checked", node.role.endswith("radio") or "checked" not in node.states)
     if node.source != "accessibility":
         return None
-    if node.role in FIELD_ROLES - {"combobox", "spinbutton"}:
+    if (
+        node.role in FIELD_ROLES - {"combobox", "spinbutton"}
+        or node.is_paragraph
+        or (node.table and node.table.is_sheet)
+    ):
         return of_state(node, current, "focused", True)
     return None
 
@@ -47,7 +52,8 @@ def of_state(node: Node, current: Current, state: State, wanted: bool) -> Check:
         now = current(node)
         if now is None:
             return Proof(False)
-        return Proof((state in now.states) == wanted, f"it is {'' if state in now.states else 'not '}{state}")
+        holds, detail = (state in now.states) == wanted, f"it is {'' if state in now.states else 'not '}{state}"
+        return Proof(holds, detail, refutes=not holds and node.source == "accessibility")
 
     return check
 
@@ -68,10 +74,12 @@ def of_text(
         # A number box adds its unit, and as many decimals as it keeps.
         is_measure = field.role in ("spinbutton", "slider") or _UNIT.search(field.value or "")
         holds = holds or bool(replaces and is_measure and is_same_number(_UNIT.sub("", now), typed))
+        refutes = not holds and field.source == "accessibility" and not is_reformatted(now, typed)
         # A field that cut a secret short would show a part of it, which no redaction knows.
         if is_secret or is_secret_field(field):
-            return Proof(holds, "" if holds else "but the field holds something else")
-        return Proof(holds, f"{'it' if holds else 'but it'} now reads {quoted(_around(typed, now), _LONGEST_SHOWN)}")
+            return Proof(holds, "" if holds else "but the field holds something else", refutes)
+        reads = quoted(_around(typed, now), _LONGEST_SHOWN)
+        return Proof(holds, f"{'it' if holds else 'but it'} now reads {reads}", refutes)
 
     return check
 
@@ -82,6 +90,19 @@ def is_same_number(first: str, second: str) -> bool:
         return Decimal(first) == Decimal(second)
     except InvalidOperation:
         return False
+
+
+def is_reformatted(shown: str, typed: str) -> bool:
+    """Whether an app may only have put the text in its own form: `(555) 0100` for `5550100`, `$3.14` for `3.141`."""
+    if _NUMBER.fullmatch(typed) and (found := _NUMBER.search(shown.replace(",", ""))):
+        number = Decimal(found[0])
+        if abs(number - Decimal(typed)) * 2 <= Decimal(1).scaleb(int(number.as_tuple().exponent)):
+            return True
+    if re.sub(r"\W", "", shown.casefold()) == re.sub(r"\W", "", typed.casefold()):
+        # A lost sign or decimal point makes another number.
+        return not _NUMBER.fullmatch(typed) or typed.isdigit() or shown.replace(",", ".") == typed
+    # A list numbers its paragraphs.
+    return re.fullmatch(rf"\w{{1,3}}[.)]\s*{re.escape(typed)}", shown) is not None
 
 
 def _as_compared(text: str) -> str:

@@ -29,6 +29,7 @@ class ScreenDriver:
         """The window that keys must reach."""
         self._scene: Scene | None = None
         self._has_clicked = False
+        self._entered: Node | None = None
 
     @property
     def scene(self) -> Scene:
@@ -64,6 +65,10 @@ class ScreenDriver:
             ]
             return "\n".join(node.value or node.name for node in column)
         now = None if "password" in field.states else self.current(field)
+        if now and quirks.is_text_cell(field):
+            return "\n".join(n.value or n.name for n in _paragraphs_in(now, self.session.sight.look_again(self.scene)))
+        if now and now.is_paragraph:
+            return now.value or now.name
         return None if now is None or "password" in now.states else now.value or ""
 
     def click(self, action: Action, node: Node) -> Step:
@@ -75,10 +80,11 @@ class ScreenDriver:
 
     def enter(self, action: Action, field: Node) -> None:
         # Pixels cannot always tell a field from its placeholder.
-        if not (is_field(field) or field.role in ("canvas", "cell") or field.source == "ocr"):
+        if not (is_field(field) or field.role in ("canvas", "cell") or field.source == "ocr" or field.is_paragraph):
             fields = list(filter(is_field, self.scene.nodes))[:_MOST_LISTED]
             listed = describe.candidates(fields, self.session.viewport(), self.scene) or "(none)"
             raise TruehandError("not_found", f"{describe.name(field)} takes no text. Fields:\n{listed}")
+        self._entered = field
         if field == self.scene.focused and not self._has_clicked:
             self._window = self.scene.active
             return
@@ -106,9 +112,12 @@ class ScreenDriver:
 
     def send_text(self, focus: Focus, text: str, caret: Caret | None = None) -> None:
         session = self.session
-        for chord in self._caret_keys(focus.node, caret):
-            keyboard.send_chord(session, chord)
-        if caret == "all" and not text:
+        if caret and focus.node and self._is_one_paragraph(focus.node, caret):
+            session.platform.accessibility.perform(focus.node, "select-text", caret)
+        else:
+            for chord in self._caret_keys(focus.node, caret):
+                keyboard.send_chord(session, chord)
+        if caret == "all" and not text and not (focus.node and focus.node.is_paragraph and not focus.node.value):
             keyboard.send_chord(session, Chord((), "backspace"))
         if text == "\n":
             keyboard.await_default_button(session, focus)
@@ -138,6 +147,16 @@ class ScreenDriver:
     def outcome(self, action: Action, did: str = "") -> Outcome:
         return action.outcome(did)
 
+    def _is_one_paragraph(self, focused: Node, caret: Caret) -> bool:
+        """Whether the text is for that paragraph alone. Keys would select, or go to the end of, the whole document."""
+        named = self._entered
+        if not focused.is_paragraph or (caret == "end" and not self._has_clicked):
+            return False
+        if named and quirks.is_text_cell(named):
+            # In a cell that holds something, they keep to the cell.
+            return len(_paragraphs_in(named, self.scene)) < 2
+        return focused.table is not None or (named is not None and named.is_paragraph)
+
     def _caret_keys(self, field: Node | None, caret: Caret | None) -> list[Chord]:
         # A field that had the focus already keeps its caret.
         if caret is None or (caret == "end" and not self._has_clicked):
@@ -148,3 +167,7 @@ class ScreenDriver:
             return quirks.select_all_keys(field)
         end = Chord(("ctrl",) if field and "multiline" in field.states else (), "end")
         return [end] if field and field.value and field.role in ("textbox", "searchbox") else []
+
+
+def _paragraphs_in(cell: Node, scene: Scene) -> list[Node]:
+    return [node for node in scene.nodes if node.is_paragraph and cell.box.contains(node.box.center)]

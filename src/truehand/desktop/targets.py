@@ -136,8 +136,8 @@ def _search(session: Session, query: Query, within: Chooser, prefer: Filter | No
     def front(windows: Sequence[Window]) -> list[Window]:
         return [window for window in within(windows) if window in stack.front(windows)]
 
-    # Pixels between the elements of a tree are the dearest place to look, and the least likely.
-    for choose, thorough in ((front, False), (within, False), (front, True)):
+    # The pixels between its elements are dear to read, but the active window is meant before any other.
+    for choose, thorough in ((front, False), (front, True), (within, False)):
         scene = session.sight.look(choose, thorough=thorough)
         popups = [window for window in scene.windows if window.kind == "popup"]
         for nodes in (scene.nodes_in(*popups), scene.nodes):
@@ -237,9 +237,14 @@ def _covered(node: Node, window: Window) -> TruehandError:
 
 
 def _absent(session: Session, query: Query, scene: Scene) -> TruehandError:
-    if hidden := query.best(scene.covered):
-        return _covered(hidden[0], _found(hidden[0], scene).window)
     active = scene.active
+    if hidden := query.best(scene.covered):
+        error = _covered(hidden[0], _found(hidden[0], scene).window)
+        if active is None or hidden[0].window == active.id:
+            return error
+        # More often it is the window in front that is meant, and that has another name for it.
+        message = f"Nothing in {describe.title(active)} matches {query}. {error.message} Nearest in front:"
+        return _listing("covered", message, matching.nearest(query.name, scene.nodes_in(active)), session, scene)
     entries = session.platform.accessibility.menus(active) if active and active.id in scene.read else []
     paths = [quoted(" > ".join(entry.path)) for entry in entries if plain(entry.path[-1]) == plain(query.name)]
     hints = [*([f"It is in a menu: use the target {' or '.join(paths[:3])}."] if paths else []), *scene.notes]

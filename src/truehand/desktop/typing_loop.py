@@ -1,6 +1,7 @@
 """The one typing loop: a text goes in pieces, each through the gate, and each field is read back."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -24,6 +25,7 @@ _MESSAGE_ROLES = _PRESSED_ROLES | {"text", "heading", "img", "dialog", "alert", 
 _LONGEST_BURST = 500
 """Characters that are handed to the driver at once. If typing is cut short, the count is known at least this well."""
 _READ_SECONDS = 0.5
+_MOST_LISTED = 8
 
 
 def typeable(text: str) -> str:
@@ -47,6 +49,7 @@ class Typing:
         # The one place where a named secret becomes its value.
         self._filled = self._session.client.secret_rights.fill(text, self._session.secrets)
         self._written, self._text = text, self._filled.text
+        self._is_named = False
         self._sent = 0
         self._unsure = 0
         """Characters after those that are on their way."""
@@ -57,6 +60,7 @@ class Typing:
     def run(self, field: Node | None, *, overwrite: bool) -> str:
         """Type it all, and say what was typed where. The last step's read-back stands for the whole."""
         caret: Caret | None = "all" if overwrite else "end" if field else None
+        self._is_named = field is not None
         if field:
             self._driver.enter(self._action, field)
         try:
@@ -75,6 +79,11 @@ class Typing:
         place = f" into {named(node)}" if node and (field or node.role not in _PRESSED_ROLES) else ""
         shown = "a password" if self._is_secret() and not self._filled.spans else quoted(self._written, 60)
         return "; ".join([f"typed {shown}{place}", *self._mismatches])
+
+    def check_of(self, field: Node, text_in: Callable[[Node], str | None], commit: str) -> read_back.Check:
+        """That the field holds just this text, without the key that commits it."""
+        text, is_secret = self._text.removesuffix(commit), bool(self._filled.spans)
+        return read_back.of_text(field, text_in, text, replaces=True, is_secret=is_secret)
 
     def _step(self, focus: Focus, caret: Caret | None) -> Step:
         node, rest = focus.node, self._text[self._sent :]
@@ -98,7 +107,9 @@ class Typing:
         body, check = piece.removesuffix(key), None
         if node and is_field(node) and not focus.is_terminal and (body or caret == "all"):
             text_in = partial(self._driver.text_in, across_lines="\n" in body)
-            check = read_back.of_text(node, text_in, body, replaces=caret == "all", is_secret=bool(intent.secrets))
+            # Several paragraphs are looked for in their document, which may hold others.
+            replaces = caret == "all" and not (node.is_paragraph and "\n" in body and self._is_named)
+            check = read_back.of_text(node, text_in, body, replaces=replaces, is_secret=bool(intent.secrets))
 
         def send() -> None:
             self._unread = (node, body, check) if node and check else None
@@ -211,7 +222,7 @@ def _require_a_place_for(text: str, intent: Intent) -> None:
     # In a file chooser, a slash opens the field for a path from wherever the focus is.
     if not re.search(r"[^\W\d_]{2}", words) or (in_dialog and words.startswith(("/", "~"))):
         return
-    if node and node.role in _PRESSED_ROLES and node.source == "accessibility":
+    if node and node.role in {*_PRESSED_ROLES, "tab"} and node.source == "accessibility":
         # Elsewhere the app may take letters whatever has the focus, as a calculator does.
         is_misplaced = in_dialog or " " in words or "\n" in words
     else:
@@ -220,9 +231,9 @@ def _require_a_place_for(text: str, intent: Intent) -> None:
     if is_misplaced:
         place = " in ".join([*map(describe.name, intent.controls[:1]), *([describe.title(window)] if window else [])])
         advice = "Answer that dialog, or name" if in_dialog else "Name"
-        raise TruehandError(
-            "focus_lost", f"The focus is on {place}, which takes no text. {advice} a field. Nothing was sent."
-        )
+        fields = ", ".join([named(other) for other in intent.around if is_field(other)][:_MOST_LISTED])
+        advice += f" a field: {fields}" if fields else " a field"
+        raise TruehandError("focus_lost", f"The focus is on {place}, which takes no text. {advice}. Nothing was sent.")
 
 
 def _is_same(first: Node, second: Node) -> bool:

@@ -9,6 +9,7 @@ from truehand.desktop.typing_loop import Typing, typeable
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError
 from truehand.nodes import Node
+from truehand.safety.named_secrets import names_in
 from truehand.safety.secrets import is_secret_name
 from truehand.sight import stack
 from truehand.sight.reader import Chooser
@@ -35,8 +36,11 @@ def type_with(driver: Driver, text: str, *, into: str | None = None, overwrite: 
         if found and controls.takes_no_keys(driver, found) and not {"\t", "\n"} & set(text):
             return controls.set_controls(driver, found, text)
         field = found[0] if found else None
+        if into and field and overwrite:
+            controls.require_whole_paragraph(field, into)
         with acting(session) as action:
-            if isinstance(driver, ScreenDriver) and cells.enter_sheet(driver, action, field):
+            # Only the typing loop fills in a secret.
+            if isinstance(driver, ScreenDriver) and not names_in(text) and cells.enter_sheet(driver, action, field):
                 return driver.outcome(action, cells.type_table(driver, action, text, overwrite=overwrite))
             return driver.outcome(action, Typing(driver, action, text).run(field, overwrite=overwrite))
 

@@ -22,7 +22,7 @@ from truehand.platforms.watching import WatchInput
 
 Button = Literal["left", "middle", "right", "back", "forward"]
 Direction = Literal["up", "down", "left", "right"]
-NodeAction = Literal["click", "set-value", "focus", "expand", "collapse", "scroll-into-view"]
+NodeAction = Literal["click", "set-value", "focus", "expand", "collapse", "scroll-into-view", "select-text"]
 System = Literal["linux", "windows", "macos"]
 
 SECRET_PREFIX = "TRUEHAND_SECRET_"
@@ -241,7 +241,10 @@ class Accessibility(Protocol):
         """Every command of the window's menu bar, without opening a menu."""
 
     def perform(self, node: Node, action: NodeAction, value: str = "") -> None:
-        """Returns even when the action opens a modal dialog."""
+        """Returns even when the action opens a modal dialog.
+
+        `select-text` is for paragraphs. It selects all of one, or with the value `end` puts the caret there.
+        """
 
 
 class LiveTree(Protocol):

@@ -106,7 +106,7 @@ def between(old: Scene, new: Scene) -> Changes:
 
 
 def _is_altered(old: Node, new: Node) -> bool:
-    if old.role != new.role:  # A paragraph took or lost the caret.
+    if new.is_paragraph:  # Its text is its value while it has the caret, and its name otherwise.
         return (old.value or old.name).split() != (new.value or new.name).split()
     return (old.value, old.states - {"focused"}) != (new.value, new.states - {"focused"})
 

@@ -18,8 +18,6 @@ from truehand.platforms.base import Window
 REMEMBERED = 20_000
 _REMEMBERED_WINDOWS = 32
 _JITTER = 12  # Pixels by which OCR may move a box between reads.
-_OTHER_ROLE = {"text": "textbox", "textbox": "text"}
-"""A document's paragraph is a textbox while it has the caret, and a text otherwise."""
 
 
 class _Known(NamedTuple):
@@ -59,8 +57,6 @@ class Identities:
                 if known is None and place and before.get(place, key) not in present:
                     # Some toolkits make a control's accessible object anew whenever they redraw it.
                     known = self._known.pop(before[place], None)
-                if known is None and (old := before.get((_OTHER_ROLE.get(node.role), node.handle))):
-                    known = self._known.pop(old, None)
                 if known and (has_twin or known.has_twin) and known.row and row and known.row != row:
                     # A list has reused the widget for another row. The old id is kept, to be told as stale.
                     self._known[known.node.id], known = known, None
@@ -72,9 +68,6 @@ class Identities:
                 self._latest[fresh.id] = fresh
                 named.append(fresh)
             self._places[window.id] = {place: key for place, key in zip(places, keys, strict=True) if place}
-            for node, key in zip(nodes, keys, strict=True):
-                if node.role in _OTHER_ROLE and node.handle is not None:
-                    self._places[window.id][node.role, node.handle] = key
             while len(self._known) > REMEMBERED:
                 del self._latest[self._known.popitem(last=False)[1].node.id]
             if len(self._places) > _REMEMBERED_WINDOWS:
@@ -92,9 +85,10 @@ def _are_same(old: Sequence[Node], new: Sequence[Node]) -> bool:
 
 
 def _keys(nodes: Sequence[Node], rows: list[str], window: Window) -> list[Hashable]:
-    # The name is part of the key even with a handle, since lists reuse one widget for many rows.
+    # The name is part of the key even with a handle, since lists reuse one widget for many rows. A paragraph is
+    # the same one whatever is typed into it, and whether or not it has the caret.
     keys = [
-        (node.role, node.name, node.handle if node.handle is not None else (window.id, row))
+        node.handle if node.is_paragraph else (node.role, node.name, node.handle or (window.id, row))
         for node, row in zip(nodes, rows, strict=True)
     ]
     twins = Counter(keys)
@@ -141,7 +135,7 @@ def _row_labels(nodes: Sequence[Node]) -> list[str]:
         return min(row, key=lambda text: max(box.x - text.box.right, text.box.x - box.right)).name if row else ""
 
     roles = CONTROL_ROLES | {"shape", "cell"}
-    return [label(node) if node.role in roles and not _is_in_sheet(node) else "" for node in nodes]
+    return [label(n) if n.role in roles and not (_is_in_sheet(n) or n.is_paragraph) else "" for n in nodes]
 
 
 def _is_in_sheet(node: Node) -> bool:

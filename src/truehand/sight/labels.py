@@ -49,7 +49,7 @@ def is_label_of(text: Node, control: Node) -> bool:
 def _needs_label(node: Node) -> bool:
     # A wide button with no name shows a value, such as a colour.
     is_wide_button = node.role == "button" and node.handle is not None and node.box.width > 3 * node.box.height
-    return not node.name and not node.table and (node.role in _LABELLED_ROLES or is_wide_button)
+    return not (node.name or node.table or node.is_paragraph) and (node.role in _LABELLED_ROLES or is_wide_button)
 
 
 def _wording(label: Node) -> str:

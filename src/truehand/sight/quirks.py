@@ -16,6 +16,7 @@ from truehand.platforms.base import Window
 _LINK_PREVIEW_HEIGHT = 48
 _STATUS_BAR_HEIGHT = 32
 _POINTER_POSITION = re.compile(r"-?[\d.]+, -?[\d.]+|-?[\d.,]+ / -?[\d.,]+ 0[.,]00 x 0[.,]00")
+_FIRST_SECTION = re.compile(r"\d+(?=([./-])\d\d?\1\d|:\d\d)")
 _BROWSERS = re.compile(r"chrom(?:e|ium)|firefox|msedge|microsoft.edge|safari|brave|\bopera\b|vivaldi|epiphany", re.I)
 
 CHOOSER_ATTEMPTS = 2
@@ -51,6 +52,9 @@ def late_default_buttons(nodes: Sequence[Node]) -> list[Node]:
 
 def select_all_keys(field: Node | None) -> list[Chord]:
     """In Tk, Ctrl+A selects nothing. Tk has no tree, so a field from pixels is selected from its end to its start."""
+    if field and field.role == "spinbutton" and (first := _FIRST_SECTION.match(field.value or "")):
+        # Qt's box for a date or time refuses what is typed over all of it. Each section selects the next when full.
+        return [Chord((), "home"), *[Chord(("shift",), "right")] * len(first[0])]
     if field and field.source == "accessibility":
         return [Chord(("ctrl",), "a")]
     whole: tuple[Modifier, ...] = ("ctrl",) if field and "multiline" in field.states else ()
@@ -81,12 +85,17 @@ def cancels_on_enter(chooser: Window) -> bool:
 
 def applies_on_enter(field: Node, window: Window | None) -> bool:
     """The boxes in LibreOffice's toolbars and sidebar, such as Font Size, forget what was typed if they are left."""
-    return _is_office(window) and "multiline" not in field.states
+    return _is_office(window) and not (is_a_paragraph(field, window) or is_text_cell(field))
 
 
 def is_a_paragraph(field: Node, window: Window | None) -> bool:
     """In LibreOffice each paragraph is a field of its own, so text of several lines ends up in several fields."""
-    return _is_office(window) and "multiline" in field.states
+    return field.is_paragraph or (_is_office(window) and "multiline" in field.states)
+
+
+def is_text_cell(node: Node) -> bool:
+    """A cell of a table in Writer is named by its address and has no text. Its paragraphs are elements of their own."""
+    return node.role == "cell" and node.value == "" and node.table is not None and not node.table.is_sheet
 
 
 def name_box(nodes: Sequence[Node]) -> Node | None:

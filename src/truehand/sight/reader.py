@@ -126,7 +126,8 @@ class Sight:
         if fresh and undescribed.hides_its_choice(fresh) and (drawn := looked_up()):
             fresh = replace(fresh, value=drawn.value, confidence=drawn.confidence)
         self.trees.check(node, fresh)
-        return fresh and replace(fresh, id=node.id, window=node.window, name=fresh.name or node.name)
+        label = "" if node.is_paragraph else node.name
+        return fresh and replace(fresh, id=node.id, window=node.window, name=fresh.name or label)
 
     def ocr(self, area: Box) -> list[Node]:
         """Lines of text by OCR alone, whatever accessibility says."""

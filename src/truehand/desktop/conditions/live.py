@@ -1,10 +1,15 @@
 """Checks on the desktop as it is now. Each answers true, false or unknown, and says what it saw."""
 
+import time
+
+from truehand.desktop import message_boxes
 from truehand.desktop.conditions import snapshot
 from truehand.desktop.conditions.check import Check, Finding
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.sight import stack
+
+_DIALOG_INTERVAL = 0.4
 
 
 def evaluate(session: Session, check: Check) -> Finding:
@@ -17,18 +22,28 @@ def evaluate(session: Session, check: Check) -> Finding:
 
 
 def require(session: Session, check: Check, timeout: float) -> Finding:
-    """Wait until the check holds, or raise `timeout` with what was last seen."""
-    finding = Finding(None, "")
+    """Wait until the check holds, or raise `timeout` with what was last seen.
+
+    A message box that tells of a failure ends the wait at once, with `failed`.
+    """
+    finding, is_on_screen = Finding(None, ""), not check.rule.needs()[0].runs
+    next_look, last_said = time.monotonic(), None
 
     def holds() -> bool | None:
-        nonlocal finding
+        nonlocal finding, next_look, last_said
         finding = evaluate(session, check)
+        if not finding.holds and is_on_screen and time.monotonic() >= next_look:
+            said = message_boxes.complaint(session, check.target or check.value)
+            # Only if it stays: it may be closing, or half drawn.
+            if said and said == last_said:
+                raise TruehandError("failed", f"Stopped waiting for {check}. {said}")
+            next_look, last_said = time.monotonic() + _DIALOG_INTERVAL, said
         return finding.holds
 
     session.poll(holds, timeout, interval=0.04)
     if not finding.holds:
         raise TruehandError("timeout", f"Waited in vain for {check}: {finding.detail}")
-    if not check.rule.needs()[0].runs:
+    if is_on_screen:
         session.note_shown(stack.active(session.sight.windows()))
     return finding
 

@@ -17,6 +17,7 @@ from truehand.errors import TruehandError
 from truehand.keys import Chord
 from truehand.names import plain_punctuation, quoted
 from truehand.nodes import Node
+from truehand.safety.named_secrets import names_in
 from truehand.sight import quirks
 
 _ADDRESS = re.compile(r"(?:(?P<sheet>.+)[!.])?(?P<cell>[A-Z]{1,3}[1-9]\d{0,6})")
@@ -91,20 +92,24 @@ def replace_text(driver: ScreenDriver, action: Action, cell: Node, value: str) -
     if "\t" in value or "\n" in value:
         raise TruehandError("bad_arguments", "A cell takes one value. To fill several, use smart_type with tabs.")
     driver.enter(action, cell)
+    if _is_in_sheet(cell) and names_in(value):
+        Typing(driver, action, f"{value}\n").run(None, overwrite=False)
+        return None
     if _is_in_sheet(cell):
         type_table(driver, action, f"{quirks.as_literal(value)}\n" if value else "", overwrite=True)
         return action.steps[-1].read_back
     driver.press(action, "f2")
     if not driver.session.poll(lambda: (node := driver.focus().node) and is_field(node), _MOVE_SECONDS / 2):
         raise TruehandError("failed", f"{describe.name(cell)} was selected, but F2 opened no editor for it.")
-    Typing(driver, action, f"{value}\n").run(None, overwrite=True)
+    typing = Typing(driver, action, f"{value}\n")
+    typing.run(None, overwrite=True)
 
     def text_in(_: Node) -> str | None:
         # Such a cell is named by its text, so it is known by its place.
         under = driver.session.sight.look_again(driver.scene).nodes_at(cell.box.center)
         return next((node.value or node.name for node in under if node.role == "cell"), None if value else "")
 
-    return read_back.of_text(cell, text_in, value, replaces=True)
+    return typing.check_of(cell, text_in, "\n")
 
 
 class _Table:
@@ -182,7 +187,8 @@ class _Table:
             shown[places[-1]] = (focus.node and focus.node.value) or ""
         wrong = [place for place, text in typed.items() if not _shows(shown[place], text, adds and place == places[0])]
         if wrong:
-            return Proof(False, f"but {_told(wrong, shown, typed)}")
+            refutes = any(_is_refuted(shown[place], typed[place]) for place in wrong)
+            return Proof(False, f"but {_told(wrong, shown, typed)}", refutes)
         first, last = (cell_addresses.address(*place) for place in (min(typed), max(typed)))
         notable = [place for place, text in typed.items() if len(typed) <= _MOST_TOLD or text.startswith("=")]
         parts = (
@@ -229,6 +235,12 @@ def _shows(shown: str, typed: str, is_added: bool) -> bool:
     shown, wanted = plain_punctuation(shown), plain_punctuation(typed)
     is_number = not re.match(r"\+|0\d", typed) and read_back.is_same_number(shown, typed)
     return is_number or shown in (wanted, wanted.removeprefix("'")) or (is_added and wanted in shown)
+
+
+def _is_refuted(shown: str, typed: str) -> bool:
+    """A cell's format may show a number, a date or a time in any way."""
+    is_formatted = re.match(r"[-$€£]?\d", typed) and (re.search(r"\d", shown) or set(shown) == {"#"})
+    return not (is_formatted or read_back.is_reformatted(shown, typed))
 
 
 def _told(places: Sequence[_Place], shown: dict[_Place, str], typed: dict[_Place, str] | None) -> str:

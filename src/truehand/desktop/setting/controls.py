@@ -30,8 +30,18 @@ _MOST_LISTED = 30
 
 
 def set_value(session: Session, target: str, value: str) -> Outcome:
-    """Leave the control that `target` means with `value`. If it has that already, nothing is sent."""
-    value = typeable(value)
+    """Leave the control that `target` means with `value`. If it has that already, nothing is sent.
+
+    Raises `failed` if it then holds something else, so that a Save which is to follow is not pressed.
+    """
+    outcome = _set(session, target, typeable(value))
+    proof = session.acted[-1].proof if outcome.status != "confirmed" and session.acted else None
+    if proof and proof.refutes:
+        raise TruehandError("failed", f"The value did not take: {outcome.text.partition(': ')[2]}", {"sent": True})
+    return outcome
+
+
+def _set(session: Session, target: str, value: str) -> Outcome:
     if is_secret_name(target) and plain(value) not in _SWITCHES:
         session.secrets.add(value)
     with session.holding_input():
@@ -43,7 +53,20 @@ def set_value(session: Session, target: str, value: str) -> Outcome:
             return outcome
         if found := page_driver.input_in_front(session, target, is_settable):
             return set_controls(found[0], [found[1]], value)
-        return set_controls(screen, find_controls(screen, target, is_settable), value)
+        controls = find_controls(screen, target, is_settable)
+        require_whole_paragraph(controls[0], target)
+        return set_controls(screen, controls, value)
+
+
+def require_whole_paragraph(node: Node, target: str) -> None:
+    """All of a paragraph is replaced, which is not what one means who names a few of its words, or a label."""
+    text = (node.value or node.name).strip()
+    if node.is_paragraph and not matching.is_id(target.strip()) and (not _is_called(node, target) or text[-1:] == ":"):
+        raise TruehandError(
+            "not_found",
+            f"{quoted(target)} is in the paragraph {node.id}, {quoted(text)}. To replace all of that, give its id. "
+            "For a part of it, use the app's Find and Replace.",
+        )
 
 
 def is_settable(node: Node) -> bool:
@@ -55,7 +78,11 @@ def find_controls(driver: Driver, target: str, prefer: Callable[[Node], bool]) -
     """The control of that name; or the label of that name, and then the controls that it stands for."""
     if not isinstance(driver, ScreenDriver):
         return [driver.find(target, prefer)]
-    node = cells.go_to(driver, target) or driver.find(target, prefer)
+    node = cells.go_to(driver, target) or driver.find(target, lambda each: prefer(each) or _is_called(each, target))
+    if node.is_paragraph:
+        return [node]
+    if parts := dates.parts_in(node, driver.scene.nodes):
+        return [node, *parts]
     if beside := drop_downs.drawn_beside(node, driver.scene):
         return [node, *(_following(node, driver.scene.nodes) if beside.role == "radio" else [beside])]
     return [node, *_following(node, driver.scene.nodes)] if node.role in ("text", "heading", "group") else [node]
@@ -93,6 +120,8 @@ def _send(driver: Driver, action: Action, node: Node, value: str) -> Check | Non
     if isinstance(driver, ScreenDriver):
         if node.role == "slider":
             return sliders.slide(driver, action, node, value)
+        if node.is_paragraph or quirks.is_text_cell(node):
+            return _type(driver, action, node, value)
         if node.role == "cell":
             return cells.replace_text(driver, action, node, value)
         if node.role == "combobox" and (check := drop_downs.choose_if_listed(driver, action, node, value)):
@@ -108,15 +137,25 @@ def _send(driver: Driver, action: Action, node: Node, value: str) -> Check | Non
 
 
 def _type(driver: Driver, action: Action, field: Node, value: str) -> Check | None:
-    if "\t" in value or ("\n" in value and "multiline" not in field.states and field.source == "accessibility"):
+    takes_lines = "multiline" in field.states or field.is_paragraph or field.role == "cell"
+    if "\t" in value or ("\n" in value and not takes_lines and field.source == "accessibility"):
         raise TruehandError("bad_arguments", f"{describe.name(field)} cannot hold a tab or a line break.")
     value = dates.as_shown_in(field, value)
     # A number counts only once its field is left.
     commit = "\t" if field.role == "spinbutton" else ""
     if quirks.applies_on_enter(field, driver.scene.window(field.window)):
         commit = "\n"
-    Typing(driver, action, value + commit).run(field, overwrite=True)
-    return read_back.of_text(field, partial(driver.text_in, across_lines="\n" in value), value, replaces=True)
+    typing = Typing(driver, action, value + commit)
+    typing.run(field, overwrite=True)
+    if "\n" in value and field.is_paragraph:
+        # The lines are now paragraphs among the others, and typing has looked for them in the whole document.
+        return action.steps[-1].read_back
+    return typing.check_of(field, partial(driver.text_in, across_lines="\n" in value), commit)
+
+
+def _is_called(node: Node, target: str) -> bool:
+    """Whether it is a paragraph of just those words."""
+    return node.is_paragraph and plain(node.value or node.name) == plain(target)
 
 
 def _switch(driver: Driver, node: Node, wanted: bool) -> Outcome:

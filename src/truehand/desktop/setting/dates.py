@@ -24,7 +24,7 @@ _SHOWN_DATE = re.compile(r"(\d{1,4})([./-])(\d\d?)\2(\d{1,4})")
 
 def is_part(node: Node) -> bool:
     """A browser shows a date as spin buttons that take digits but hold no text, each named for its part."""
-    return (
+    return (node.role, node.name) == ("textbox", "AM/PM") or (
         node.role == "spinbutton"
         and "editable" not in node.states
         and bool(_PART.match(node.name))
@@ -36,6 +36,12 @@ def parts_among(nodes: Sequence[Node]) -> list[Node]:
     """The parts of one date, if the nodes begin with them."""
     parts = list(filter(is_part, nodes))
     return parts if len(parts) > 1 and parts[0] is nodes[0] else []
+
+
+def parts_in(field: Node, nodes: Sequence[Node]) -> list[Node]:
+    """Firefox lists a date as a field around its parts."""
+    inside = [node for node in nodes if node.window == field.window and field.box.contains(node.box.center)]
+    return parts_among(list(filter(is_part, inside))) if field.role == "textbox" else []
 
 
 def show(parts: Sequence[Node], value: str) -> bool:
@@ -54,7 +60,7 @@ def fill(driver: Driver, action: Action, parts: Sequence[Node], value: str) -> C
         if len(now) < len(parts):
             return Proof(False)
         holds, shown = show(now, value), ", ".join(f"{_kind(part)} {part.value or 'empty'}" for part in now)
-        return Proof(holds, f"{'it' if holds else 'but it'} now reads {quoted(shown)}")
+        return Proof(holds, f"{'it' if holds else 'but it'} now reads {quoted(shown)}", refutes=not holds)
 
     return check
 

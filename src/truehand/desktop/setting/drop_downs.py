@@ -107,7 +107,8 @@ def choose(driver: ScreenDriver, action: Action, box: Node, option: str) -> Chec
             return Proof(False)
         shown = now.value or now.name
         holds = bool(matching.best(found.name, [replace(now, name=shown, value=None)]))
-        return Proof(holds, f"{'it' if holds else 'but it'} now shows {quoted(shown)}")
+        is_told = bool(now.value) and now.source == "accessibility" and now.confidence == 1
+        return Proof(holds, f"{'it' if holds else 'but it'} now shows {quoted(shown)}", refutes=is_told and not holds)
 
     return check
 

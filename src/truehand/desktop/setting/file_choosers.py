@@ -17,7 +17,9 @@ from truehand.nodes import Node
 from truehand.platforms.base import Window
 from truehand.sight import matching, quirks, stack
 
-_ANY_CHOOSER = re.compile(r"(?:the )?(?:(?:file|open|save|save as|upload) )?(?:chooser|picker|dialog)|file|path")
+_ANY_CHOOSER = re.compile(
+    r"(?:the )?(?:(?:file|open|save|save as|upload) )?(?:chooser|picker|dialog)|file ?(?:name)?|path"
+)
 _ACCEPTS = re.compile(r"open|save|select|choose|upload|import|export|insert|attach|ok")
 _WRITES = re.compile(r"\b(?:save|export|create|new)\b")
 _READS = re.compile(r"\b(?:open|upload|import|insert|attach)\b")
@@ -113,7 +115,7 @@ def give(action: Action, chooser: Window, path: str) -> Check:
         if dialog := new_dialog():
             return Proof(False, f"but {describe.title(dialog)} has opened, and waits for an answer")
         return (
-            Proof(False, "but the chooser is still open")
+            Proof(False, "but the chooser is still open", refutes=True)
             if _is_open(session, chooser)
             else Proof(True, "the chooser took it and closed")
         )

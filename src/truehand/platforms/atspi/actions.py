@@ -51,6 +51,8 @@ async def perform(node: Node, handle: Handle, action: NodeAction, value: str) ->
             done = await item.remote.ask("Component.GrabFocus", False)
         case "expand" | "collapse":
             done = await _unfold(item, action == "expand")
+        case "select-text":
+            done = await _select_text(item.remote, only_end=value == "end")
         case "scroll-into-view":
             done = await item.remote.ask("Component.ScrollTo", False, "u", _ANYWHERE) or await _page_to(item, handle)
     if not done:
@@ -77,6 +79,12 @@ async def _click(item: Item) -> bool:
     return await parent.ask(
         "Selection.SelectChild", False, "i", await item.remote.ask("Accessible.GetIndexInParent", -1)
     )
+
+
+async def _select_text(remote: Remote, *, only_end: bool) -> bool:
+    length = await remote.get("Text.CharacterCount", 0)
+    has_caret = await remote.ask("Text.SetCaretOffset", False, "i", length)
+    return has_caret if only_end or not length else await remote.ask("Text.AddSelection", False, "ii", 0, length)
 
 
 async def _unfold(item: Item, wanted: bool) -> bool:

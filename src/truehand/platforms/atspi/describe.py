@@ -170,6 +170,8 @@ def _own_role(item: Item) -> str | None:
     match item.role:
         case _ if item.is_rich_editor and role not in FIELD_ROLES:
             return "textbox"
+        case Role.HEADING if _is_paragraph(item) and item.states & Is.EDITABLE and item.states & Is.FOCUSED:
+            return "textbox"
         case Role.MENU:
             return "menuitem" if item.is_menu_title else None
         case Role.MENU_ITEM if any(above.role == Role.COMBO_BOX for above in item.ancestors()):
@@ -218,9 +220,10 @@ def _node(item: Item, role: str, origin: Origin) -> Node:
         role=role,
         name=name or guessed,
         name_guessed=bool(guessed),
-        box=item.box,
+        box=_box(item),
         source="accessibility",
         value=value,
+        is_paragraph=_is_paragraph(item),
         states=_states(item, role),
         description="" if description == name else description,
         automation_id=item.automation_id,
@@ -228,6 +231,20 @@ def _node(item: Item, role: str, origin: Origin) -> Node:
         table=tables.around(item),
         handle=Handle(remote, item.cell, route, origin, item.leads_row, item.placement if is_in_page else None),
     )
+
+
+def _is_paragraph(item: Item) -> bool:
+    if item.web or item.role not in (Role.PARAGRAPH, Role.HEADING):
+        return False
+    return any(above.role in (Role.DOCUMENT_TEXT, Role.DOCUMENT_PRESENTATION) for above in item.ancestors())
+
+
+def _box(item: Item) -> Box:
+    """Impress places a centred paragraph as if it were flush left. It lies somewhere across its shape."""
+    shape = item.parent
+    if shape and _is_paragraph(item) and shape.parent and shape.parent.role == Role.DOCUMENT_PRESENTATION:
+        return item.box._replace(x=shape.box.x, width=shape.box.width)
+    return item.box
 
 
 def _value(item: Item, role: str) -> str | None:
@@ -262,7 +279,7 @@ def _name(item: Item, role: str, value: str | None) -> str:
         ):  # A dialog's buttons say their label twice.
             name = first
     if not name and role not in _VALUED:
-        name = _tidy(item.text or "")
+        name = (item.text or "") if _is_paragraph(item) else _tidy(item.text or "")
     if not name and role in _NAMED_BY_CONTENT and not (role == "tab" and item.toolkit == "gtk3"):
         name = _tidy(" ".join(filter(None, map(_label_text, item.descendants()))))
     if name or role in ("text", "heading"):

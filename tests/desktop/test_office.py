@@ -1,0 +1,115 @@
+"""Values and text in LibreOffice's documents and dialogs. The saved file is the judge."""
+
+import docx
+import openpyxl
+import pptx
+
+from tests.support import big_apps
+from tests.support.waiting import until
+
+
+def confirmed(bench, tool, **args):
+    result = bench.call(tool, **args)
+    assert result.outcome.status == "confirmed", result.text
+    return result.text
+
+
+def set_all(bench, values):
+    for target, value in values.items():
+        confirmed(bench, "set_value", target=target, value=value)
+
+
+def await_text(bench, text):
+    until(lambda: text in bench.call("read_screen").text, 60)
+
+
+def save(bench, path):
+    before = path.stat().st_mtime_ns
+    bench.desktop.press("ctrl+s")
+    await_text(bench, "Use ODF")
+    bench.desktop.press("enter")
+    until(lambda: path.stat().st_mtime_ns != before and bench.platform.windows.wait_idle(bench.windows()[0], 1), 60)
+
+
+def test_writer_takes_text_in_one_paragraph_or_cell_and_leaves_the_rest(bench, tmp_path):
+    document, path = docx.Document(), tmp_path / "report.docx"
+    document.add_heading("Report", 1)
+    document.add_paragraph("It rains in Bergen.")
+    rows = [("Name", "City", "Age"), ("Ada", "", ""), ("Bob", "Oslo", "")]
+    for row, texts in zip(document.add_table(3, 3).rows, rows, strict=True):
+        for cell, text in zip(row.cells, texts, strict=True):
+            cell.text = text
+    for text in ("Second", "Last"):
+        document.add_paragraph(text)
+    document.save(path)
+    big_apps.office(bench, path)
+    await_text(bench, "Oslo")
+    heading = bench.desktop.find("Report").id
+
+    confirmed(bench, "smart_type", target="B2", text="London\t36")
+    set_all(bench, {"Oslo": "Lima", "C3": "41", "A1": "Who", "Report": "Summary"})
+    assert bench.attempt("set_value", target="Bergen", value="Rome").code == "not_found"
+    confirmed(bench, "smart_type", target="Second", text=" line\nThird line")
+    assert bench.desktop.find("Summary").id == heading
+
+    bench.desktop.click("Format > Paragraph")
+    set_all(bench, {"Before text": "1", "Line Spacing": "Double"})
+    bench.desktop.click("OK")
+    bench.desktop.click("File > Save As")
+    bench.call("set_value", target="File name", value=str(path := tmp_path / "copy.docx"))
+    await_text(bench, "Use ODF")
+    bench.desktop.press("enter")
+    until(lambda: "copy.docx" in bench.windows()[0].title)
+
+    saved = docx.Document(path)
+    assert [p.text for p in saved.paragraphs] == ["Summary", "It rains in Bergen.", "Second line", "Third line", "Last"]
+    assert [[cell.text for cell in row.cells] for row in saved.tables[0].rows] == [
+        ["Who", "City", "Age"],
+        ["Ada", "London", "36"],
+        ["Bob", "Lima", "41"],
+    ]
+    third = saved.paragraphs[3].paragraph_format
+    assert (third.line_spacing, third.left_indent > 0) == (2, True)
+
+
+def test_calc_holds_what_was_typed_or_the_headline_says_what_it_holds(bench, tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "prices.xlsx"
+    for row in (("Item", "Price"), ("Pineapple", 3)):
+        book.active.append(row)
+    book.active["B2"].number_format = '"$"#,##0.00'
+    book.create_sheet("Costs")
+    book.save(path)
+    big_apps.office(bench, path)
+    await_text(bench, "Pineapple")
+
+    confirmed(bench, "smart_click", target="A3")
+    confirmed(bench, "smart_type", text="Pine\n")
+    for text in ("00123", "1/2"):
+        headline = bench.call("smart_type", text=f"{text}\n").text.partition("\n")[0]
+        assert headline.startswith("changed") and f'for "{text}"' in headline
+    set_all(bench, {"C2": "00123", "D2": "=B2*2", "B2": "1250", "A1": ""})
+    wrong = bench.attempt("set_value", target="E2", value="=1/0")
+    assert (wrong.code, wrong.sent, "#DIV/0!" in wrong.text) == ("failed", True, True), wrong.text
+    set_all(bench, {"Costs!B200": "far away"})
+    save(bench, path)
+
+    sheet, costs = openpyxl.load_workbook(path).worksheets
+    assert [sheet[cell].value for cell in ("A1", "A3", "B2", "C2", "D2")] == [None, "Pine", 1250, "00123", "=B2*2"]
+    assert costs["B200"].value == "far away"
+
+
+def test_impress_takes_a_title_by_its_text_and_lists_it_once(bench, tmp_path):
+    big_apps.impress(bench, tmp_path, ["One", "Two"])
+    await_text(bench, "Click to add Text")
+    assert [e.name for e in bench.desktop.elements() if e.source == "ocr" and len(e.name) > 1] == []
+
+    set_all(bench, {"One": "First things", "Click to add Text": "By Ada"})
+    bench.desktop.click("Two")
+    confirmed(bench, "smart_type", target="Two", text=" more")
+    save(bench, tmp_path / "deck.pptx")
+
+    slides = pptx.Presentation(tmp_path / "deck.pptx").slides
+    assert [[shape.text for shape in slide.shapes] for slide in slides] == [
+        ["First things", "By Ada"],
+        ["Two more", ""],
+    ]
