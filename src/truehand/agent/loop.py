@@ -172,8 +172,9 @@ class Run:
         if len(self._progress.taken) >= session.settings.max_steps:
             raise _End("failed", f"The limit of {session.settings.max_steps} steps was reached (--max-steps).")
         if self._options.dry_run and known and not known.only_looks:
-            for planned in (act, *act.later):
-                self._record(decider, planned, None, self._recorder.frame() if planned is act else None)
+            # In one write, since each holds the whole report.
+            first, *later = (self._step(decider, planned, ahead=n) for n, planned in enumerate((act, *act.later)))
+            self._recorder.add(first, self._recorder.frame(), self._progress.total.cost_usd, later)
             raise _End("dry_run", "Nothing was sent.")
         if act.question or (self._options.step and known and known.effect != "reads"):
             self._ask(act)
@@ -291,12 +292,23 @@ class Run:
         before: Frame | None,
         point: tuple[float, float] | None = None,
     ) -> None:
+        self._recorder.add(self._step(decider, act, result, point), before, self._progress.total.cost_usd)
+
+    def _step(
+        self,
+        decider: Decider,
+        act: Act,
+        result: Result | None = None,
+        point: tuple[float, float] | None = None,
+        *,
+        ahead: int = 0,
+    ) -> Step:
         progress = self._progress
         usage, progress.unbilled = progress.unbilled, Usage()
         outcome = result and result.outcome
         tokens = {"input": usage.input_tokens, "output": usage.output_tokens, "cached": usage.cached_tokens}
-        step = Step(
-            n=len(self.report.steps) + 1,
+        return Step(
+            n=len(self.report.steps) + 1 + ahead,
             decider=decider.name,
             tool=act.tool,
             args=self._shown_args(act, result),
@@ -310,4 +322,3 @@ class Run:
             cost_usd=usage.cost_usd,
             tokens=tokens if any(tokens.values()) else {},
         )
-        self._recorder.add(step, before, progress.total.cost_usd)

@@ -4,7 +4,7 @@ import json
 import shutil
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import asdict, replace
@@ -81,14 +81,15 @@ class Recorder:
     def frame(self) -> Frame | None:
         return frame_of(self._session)
 
-    def add(self, step: Step, before: Frame | None, cost_usd: float) -> None:
-        """Raises if the disk takes no more: a run does not go on unrecorded."""
-        step = replace(step, image=self._paint(f"{step.n:03}.jpg", before, step.point), args=_storable(step.args))
-        report = self._updated(steps=(*self.report.steps, step))
-        *earlier, step = report.steps
+    def add(self, step: Step, before: Frame | None, cost_usd: float, later: Sequence[Step] = ()) -> None:
+        """`later` are the further steps of a plan. Raises if the disk is full: a run does not go on unrecorded."""
+        step = replace(step, image=self._paint(f"{step.n:03}.jpg", before, step.point))
+        added = (replace(each, args=_storable(each.args)) for each in (step, *later))
+        count = len(self.report.steps)
+        report = self._updated(steps=(*self.report.steps, *added))
         # Cut only once it is masked, or half of a password could stay.
-        step = replace(step, text=step.text[:_LONGEST_TEXT])
-        self.report = replace(report, steps=(*earlier, step), cost_usd=cost_usd, seconds=self._seconds())
+        cut = (replace(each, text=each.text[:_LONGEST_TEXT]) for each in report.steps[count:])
+        self.report = replace(report, steps=(*report.steps[:count], *cut), cost_usd=cost_usd, seconds=self._seconds())
         self._write(self.report)
         self._on_change(self.report)
         while self._pictures and self._pictures[0].done():
