@@ -8,7 +8,7 @@ import time
 import traceback
 from pathlib import Path
 
-from benchmarks.side_by_side import bulk_input, growth, real_apps, small_window
+from benchmarks.side_by_side import bulk_input, growth, real_apps, recorded_work, small_window
 from benchmarks.side_by_side.clients import PEER
 
 _PROGRAMS = ("soffice", "inkscape", "firefox-esr", "chromium", "xdotool", "xterm", "import")
@@ -16,7 +16,10 @@ _PROGRAMS = ("soffice", "inkscape", "firefox-esr", "chromium", "xdotool", "xterm
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help="small, calc, writer, inkscape, firefox, chromium, bulk, page, memory")
+    parser.add_argument(
+        "parts", nargs="*", help=f"small, {', '.join(real_apps.APPS).lower()}, bulk, page, dry-run, work"
+    )
+    parser.add_argument("--before", default=recorded_work.BEFORE, help="the commit that `work` compares with")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--peer", default=str(Path(sys.executable).with_name(PEER)), help="cua-driver's program")
     options = parser.parse_args()
@@ -26,7 +29,8 @@ def main() -> None:
         **{name.lower(): lambda name=name: real_apps.measure(peer, rounds, name) for name in real_apps.APPS},
         "bulk": bulk_input.measure,
         "page": lambda: growth.measure_page(min(rounds, 3)),
-        "memory": growth.measure_memory,
+        "dry-run": growth.measure_dry_run,
+        "work": lambda: recorded_work.measure(options.before),
     }
     if unknown := set(options.parts) - parts.keys():
         parser.error(f"There is no part called {', '.join(sorted(unknown))}.")

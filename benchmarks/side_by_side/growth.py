@@ -1,20 +1,20 @@
-"""A page of 50,000 elements against Playwright, and the server's memory on a 4K screen."""
+"""A page of 50,000 elements against Playwright, and a dry run of very many steps."""
 
 import os
 import statistics
 from unittest import mock
 
-import psutil
 from playwright.async_api import async_playwright
 
 from benchmarks import rig
 from benchmarks.side_by_side.clients import ask, timed
 from tests.support.pages import Pages
 from tests.support.servers import free_port
+from truehand import run
 
 ELEMENTS = 50_000
 _ELEMENTS_A_ROW = 5
-_FOUR_K = (3840, 2160)
+PLANS = (500, 5000)
 
 
 async def measure_page(rounds: int) -> None:
@@ -45,15 +45,15 @@ async def measure_page(rounds: int) -> None:
     rig.at_most(what, ours / theirs, 2)
 
 
-async def measure_memory() -> None:
-    with rig.desk(_FOUR_K) as (bench, panel):
-        async with rig.truehand_mcp(bench) as client:
-            for _ in range(2):
-                panel.change()
-                await ask(client, "desktop_screenshot")
-                panel.require_read((await ask(client, "read_screen")).text)
-                panel.require_read((await ask(client, "ocr_read_screen")).text)
-                await ask(client, "smart_click", target="Key 1")
-                panel.require_pressed("Key 1")
-            (server,) = (child for child in psutil.Process().children() if child.cmdline()[-1:] == ["mcp"])
-            rig.at_most("Peak memory of the MCP server at 4K, with OCR", rig.peak_megabytes(server.pid), 700, " MB")
+async def measure_dry_run() -> None:
+    with rig.empty_desk() as (bench, _):
+
+        def planning(steps: int) -> float:
+            task = ", then ".join(["press down 100 times"] * (steps // 100))
+            milliseconds, report = rig.timed(lambda: run(task, desktop=bench.desktop, dry_run=True))
+            rig.require(len(report.steps) == steps, f"{len(report.steps)} of {steps} steps: {report.message}")
+            return milliseconds
+
+        few, many = (statistics.median(planning(steps) for _ in range(3)) for steps in PLANS)
+    what = f"A dry run of {PLANS[1]:,} steps against {PLANS[0]:,}: {many:,.0f} against {few:,.0f} ms"
+    rig.at_most(what, many / few, PLANS[1] / PLANS[0])

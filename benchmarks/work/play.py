@@ -34,9 +34,18 @@ exec "$@"
 
 
 def play(
-    task: Task, way: str, folder: Path, player: Player, judge: Player | None = None, flags: Sequence[str] = ()
+    task: Task,
+    way: str,
+    folder: Path,
+    player: Player,
+    judge: Player | None = None,
+    flags: Sequence[str] = (),
+    source: Path = ROOT / "src",
 ) -> dict[str, Any]:
-    """Gives the result, and keeps it in `folder` with the transcript and the files. `flags` go to `truehand`."""
+    """Gives the result, and keeps it in `folder` with the transcript and the files.
+
+    `flags` go to the `truehand` that is in `source`.
+    """
     folder = folder.absolute()
     shutil.rmtree(folder, ignore_errors=True)
     (folder / "home").mkdir(parents=True)
@@ -45,7 +54,7 @@ def play(
         desk = _PlayerDesk({"player": player, "judge": judge}, transcript)
         threading.Thread(target=desk.serve, args=(listener,), daemon=True).start()
         unshare = ["unshare", "--net", "--mount", *([] if os.geteuid() == 0 else ["--map-root-user"])]
-        worker = [sys.executable, "-m", "benchmarks.work.worker", task.name, way, folder, scratch, *flags]
+        worker = [sys.executable, "-m", "benchmarks.work.worker", task.name, way, folder, scratch, source, *flags]
         with (folder / "worker.log").open("w") as log:
             command = [*unshare, "sh", "-c", _ISOLATE, "sh", folder / "home", HOME, *worker]
             ended = subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=log, stderr=log)

@@ -1,4 +1,4 @@
-"""The part of a play that runs inside its namespaces: `worker TASK WAY FOLDER SCRATCH [TRUEHAND FLAG...]`."""
+"""The part of a play that runs inside its namespaces: `worker TASK WAY FOLDER SCRATCH SOURCE [TRUEHAND FLAG...]`."""
 
 import json
 import sys
@@ -12,7 +12,7 @@ from benchmarks.work.tasks import by_name
 MOST_TURNS = {"short": 40, "long": 120}
 
 
-def main(name: str, way: str, folder: Path, scratch: Path, flags: list[str]) -> None:
+def main(name: str, way: str, folder: Path, scratch: Path, source: str, flags: list[str]) -> None:
     task = by_name()[name]
     most_turns = MOST_TURNS["long" if task.is_long else "short"]
 
@@ -22,6 +22,7 @@ def main(name: str, way: str, folder: Path, scratch: Path, flags: list[str]) -> 
             return players.recv()
 
     with stage.staged(task, scratch, truehand_home=folder / "truehand") as environ:
+        environ["PYTHONPATH"] = source
         (folder / "first.png").write_bytes(stage.still_screenshot(environ))
         if way == "agent":
             outcome = agent_way.run(task.prompt, environ, ask, most_turns, flags)
@@ -33,4 +34,4 @@ def main(name: str, way: str, folder: Path, scratch: Path, flags: list[str]) -> 
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2], Path(sys.argv[3]), Path(sys.argv[4]), sys.argv[5:])
+    main(sys.argv[1], sys.argv[2], Path(sys.argv[3]), Path(sys.argv[4]), sys.argv[5], sys.argv[6:])
