@@ -25,6 +25,7 @@ _EVENTS = {
     "TextChanged": "object:text-changed",
     "SelectionChanged": "object:selection-changed",
     "ModelChanged": "object:model-changed",
+    "ActiveDescendantChanged": "object:active-descendant-changed",
 }
 _APPEARANCES = ("showing", "visible")
 
@@ -38,6 +39,8 @@ class ChangedObjects:
     """Those that began to show, of which their parents may say nothing."""
     refilled: set[str] = field(default_factory=set)
     """Tables in which any cell may hold something else."""
+    cursors: dict[str, str] = field(default_factory=dict)
+    """The cell or row that each table's cursor last went to."""
 
 
 class Listener:
@@ -95,6 +98,8 @@ class Listener:
                 heard.appeared.add(message.path or "")
             elif message.member == "ModelChanged":
                 heard.refilled.add(message.path or "")
+            elif message.member == "ActiveDescendantChanged" and message.body[3].signature == "(so)":
+                heard.cursors[message.path or ""] = message.body[3].value[1]
             self._count += 1
             if self._count > MOST_EVENTS:
                 self.stop()

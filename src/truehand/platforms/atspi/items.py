@@ -89,6 +89,11 @@ class Item:
         return self.role == Role.MENU and in_menu and bool(self.name) and not self.web
 
     @property
+    def is_icon_view(self) -> bool:
+        """While anybody listens, a new icon's state is fixed before it has a place, and says that it does not show."""
+        return self.role == Role.LAYERED_PANE and self.toolkit in ("gtk3", "gail")
+
+    @property
     def is_rich_editor(self) -> bool:
         """The outermost element of editable content in a page."""
         return self.web and bool(self.states & Is.EDITABLE) and not (self.parent and self.parent.states & Is.EDITABLE)
@@ -159,6 +164,8 @@ def _corrected(item: Item) -> Item:
         *(above.role for above in islice(item.ancestors(), 2)),
     ):
         # Calc says that its frozen rows and columns do not show.
+        item.states |= Is.SHOWING
+    elif item.extents.area and parent and parent.is_icon_view:
         item.states |= Is.SHOWING
     elif item.role == Role.PANEL and item.states == Is.DEFUNCT and item.extents.area and item.child_count:
         # And that its input line is gone, though the paragraphs in it are kept up to date.

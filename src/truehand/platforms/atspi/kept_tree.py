@@ -8,9 +8,10 @@ too: that finds what slid along under pixels that look the same. The containers 
 import asyncio
 import operator
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 
+from truehand import cell_addresses
 from truehand.geometry import Box
 from truehand.nodes import Node
 from truehand.platforms.atspi import large_containers, sheets, toplevels
@@ -53,12 +54,17 @@ class KeptTree:
         self._lagging = {window.box: time.monotonic()}
         """Where a page's tree may still be behind its pixels, and since when."""
 
-    def discard_reported(self, reported: ChangedObjects | None) -> None:
-        """None if events may have been missed."""
+    def discard_reported(self, reported: ChangedObjects | None, cursors: Mapping[str, str]) -> None:
+        """None if events may have been missed. `cursors` names the cell that each table's cursor went to."""
         if reported is None:
             self._discard_all()
             return
         self._discard(item for path in reported.changed if (item := self._last.get(Remote(self.app, path))))
+        for path, name in cursors.items():
+            # Calc tells of the move before it draws it.
+            if (known := self._sheets.get(Remote(self.app, path))) and (place := cell_addresses.position(name)):
+                known.cells.pop(place, None)
+                self._discard(cell for cell in known.cells.values() if cell and cell.states & sheets.MARKED)
         for table in (Remote(self.app, path) for path in reported.refilled):
             if known := self._sheets.get(table):
                 # Only their text is asked for again. A blank cell that is filled shows it.
@@ -74,7 +80,7 @@ class KeptTree:
             under += [item for box in redrawn for item in _under(box, items) if not item.web]
             # A page draws children outside their parent, so one that was out of view can slide in anywhere.
             lines = [item.box.grown(_OVERHANG) for item in under if _is_line(item)]
-            if loose := [box for box in in_pages if not any(line.encloses(box) for line in lines)]:
+            if loose := [box for box in in_pages if not _is_within(box, lines)]:
                 under += [item for item in items if _has_unlisted(item) and any(map(_clip(item).overlaps, loose))]
             self._discard(under)
         for known in self._sheets.values():
@@ -275,6 +281,9 @@ def _is_container(item: Item) -> bool:
     # GTK 4 shows which page of a stack is in front only to a hit test.
     if item.toolkit == "gtk4" or may_float(item) or large_containers.is_table(item) or sheets.is_sheet(item):
         return False
+    # Chromium may put another page in its place with no event, while the old one goes on answering.
+    if any(child.role == Role.DOCUMENT_WEB for child in item.children):
+        return False
     return item.role == Role.DOCUMENT_WEB or (ARIA.get(item.role) in (None, "document") and item.text is None)
 
 
@@ -293,6 +302,15 @@ def _clip(item: Item) -> Box:
 
 def _is_line(item: Item) -> bool:
     return item.box.height <= _LINE_HEIGHT and bool(item.states & Is.FOCUSABLE or not item.children)
+
+
+def _is_within(box: Box, lines: Sequence[Box]) -> bool:
+    """Whether it lies in one of them, or in several side by side."""
+    level = sorted(line for line in lines if line.y <= box.y and box.bottom <= line.bottom)
+    reached = box.x
+    for line in level:
+        reached = max(reached, line.right) if line.x <= reached else reached
+    return reached >= box.right
 
 
 def _has_unlisted(item: Item) -> bool:

@@ -68,13 +68,17 @@ class KeptTrees:
 
     async def _discard_reported(self, app: Application) -> None:
         reported: ChangedObjects | None = None
+        cursors: dict[str, str] = {}
         try:
             heard = await self._listener.take(app)
             if heard and len(heard.appeared) <= _MOST_APPEARED:
                 parents = [Remote(app, path).parent() for path in heard.appeared]
                 heard.changed |= {parent.path for answer in parents if (parent := await answer)}
+                names = {table: Remote(app, cell).get("Accessible.Name", "") for table, cell in heard.cursors.items()}
+                cursors = {table: await name for table, name in names.items()}
+                heard.changed.update(heard.cursors.values())
                 reported = heard
         finally:
             for tree in self._trees.values():
                 if tree.app.bus_name == app.bus_name:
-                    tree.discard_reported(reported)
+                    tree.discard_reported(reported, cursors)

@@ -20,7 +20,7 @@ _MOST_CELLS = 25_000
 _PROBE_COST = 250
 _BLANK_ROWS, _BLANK_COLUMNS = 20, 10
 _SPARE = 2
-_MARKED = Is.FOCUSED | Is.SELECTED
+MARKED = Is.FOCUSED | Is.SELECTED
 
 
 def is_sheet(item: Item) -> bool:
@@ -57,10 +57,10 @@ async def cells_in_view(sheet: Item, placement: Placement, view: Box, known: Kno
     near = {at for at in positions if at[0] <= last_row and at[1] <= last_column}
     # What counts as near moves with the filled cells.
     found |= {at: (app.cells.get((sheet.remote.path, *at)), "") for at in near if at in cells and not cells[at]}
-    cells |= {at: None for at, cell in cells.items() if cell and at not in near and not cell.states & _MARKED}
+    cells |= {at: None for at, cell in cells.items() if cell and at not in near and not cell.states & MARKED}
     far = {at: remote.states() for at, (remote, _) in found.items() if remote and at not in near}
     cells |= dict.fromkeys(far)
-    left_out = {at for at, states in far.items() if not await states & _MARKED}
+    left_out = {at for at, states in far.items() if not await states & MARKED}
     wanted = [(at, remote, text) for at, (remote, text) in found.items() if remote and at not in left_out]
     for cell, (at, _, text) in zip(await fetch_all([remote for _, remote, _ in wanted], sheet), wanted, strict=True):
         cell.text, cell.cell, cells[at] = text, at, cell

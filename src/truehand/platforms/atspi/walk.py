@@ -89,7 +89,7 @@ class Walk:
         if item.child_count > large_containers.CROWD:
             view = surface.window.box if may_float(item) else surface.clip.intersect(item.box)
             remotes = await large_containers.children_in_view(item, surface.placement, view)
-        elif item.remote.app.uses_atk and item.child_count > _FEW and not item.web and item.role != Role.SCROLL_PANE:
+        elif item.remote.app.uses_atk and item.child_count > _FEW and not (item.web or _asks_each(item)):
             return await fetch_all(await item.remote.matching(Is.SHOWING), item)
         else:
             remotes = await item.remote.children()
@@ -107,7 +107,7 @@ class Walk:
         return items if self._popup_surface(title, items, surface).window != surface.window else []
 
     async def _showing(self, item: Item, remotes: list[Remote], surface: Surface) -> list[Item]:
-        if (len(remotes) <= _FEW or item.role == Role.SCROLL_PANE) and not item.web:
+        if (len(remotes) <= _FEW or _asks_each(item)) and not item.web:
             return await fetch_all(remotes, item)
         states = [remote.states() for remote in remotes]
         wanted = Is.VISIBLE if item.toolkit == "gtk4" else Is.SHOWING
@@ -145,6 +145,11 @@ def may_float(item: Item) -> bool:
     if item.web:
         return in_combo_box and item.role in (Role.MENU, Role.LIST_BOX)
     return item.role in _FLOATING or (in_combo_box and item.role == Role.LIST) or "Popover" in item.widget_class
+
+
+def _asks_each(item: Item) -> bool:
+    """Whether a child may show though it says that it does not."""
+    return item.role == Role.SCROLL_PANE or item.is_icon_view
 
 
 def _inside_scroll_bars(item: Item, children: list[Item], surface: Surface) -> Surface:
