@@ -81,7 +81,7 @@ def test_many_steps_that_show_nothing_in_one_turn_are_no_loop(book):
 
 def test_a_panel_that_opens_late_gets_one_click(book):
     with ModelServer(*[call("smart_click", target="Details")] * 2, DONE) as server:
-        report = book.run(server, expect="text_visible=The panel is open")
+        report = book.run(server, task="Bring up the details", expect="text_visible=The panel is open")
     assert (report.status, book.events("pressed")) == ("verified", ["Details"])
     assert "Not clicked again" in server.turns[2].latest
 
@@ -254,7 +254,7 @@ def test_with_a_grid_the_model_points_by_cells(book):
         DONE,
     )
     with ModelServer(*script) as server:
-        report = book.run(server, pipeline="vision", pointer="grid", expect="text_visible=Welcome")
+        report = book.run(server, task="Just sign", pipeline="vision", pointer="grid", expect="text_visible=Welcome")
     assert (report.status, book.events("pressed")) == ("verified", ["Sign"])
     assert not any(schema["properties"].keys() & {"x", "y", "startX"} for schema in server.turns[0].tools.values())
     assert "not with numbers" in server.turns[1].latest
