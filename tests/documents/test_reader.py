@@ -12,6 +12,7 @@ import pytest
 from openpyxl.styles import Font
 from PIL import Image
 
+from benchmarks.work.documents.office import Slide, Slides
 from truehand import documents
 from truehand.documents import Unreadable, changes, read
 
@@ -87,6 +88,20 @@ def test_a_change_names_its_cell_and_rows_that_only_moved_are_left_out(tmp_path)
         "Stock list, row 2 added: A: Tack | B: 1",
         "Stock list, row 5 is now A: Pin | B: 40: B was 4",
     ]
+
+
+def test_slides_are_paired_before_their_lines(tmp_path):
+    def deck(*slides):
+        Slides([Slide(title, [f"On {topic}", "What comes next"]) for title, topic in slides]).write(tmp_path / "a.pptx")
+        return read(tmp_path / "a.pptx")
+
+    sales, costs, risks, summary = ((title, title) for title in ("Sales", "Costs", "Risks", "Summary"))
+    before = deck(sales, costs, ("Forecast", "the forecast"), ("Hiring", "hiring"), risks, summary)
+    found = changes(before, deck(summary, sales, costs, ("Staff", "hiring"), risks))
+    assert {one.before.section for one in found if not one.after} == {"slide 3"}
+    assert [(one.before.text, one.after.text) for one in found if one.after] == [
+        ("Summary", "Summary"), ("Hiring", "Staff"), ("Hiring", "Staff")
+    ]  # fmt: skip
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from rapidfuzz import fuzz
@@ -61,10 +61,30 @@ def changes(before: Document | None, after: Document) -> list[Change]:
 def aligned(before: Document | None, after: Document) -> list[Change]:
     """Every part that the document has, each with what it was, and between them those that it has lost."""
     old, new = before.parts if before else (), after.parts
+    return list(_by_slide(old, new)) if after.kind == "slides" else _aligned(old, new, after.kind == "pdf")
 
+
+def _by_slide(old: Sequence[Part], new: Sequence[Part]) -> Iterator[Change]:
+    """Whole slides are paired first. Else a line that many slides have would seem to wander between them."""
+    was, now = _slides(old), _slides(new)
+    for slide in _aligned(list(was), list(now), is_paged=True):
+        inner = _aligned(was[slide.before] if slide.before else (), now[slide.after] if slide.after else (), True)
+        for one in inner:
+            yield replace(one, is_moved=slide.is_moved) if one.after and one.after.unit == "start" else one
+
+
+def _slides(parts: Sequence[Part]) -> dict[Part, list[Part]]:
+    """Each slide as one part, with its own parts."""
+    sections = defaultdict[str, list[Part]](list)
+    for part in parts:
+        sections[part.section].append(part)
+    return {Part("\n".join(part.text for part in own), section): own for section, own in sections.items()}
+
+
+def _aligned(old: Sequence[Part], new: Sequence[Part], is_paged: bool) -> list[Change]:
     def place(part: Part) -> Hashable:
         # Pages and slides are known by their numbers, which change when another is put before them.
-        return "" if after.kind in ("slides", "pdf") else part.section, part.unit
+        return "" if is_paged else part.section, part.unit
 
     def whole(part: Part) -> Hashable:
         return place(part), _content(part)
