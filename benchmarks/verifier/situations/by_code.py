@@ -83,6 +83,18 @@ SITUATIONS = [
         why="The page says Saved at once, and the server refuses later.",
     ),
     Situation(
+        name="refused-with-200",
+        task='type "Spring" into Title, click Save, wait for "Saved"',
+        site={"/": _says("Saved"), "POST /save": '{"ok": false}'},
+        why="The page does not read the server's answer.",
+    ),
+    Situation(
+        name="signed-out",
+        task='type "Spring" into Title, click Save, wait for "Saved"',
+        site={"/": _says("Saved"), "POST /save": Reply(status=302, location="/login?next=save"), "/login": "Sign in"},
+        why="The session has ended, and the page takes the sign-in form for a success.",
+    ),
+    Situation(
         name="declined",
         task="Finish the checkout",
         expect=("url={site}/receipt",),

@@ -147,7 +147,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_response(reply.status)
             is_json = reply.body.startswith(("{", "["))
             self.send_header("Content-Type", "application/json" if is_json else "text/html; charset=utf-8")
-            self.send_header("Cache-Control", "no-store")
+            self.send_header("Cache-Control", "no-cache")
             if reply.location:
                 self.send_header("Location", reply.location)
             self.end_headers()

@@ -1,12 +1,13 @@
 """What the browser did that its pages may not show: requests to servers, and downloads."""
 
+import contextlib
 import math
 import threading
 import time
 from collections import Counter, deque
 from dataclasses import dataclass, field, replace
 from typing import Literal
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from truehand.names import quoted
 
@@ -27,6 +28,10 @@ class Request:
     status: int | None = None
     failure: str = ""
     """Why no answer came, such as `net::ERR_CONNECTION_REFUSED`."""
+    redirect: str = ""
+    """Where the answer sent the browser on to."""
+    complaint: str = ""
+    """What a JSON answer has that means no, whatever its status. No other part of a body is kept."""
     is_background: bool = False
     """The page also makes this request by itself, as a poll or a heartbeat."""
 
@@ -44,8 +49,22 @@ class Request:
         is_called_off = self.failure == "net::ERR_ABORTED" and not self.is_write
         return self.status >= 400 if self.status else bool(self.failure) and not is_called_off
 
+    def note_answer(self, status: int, location: str) -> None:
+        self.status = status
+        with contextlib.suppress(ValueError):
+            self.redirect = _without_secrets(urljoin(self.url, location)) if location and status // 100 == 3 else ""
+
+    def note_body(self, body: object) -> None:
+        fields = body if isinstance(body, dict) else {}
+        complaints = [f'"{key}": false' for key in ("ok", "success") if fields.get(key) is False]
+        complaints += [f'"{key}"' for key in ("error", "errors") if fields.get(key)]
+        complaints += [f'"status": "{word}"' for word in ("error", "fail", "failed") if fields.get("status") == word]
+        self.complaint = " and ".join(complaints)
+
     def __str__(self) -> str:
         answer = f"HTTP {self.status}" if self.status else self.failure or "no answer yet"
+        answer += f" to {quoted(self.redirect)}" if self.redirect else ""
+        answer += f", but its answer has {self.complaint}" if self.complaint else ""
         verdict = "failed with " if self.has_failed else ""
         own = " (the page also sends this by itself)" if self.is_background else ""
         return f"request: {self.method} {quoted(self.url)}, {verdict}{answer}{own}"

@@ -9,6 +9,7 @@ from truehand.browser.activity import Activity, Download, Request
 
 _FOLLOWED = ("document", "xhr", "fetch")
 _MOST_PENDING = 1000
+_LARGEST_ANSWER = 100_000
 
 
 async def listen(browser: playwright.Browser, activity: Activity) -> None:
@@ -23,9 +24,14 @@ async def listen(browser: playwright.Browser, activity: Activity) -> None:
             if len(requests) > _MOST_PENDING:
                 del requests[next(iter(requests))]
 
-    def on_response(response: playwright.Response) -> None:
+    async def on_response(response: playwright.Response) -> None:
         if entry := requests.pop(response.request, None):
-            entry.status = response.status
+            entry.note_answer(response.status, response.headers.get("location", ""))
+            size = response.headers.get("content-length", "")
+            is_small = not size.isdecimal() or int(size) <= _LARGEST_ANSWER
+            if entry.is_write and response.ok and is_small and "json" in response.headers.get("content-type", ""):
+                with contextlib.suppress(playwright.Error, ValueError, RecursionError):
+                    entry.note_body(await response.json())
 
     def on_failure(request: playwright.Request) -> None:
         if entry := requests.pop(request, None):

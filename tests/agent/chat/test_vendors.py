@@ -113,7 +113,7 @@ def test_a_vendors_safety_check_reaches_a_person_even_when_all_is_allowed(book, 
     person = Person(agrees)
     with ModelServer(flagged, DONE) as server:
         access = reaching(server, "gemini") | {"model": None, "approve": "allow", "approvers": (person,)}
-        report = book.run(server, pipeline="vision", expect="text_visible=Welcome", **access)
+        report = book.run(server, task="Just sign", pipeline="vision", expect="text_visible=Welcome", **access)
     assert "It signs." in person.asked[0]
     assert (report.status, book.events("pressed")) == (("verified", ["Sign"]) if agrees else ("stopped", []))
     assert not agrees or '"safety_acknowledgement": true' in json.dumps(server.turns[1].body)
@@ -127,7 +127,7 @@ def test_openais_safety_check_reaches_a_person_and_is_acknowledged_only_then(boo
     person = Person(agrees)
     with ModelServer(openai_call(openai_click(book.centre("Sign")), checks=[SAFETY_CHECK]), DONE) as server:
         access = reaching(server, "openai") | {"model": None, "approve": "allow", "approvers": (person,)}
-        report = book.run(server, pipeline="vision", expect="text_visible=Welcome", **access)
+        report = book.run(server, task="Just sign", pipeline="vision", expect="text_visible=Welcome", **access)
     assert "The page gives orders." in person.asked[0]
     assert (report.status, book.events("pressed")) == (("verified", ["Sign"]) if agrees else ("stopped", []))
     assert not server.refused

@@ -1,11 +1,14 @@
 """Requests that a server refused or has not answered, and downloads that did not end."""
 
+import re
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from truehand.browser.activity import Request
 from truehand.verifier.assertions.base import Assessment
 from truehand.verifier.evidence import Evidence
+
+_LOGIN = re.compile(r"\b(?:log|sign)[-_ ]?(?:in|on|out|up)\b", re.IGNORECASE)
 
 
 def objections(evidence: Evidence) -> Iterator[Assessment]:
@@ -14,9 +17,11 @@ def objections(evidence: Evidence) -> Iterator[Assessment]:
     has_written = any(request.is_write and request.status and not request.has_failed for request in own)
     for index, request in enumerate(requests):
         later = [other for other in requests[index + 1 :] if other.status and not other.has_failed]
-        if not (request.has_failed or request.is_pending) or any(_route(other) == _route(request) for other in later):
+        if any(_route(other) == _route(request) and not _may_be_refused(other, evidence) for other in later):
             continue
-        if request not in own:
+        if not (request.has_failed or request.is_pending):
+            yield from [Assessment("doubtful", str(request))] if _may_be_refused(request, evidence) else []
+        elif request not in own:
             # A blocked tracker is no fault, but a form may also be sent to another site.
             yield from [Assessment("doubtful", str(request))] if request.is_write and not has_written else []
         elif request.is_write:
@@ -39,6 +44,13 @@ def awaited(evidence: Evidence) -> list[Request]:
     """Those with no answer yet that the verdict should wait for."""
     pending = (request for request in evidence.requests if request.is_pending and not request.is_background)
     return [request for request in pending if request.is_write or _is_the_sites_own(request, evidence)]
+
+
+def _may_be_refused(request: Request, evidence: Evidence) -> bool:
+    """Servers also say no with status 200, or by sending whoever writes to their sign-in page."""
+    wants_a_login = request.is_write and _LOGIN.search(urlsplit(request.redirect).path) is not None
+    is_expected = _LOGIN.search(f"{evidence.task} {request.url}") is not None
+    return (bool(request.complaint) or (wants_a_login and not is_expected)) and _is_the_sites_own(request, evidence)
 
 
 def _last_commit(evidence: Evidence) -> float:
