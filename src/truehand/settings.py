@@ -67,6 +67,8 @@ class Settings(BaseSettings):
     allow: Names = ()
     deny_apps: Names = PASSWORD_MANAGERS
     tools: ToolSet = "all"
+    call_seconds: float = Field(52, ge=5, le=3600)
+    """The longest MCP call. Many clients give up after a minute."""
     debug: bool = False
     token: SecretStr | None = None
     browser: str | None = None

@@ -19,7 +19,8 @@ Group = Literal["Server", "Desktop", "Model", "Limits"]
 _FLAGS: dict[Group, dict[str, tuple[Any, str, str | None]]] = {
     "Server": {
         "port": (int, "The server's port (3847).", "PORT"),
-        "tools": (Literal["all", "core"], "Offer all tools, or the 16 core ones.", None),
+        "tools": (Literal["all", "core"], "Offer all tools, or only the core ones.", None),
+        "call_seconds": (float, "Answer an MCP call within this long (52), for a client that waits longer.", "S"),
     },
     "Desktop": {
         "accept": (bool, "Agree, once, that Truehand may operate this desktop.", None),

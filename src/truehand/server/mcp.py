@@ -51,7 +51,7 @@ class _Call:
         capabilities = context.session.client_capabilities
         approvers: tuple[Approver, ...] = (self._ask,) if capabilities and capabilities.elicitation else ()
         self.session = service.session("mcp", view, *approvers)
-        service.submit(self.session, name, args).add_done_callback(
+        service.submit(self.session, name, args, service.settings.call_seconds).add_done_callback(
             lambda done: None if done.cancelled() else self._tell(done.result())
         )
 

@@ -17,8 +17,6 @@ from truehand.safety.approval import Approval, Approver
 from truehand.server.background import Background
 from truehand.tools import Result
 
-CALL_SECONDS = 52.0
-"""Many clients give up after a minute."""
 # Actions wait in line on these threads, and a read must still find a free one.
 _THREADS = 128
 
@@ -50,7 +48,7 @@ class Service:
             )
         )
 
-    def submit(self, session: Session, name: str, args: object, seconds: float = CALL_SECONDS) -> Future[Result]:
+    def submit(self, session: Session, name: str, args: object, seconds: float) -> Future[Result]:
         return self.start(replace(session, deadline=time.monotonic() + seconds), lambda s: tools.call(s, name, args))
 
     def start(self, session: Session, work: Callable[[Session], _Result]) -> Future[_Result]:

@@ -41,8 +41,7 @@ def smart_click(
     button: Button = "left",
     count: Count = 1,
 ) -> Result:
-    """Find an element and click it with the real pointer. The best way to click. It says what changed, so no
-    screenshot is needed after it."""
+    """Find an element, click it, and say what changed. The best way to click."""
     press, within = pointer.Press(button, count), targets.of_process(processId)
     return results.of_outcome(menus.click_target(session, target, press, within, timeout / 1000))
 

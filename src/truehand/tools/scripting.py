@@ -44,7 +44,7 @@ def run_script(session: Session, code: str) -> Result:
     script_id = background.adopt(session.stop, partial(script.summary, work))
     return Result(
         f"running: the script goes on, after {script.calls} calls so far. Do not start it again. For its result, call "
-        f"wait_for with kind run_finished, value {script_id} and timeout_ms 50000.",
+        f"wait_for with kind run_finished, value {script_id} and timeout_ms 300000.",
         {"status": "running", "id": script_id, "calls": script.calls},
     )
 

@@ -60,7 +60,7 @@ def get_focused_element(session: Session) -> Result:
 
 @tool("arranges", "window", core=True)
 def focus_window(session: Session, processName: str = "", processId: int | None = None, title: Title = "") -> Result:
-    """Bring an open window to the front and give it the keys, restoring it if minimized."""
+    """Bring an open window to the front, give it the keys, and list what it shows."""
     if not (processName or title or processId is not None):
         raise TruehandError("bad_arguments", "Give title, processName or processId.")
     return results.of_outcome(
