@@ -168,9 +168,12 @@ def test_a_window_is_moved_maximized_restored_and_closed(platform):
             frame = Box(*(round(side * monitor.scale) for side in logical)).moved(monitor.box.x, monitor.box.y)
             windows.move(probe.window, frame)
             until(lambda frame=frame: probe.window.frame == frame)
+            # Sway lets an app that draws late undo the next request.
+            until(lambda: windows.wait_idle(probe.window, 1))
         assert not probe.window.maximized
         windows.maximize(probe.window)
         until(lambda: probe.window.maximized and probe.window.frame.area > 0.8 * monitor.box.area)
+        until(lambda: windows.wait_idle(probe.window, 1))
         windows.restore(probe.window)
         until(lambda: not probe.window.maximized and probe.window.frame == frame)
         windows.close(probe.window)

@@ -192,4 +192,4 @@ def test_a_dead_link_is_unchanged_though_the_browser_shows_its_address(bench):
         bench.call("navigate_browser", url=pages.add(page))
         outcome = bench.desktop.click("Dead link")
         assert outcome.status == "unchanged", outcome.text
-        assert bench.call("cdp_evaluate", javascript="window.clicks").data["value"] == 1
+        assert bench.call("cdp_evaluate", bench.using(approve="allow"), javascript="window.clicks").data["value"] == 1
