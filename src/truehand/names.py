@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 
-_DECORATION = re.compile(r"\s*\([&_]?[a-z]\)(?=[.…]*$)|[\s.:*]+$")
+_DECORATION = re.compile(r"\s*\([&_]?[a-z]\)(?=[.…]*$)|[\s.:*!]+$")
 _PUNCTUATION = str.maketrans(
     {**dict.fromkeys("‐‑‒–—―−", "-"), **dict.fromkeys('"‘’‚‛“”„‟ʼ「」『』', "'"), **dict.fromkeys("…⋯", "...")}
 )

@@ -18,6 +18,8 @@ _WINDOW_NEWS = ("opened:", "closed:")
 _EVERY_STEP = 50
 """Up to this many steps are all told. Of more, only those with news."""
 _MOST_WITH_NEWS = 20
+_NEAREST = 2
+"""Of the names that a skipped step lists: one of them may be what was meant."""
 
 
 class Taken(NamedTuple):
@@ -83,7 +85,7 @@ class Steps:
             headline, *rest = result.bare_text.split("\n")
             is_read = not (result.outcome or result.code)
             if is_skipped:
-                headline, rest = "skipped: its target did not appear.", []
+                headline, rest = f"skipped, as it is optional. {headline}", rest[:_NEAREST]
             elif is_read and not with_reads:
                 continue
             elif index != last_action and index != len(taken) - 1 and not is_read:

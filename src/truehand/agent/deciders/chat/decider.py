@@ -132,6 +132,7 @@ class ChatDecider:
     def _begin(self, progress: Progress, answers: list[Answer], note: str) -> Turn:
         form, viewport = self._form, progress.session.viewport()
         progress.session.view.takes_pictures = form.sees and not form.pictures_every_turn
+        form.has_monitors = len(progress.session.platform.screen.monitors()) > 1
         rules = resources.files(__package__).joinpath("prompt.md").read_text(encoding="utf-8")
         system = f"{rules}\nThe system is {progress.session.platform.system}. {form.pointing.rule(viewport)}"
         display = (viewport.width, viewport.height) if form.is_native else None

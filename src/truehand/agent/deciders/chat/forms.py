@@ -14,6 +14,9 @@ from truehand.settings import Settings
 from truehand.tools import Result, Tool, results
 
 SCREENSHOT = "desktop_screenshot"
+# Schemas are sent at every turn. These parameters serve programs, or the grid, which offers its own.
+_NOT_FOR_A_MODEL = ("processId", "cell", "grid")
+_BOUNDS = ("minimum", "maximum", "minItems")
 
 
 def _ending(name: str, parameter: str, description: str) -> ToolSpec:
@@ -52,6 +55,8 @@ class Form(Protocol):
     can_hand_over: bool
     """Whether another model, which sees, can take over."""
     pictures_every_turn: bool
+    has_monitors: bool
+    """Whether there is more than one."""
 
     @property
     def sees(self) -> bool: ...
@@ -68,7 +73,7 @@ class Form(Protocol):
 class TextForm:
     """The list of elements and then its changes. A model that sees also gets the pictures that come with results."""
 
-    name, is_native, pictures_every_turn = "text", False, False
+    name, is_native, pictures_every_turn, has_monitors = "text", False, False, False
 
     def __init__(self, chat: Chat, settings: Settings, *, can_hand_over: bool) -> None:
         self.chat, self.can_hand_over = chat, can_hand_over
@@ -100,7 +105,7 @@ class TextForm:
 class VisionForm:
     """A screenshot after every turn."""
 
-    name, sees, can_hand_over, pictures_every_turn = "vision", True, False, True
+    name, sees, can_hand_over, pictures_every_turn, has_monitors = "vision", True, False, True, False
 
     def __init__(self, chat: Chat, settings: Settings) -> None:
         if not chat.has_vision:
@@ -127,12 +132,17 @@ def _pointing(chat: Chat, *, by_cell: bool) -> Pixels:
 
 
 def _core(form: Form, without: Callable[[Tool], bool]) -> list[ToolSpec]:
-    """`picture` is left out where the model has no say in it."""
-    has_say = form.sees and not form.pictures_every_turn
+    has_say_in_pictures = form.sees and not form.pictures_every_turn
+    left_out = {*_NOT_FOR_A_MODEL, *(() if has_say_in_pictures else ["picture"])}
+    left_out |= set() if form.has_monitors else {"monitor"}
     specs = []
     for tool in tools.offered("core").values():
         if not without(tool):
-            kept = {name: part for name, part in tool.parameters["properties"].items() if has_say or name != "picture"}
+            kept = {
+                name: {key: value for key, value in part.items() if key not in _BOUNDS}
+                for name, part in tool.parameters["properties"].items()
+                if name not in left_out
+            }
             spec = ToolSpec(tool.name, tool.description, tool.parameters | {"properties": kept})
             specs.append(form.pointing.offer(tool, spec))
     return specs
