@@ -123,7 +123,7 @@ def test_the_tools_recover_when_playwrights_own_process_dies(surfer):
 
     surfer.open("Still here")
     others = drivers()
-    session = replace(surfer.session, machine=Machine(surfer.session.settings, lambda: borrowed(surfer)))
+    session = surfer.session.with_client(machine=Machine(surfer.session.settings, lambda: borrowed(surfer)))
     with closing(session.machine):
         surfer.call("cdp_read_text", session)
         (ours,) = drivers() - others

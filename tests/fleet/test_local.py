@@ -71,7 +71,7 @@ def test_a_second_fleet_is_refused_and_a_killed_one_takes_its_desktops_with_it(f
     fleet.start("--state", fleet.folder / "state")
     fleet.wait_for_a_step()
     second = truehand("fleet", fleet.file, "--state", fleet.folder / "state")
-    assert second.returncode == 1 and "Another `truehand fleet`" in second.stderr
+    assert second.returncode == 1 and "Another Truehand is at work" in second.stderr
     family = fleet.family()
     fleet.process.kill()
     fleet.finish()

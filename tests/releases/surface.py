@@ -65,7 +65,9 @@ def _member(where, value):
     if inspect.isclass(value):
         fields = dataclasses.fields(value) if dataclasses.is_dataclass(value) else ()
         yield from (f"{where}.{field.name}" for field in fields)
-        for name in vars(value):
+        for name in {
+            name for owner in value.__mro__ if owner.__module__.startswith("truehand") for name in vars(owner)
+        }:
             if not name.startswith("_") or (name == "__init__" and not fields):
                 yield from _member(f"{where}.{name}", getattr(value, name))
     elif callable(value):

@@ -122,7 +122,7 @@ def test_stdout_is_only_json_rpc_and_the_server_leaves_when_stdin_closes(bench, 
             return json.loads(process.stdout.readline())["result"] if "id" in message else None
 
         hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
-        assert "read_screen" in exchange(id=1, method="initialize", params=hello)["instructions"]
+        assert "run_script" in exchange(id=1, method="initialize", params=hello)["instructions"]
         exchange(method="notifications/initialized")
         for name, args in (("open_app", {"name": "noisy"}), ("write_clipboard", {"text": "kept"})):
             assert not exchange(id=name, method="tools/call", params={"name": name, "arguments": args})["isError"]

@@ -292,7 +292,7 @@ def _keep_secret(session: Session, intent: Intent) -> bool:
         session.secrets.add(intent.text)
         return True
     if field and chord and len(chord.key) == 1 and set(chord.modifiers) <= {"shift"}:
-        session.secrets.add_key(field.id, chord.key.upper() if chord.modifiers else chord.key)
+        session.secrets.add_key(field, chord.key.upper() if chord.modifiers else chord.key)
         return True
     return False
 

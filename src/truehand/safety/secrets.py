@@ -17,6 +17,7 @@ from urllib.parse import quote, quote_plus
 from rapidfuzz import fuzz
 
 from truehand.errors import TruehandError
+from truehand.geometry import Box
 from truehand.jsontext import parse_json
 from truehand.limits import SCRIPT_CHARACTERS
 from truehand.names import quoted
@@ -62,7 +63,7 @@ class Secrets:
         self._lock = threading.Lock()
         self._shown_as: dict[str, str] = {}
         self._matcher: tuple[re.Pattern[str], dict[str, str]] | None = None
-        self._keyed = ("", "")
+        self._keyed: tuple[Box | None, str] = (None, "")
 
     def add(self, text: str, shown_as: str = MASK) -> None:
         """A single character is not kept, as masking it would spoil other text. The call that sent it is masked."""
@@ -74,11 +75,11 @@ class Secrets:
                 del self._shown_as[oldest]
             self._matcher = None
 
-    def add_key(self, field_id: str, character: str) -> None:
-        """Keys pressed one after another in a field make one secret."""
-        last_field, before = self._keyed
-        before = before if last_field == field_id else ""
-        self._keyed = field_id, before + character
+    def add_key(self, field: Node, character: str) -> None:
+        """Keys pressed one after another in a field make one secret. A field that was read alone has no id."""
+        last_place, before = self._keyed
+        before = before if last_place == field.box else ""
+        self._keyed = field.box, before + character
         with self._lock:
             self._shown_as.pop(before, None)
         if len(before) >= _SHORT:

@@ -94,7 +94,7 @@ def _is_plausible(control: Node, label: Node, nodes: Sequence[Node]) -> bool:
         row = Box(text.x - 2 * text.height, text.center.y, text.width + 4 * text.height, 1)
         if any(
             n is not label
-            and n.role in _LABEL_ROLES
+            and n.role in (*_LABEL_ROLES, "link")
             and n.window == label.window
             and n.box.overlaps(row)
             and _wording(n)
