@@ -40,9 +40,11 @@ def require(session: Session, check: Check, timeout: float) -> Finding:
             next_look, last_said = time.monotonic() + _DIALOG_INTERVAL, said
         return finding.holds
 
+    is_cut_short = session.remaining < timeout
     session.poll(holds, timeout, interval=0.04)
     if not finding.holds:
-        raise TruehandError("timeout", f"Waited in vain for {check}: {finding.detail}")
+        again = " The call's own time ran out first: call again to wait on." if is_cut_short else ""
+        raise TruehandError("timeout", f"Waited in vain for {check}: {finding.detail}{again}")
     if is_on_screen:
         session.note_shown(stack.active(session.sight.windows()))
     return finding
