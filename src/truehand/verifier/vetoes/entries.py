@@ -100,7 +100,9 @@ def _wrong_echo(typed: str, field: Node, rest: Sequence[Input], evidence: Eviden
     if not echoes or any(phrases.count(text, typed) for text in echoes):
         return []
     if _NUMBER.fullmatch(number := typed.strip("$€£ ")):
-        shown = [(text, _meanings(found)) for text in echoes for found in _NUMBER.findall(text)]
+        # `Added order 4` echoes the order's number, if that was typed too, and not its amount of 4.50.
+        others = {found for one in evidence.inputs if one.text.strip() != typed for found in one.text.split()}
+        shown = [(text, _meanings(found)) for text in echoes for found in _NUMBER.findall(text) if found not in others]
         meant = _meanings(number)
         slips = _meanings(re.split("[.,]", number)[0]) | {value * Decimal(10) ** n for value in meant for n in (-3, 2)}
         is_right = any(values & meant for _, values in shown)

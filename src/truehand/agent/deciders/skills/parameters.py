@@ -49,7 +49,10 @@ def _is_parameter(value: str, values: Sequence[str], steps: Sequence[SkillStep])
     typed = [str(step.args["text"]) for step in steps if "text" in step.args]
     typed += [str(step.args["value"]) for step in steps if step.tool == "set_value"]
     addresses = [step.args["url"] for step in steps if "url" in step.args]
-    if any(value.casefold() in text.casefold() and not is_in(text) for text in typed):
+    # That 70 is a part of 7001 means nothing, if the task gives 7001 too.
+    others = {number: other for number, other in enumerate(values, 1) if other != value}
+    rests = [templates.fill(templates.make(text, others), ["\0"] * len(values)) for text in typed if not is_in(text)]
+    if any(value.casefold() in rest.casefold() for rest in rests):
         return False  # The model reshaped it, and no template can.
     if any(is_in(address) and address != value for address in addresses):
         return False  # Another value might need escaping.
