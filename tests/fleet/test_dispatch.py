@@ -1,8 +1,8 @@
 from truehand import settings
-from truehand.fleet import ledger, taskfile
+from truehand.fleet import taskfile
 from truehand.fleet.dispatch import Dispatcher
 from truehand.fleet.worker import LocalWorker
-from truehand.runs import store
+from truehand.runs import ledger, store
 
 
 def test_a_task_whose_worker_died_before_it_began_goes_to_another(fleet):

@@ -6,8 +6,7 @@ import socket
 import pytest
 
 from tests.support.servers import truehand
-from truehand.fleet import ledger
-from truehand.runs import store
+from truehand.runs import ledger, store
 
 
 def statuses(tasks):

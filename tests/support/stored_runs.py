@@ -4,6 +4,8 @@ import json
 import shutil
 from pathlib import Path
 
+from truehand.runs import jobs, ledger
+
 FORMAT_1 = Path(__file__).parent.parent / "fixtures" / "run-format-1"
 MARKUP = "</script></title><img src=x onerror=\"document.title='ran'\"><b>[red]bold[/red]</b>\x1b]0;title\x07"
 
@@ -20,6 +22,21 @@ def store_run(home, run_id, **changes):
 def store_skill(home):
     shutil.copytree(FORMAT_1.with_name("skill-format-1"), home / "skills", dirs_exist_ok=True)
     return home / "skills" / "8b9f00497e.json"
+
+
+def store_job(home, statuses):
+    """A `repeat` job with a setup, whose rows have these statuses; None is one still to do. Give its ledger's path."""
+    path, rows = home / "jobs" / "job1.progress.json", dict(enumerate(statuses, 2))
+    about = {"id": "job1", "task": 'Book order "{Number}"', "file": "orders.csv", "started": "2026-05-04T09:00:00Z"}
+    jobs.save(jobs.JobRecord(**about, ledger=str(path), rows={str(row): row for row in rows}))
+    store_run(home, "001", task="open Order book", job="job1", row=0)
+    with ledger.opened(path) as progress:
+        progress.put(jobs.SETUP, ledger.Entry("verified", "001"))
+        for row, status in rows.items():
+            if status:
+                store_run(home, f"{row:03}", task=f'Book order "{row}"', status=status, job="job1", row=row)
+                progress.put(str(row), ledger.Entry(status, f"{row:03}"))
+    return path
 
 
 def store_long_run(home, run_id, **changes):

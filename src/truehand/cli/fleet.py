@@ -17,9 +17,9 @@ from truehand.errors import TruehandError
 
 if TYPE_CHECKING:
     from truehand.fleet.dispatch import Dispatcher
-    from truehand.fleet.ledger import Ledger
     from truehand.fleet.summary import Standing
     from truehand.fleet.taskfile import Task
+    from truehand.runs.ledger import Ledger
     from truehand.settings import Settings
 
 _REPEATABLE = ("interrupted", "stopped", "failed", "needs_approval", "unsure", "unverified", "verified")
@@ -44,14 +44,15 @@ def fleet(
     as_json: Annotated[bool, typer.Option("--json", help="Print the summary, alone, on stdout.")] = False,
 ) -> None:
     """Do a file of tasks, each on a fresh virtual desktop. Run it again to go on where it ended."""
-    from truehand.fleet import ledger, summary, taskfile
+    from truehand.fleet import summary, taskfile
     from truehand.fleet.dispatch import Dispatcher
+    from truehand.runs import ledger
 
     check_statuses(repeat)
     tasks, began = taskfile.read(file), time.monotonic()
     path = ledger.path_for(file, state)
     if only_list:
-        entries = ledger.read_current(path)
+        entries, _ = ledger.read_current(path)
         standings = [summary.standing(task, entries.get(task.key), is_new=False) for task in tasks]
         _summarise(standings, standings, path, 0.0, as_json)
         return

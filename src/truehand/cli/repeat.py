@@ -15,9 +15,9 @@ from truehand.cli.output import say, say_json
 from truehand.cli.tasks import Expect, local_session
 
 if TYPE_CHECKING:
-    from truehand.fleet.ledger import Ledger
     from truehand.fleet.row_results import RowResults
     from truehand.fleet.row_tasks import RowTask
+    from truehand.runs.ledger import Ledger
     from truehand.runs.report import Report
     from truehand.settings import Settings
 
@@ -41,13 +41,14 @@ def repeat(
     as_json: Annotated[bool, typer.Option("--json", help="Print the summary, alone, on stdout.")] = False,
 ) -> None:
     """Do a task once for each row of a file, on one desktop. Run it again to go on where it ended."""
-    from truehand.fleet import ledger, row_results, summary
+    from truehand.fleet import row_results, summary
     from truehand.fleet.row_tasks import Template
+    from truehand.runs import ledger
 
     check_statuses(again)
     results = row_results.RowResults(Template(task, expect or ()), rows, sheet, out, state)
     if only_list:
-        results.load(ledger.read_current(results.ledger_path).get)
+        results.load(ledger.read_current(results.ledger_path)[0].get)
         _summarise(results, 0.0, as_json, lists_all=True)
         return
     settings, began = consenting(settings), time.monotonic()

@@ -49,6 +49,8 @@ class Takeover:
         self.is_held = False
         self.request: str | None = None
         """Why a run wants a person to take over."""
+        self.recording: str | None = None
+        """The task that the person is demonstrating."""
         self.count = 0
         """Of hand-backs. Whatever was seen before the latest is out of date."""
         self.person_time = Stopwatch()
@@ -70,7 +72,7 @@ class Takeover:
             if self.is_held:
                 self.person_time.stop()
                 self.count += 1
-            self.is_held, self.request = False, None
+            self.is_held, self.request, self.recording = False, None, None
             self._changed.notify_all()
 
     def wait(self, checkpoint: Callable[[], None]) -> None:

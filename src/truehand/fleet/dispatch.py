@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
 
 from truehand.errors import TruehandError
-from truehand.fleet.ledger import Entry, Ledger
 from truehand.fleet.taskfile import Task
 from truehand.fleet.worker import BEGIN, STOP, Job, Worker
+from truehand.runs.ledger import Entry, Ledger
 from truehand.runs.report import Report
 from truehand.safety.stop import StopSignal
 from truehand.settings import Settings

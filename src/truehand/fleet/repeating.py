@@ -8,11 +8,12 @@ from truehand.agent.deciders.leftovers import Dialogs
 from truehand.agent.loop import Options, Run
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
-from truehand.fleet.ledger import Entry, Ledger
 from truehand.fleet.rejections import History
 from truehand.fleet.row_deciders import RowRules
 from truehand.fleet.row_tasks import RowTask
 from truehand.platforms.base import Window
+from truehand.runs import jobs
+from truehand.runs.ledger import Entry, Ledger
 from truehand.runs.report import Report
 from truehand.sight import stack
 
@@ -90,7 +91,10 @@ class RowJob:
             tools.call(session, "key_press", {"key": "escape", "picture": "never"})
 
     def _set_up(self) -> None:
-        report = Run(self._setup, self._session, Options(job=self._id)).execute()
+        run = Run(self._setup, self._session, Options(job=self._id))
+        self._ledger.put(jobs.SETUP, Entry("running", run.report.id))
+        report = run.execute()
+        self._ledger.put(jobs.SETUP, Entry(report.status, report.id))
         if report.status not in ("verified", "unverified"):
             raise _ending(report, f"The setup ended as {report.status}: {report.message} (run {report.id})")
         self._app, self._is_set_up = stack.active(self._session.sight.windows()), True

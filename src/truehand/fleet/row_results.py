@@ -9,10 +9,10 @@ from pathlib import Path
 
 from truehand import storage
 from truehand.fleet import results_file, rows, summary
-from truehand.fleet.ledger import Entry
 from truehand.fleet.row_tasks import RowTask, Template
 from truehand.instructions.passwords import passwords_in
 from truehand.runs import jobs
+from truehand.runs.ledger import Entry
 from truehand.runs.report import Report
 from truehand.safety.secrets import Secrets
 
@@ -54,10 +54,15 @@ class RowResults:
     def begin_job(self, secrets: Secrets) -> None:
         for password in passwords_in(self._template.text):
             secrets.add(password)
-        task, started = secrets.redact(self._template.text), datetime.now(UTC).isoformat(timespec="seconds")
-        jobs.save(
-            jobs.JobRecord(id=self.job_id, task=task, file=self._path.name, total=len(self.tasks), started=started)
+        record = jobs.JobRecord(
+            id=self.job_id,
+            task=secrets.redact(self._template.text),
+            file=self._path.name,
+            started=datetime.now(UTC).isoformat(timespec="seconds"),
+            ledger=str(self.ledger_path.resolve()),
+            rows={row.task.key: row.row.line for row in self.tasks},
         )
+        jobs.save(record)
 
     def begin(self, row: RowTask) -> None:
         """The file calls the row interrupted until it has ended, so it is true whenever this process dies."""

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from truehand.errors import TruehandError
-from truehand.fleet.ledger import Entry
 from truehand.fleet.taskfile import Task
 from truehand.runs import store
+from truehand.runs.ledger import Entry
 from truehand.runs.report import EXIT_CODES
 
 PENDING = "pending"

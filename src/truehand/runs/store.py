@@ -3,7 +3,7 @@
 import os
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
@@ -92,14 +92,16 @@ def newest_ids(*, trashed: bool = False) -> list[str]:
     return sorted(filter(_ID.fullmatch, names), reverse=True)
 
 
-def summaries(*, trashed: bool = False, search: str = "", before: str = "") -> Iterator[dict[str, Any]]:
+def summaries(
+    *, trashed: bool = False, search: str = "", before: str = "", skipped: Container[str] = ()
+) -> Iterator[dict[str, Any]]:
     """Newest first, each read only when it is asked for. Each word of `search` must begin one of the summary."""
     # So that "verified" does not find "unverified". Scripts without spaces match anywhere.
     words = [
         re.compile(("(?<![a-z])" if word.isascii() else "") + re.escape(word)) for word in search.casefold().split()
     ]
     for run_id in newest_ids(trashed=trashed):
-        if (before and run_id >= before) or not exists(run_id, trashed=trashed):
+        if (before and run_id >= before) or run_id in skipped or not exists(run_id, trashed=trashed):
             continue
         try:
             summary = load(run_id, trashed=trashed).summary()

@@ -82,6 +82,7 @@ class Service:
             status = "paused" if self.runner.is_paused else "acting" if run.acting else "thinking"
         else:
             status = "acting" if self._stops or self._background.script_stops() else "idle"
+        taken = {"held": takeover.is_held, "request": takeover.request, "recording": takeover.recording}
         return {
             "status": status,
             "currentTask": run.report.task if run else None,
@@ -91,7 +92,7 @@ class Service:
             "id": run.report.id if run else None,
             "virtual": self.settings.virtual,
             "sandbox": self.settings.sandbox_summary,
-            "takeover": {"held": takeover.is_held, "request": takeover.request} if takeover.is_offered else None,
+            "takeover": taken if takeover.is_offered else None,
         }
 
     def abort(self) -> bool:

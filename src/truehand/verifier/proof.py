@@ -1,7 +1,7 @@
 """Checks that code can test when a skill is replayed, drawn from what showed its first run done."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from truehand.desktop import phrases
@@ -16,9 +16,13 @@ from truehand.verifier.judge import judge
 _MOST_CHECKS = 12
 
 
-def derive(evidence: Evidence, verdict: Verdict | None = None) -> tuple[Check, ...]:
-    """Empty unless they alone would have verified this run. A model's verdict keeps them to what it cited."""
-    cited = "\n".join(citation.quote for one in (verdict.criteria if verdict else ()) for citation in one.citations)
+def derive(evidence: Evidence, verdict: Verdict | None = None, answers: Sequence[str] = ()) -> tuple[Check, ...]:
+    """Empty unless they alone would have verified this run. A model's verdict keeps them to what it cited.
+
+    `answers` are messages that are known to have followed success, whatever their wording.
+    """
+    quotes = (citation.quote for one in (verdict.criteria if verdict else ()) for citation in one.citations)
+    cited = "\n".join((*quotes, *answers))
     candidates = dict.fromkeys((*evidence.expect, *_in_files(evidence), *_on_the_screen(evidence, cited)))
     proof = tuple(check for check in candidates if Checked(check).assess(evidence).standing == "proven")[:_MOST_CHECKS]
     alone = replace(evidence, expect=(), proof=proof, criteria=None, rulings=())

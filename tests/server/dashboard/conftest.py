@@ -18,7 +18,7 @@ def server(running_server, monkeypatch):
     if run_id := running_server.status()["id"]:
         running_server.http.post("/abort")
         running_server.finished(run_id)
-    for folder in ("runs", "skills"):
+    for folder in ("runs", "skills", "jobs"):
         shutil.rmtree(running_server.home / folder, ignore_errors=True)
 
 

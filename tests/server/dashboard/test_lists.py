@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.server.dashboard.using import button, go
-from tests.support.stored_runs import store_judged_run, store_long_run, store_run, store_skill
+from tests.support.stored_runs import store_job, store_judged_run, store_long_run, store_run, store_skill
 from truehand.runs import liveness, store, trash
 from truehand.safety import audit
 
@@ -173,10 +173,12 @@ def test_nothing_is_cut_off_on_a_narrow_screen(page, server, width):
     store_run(server.home, "3")
     trash.put("3")
     store_skill(server.home)
+    store_job(server.home, ["verified", "needs_approval", None])
     audit.record("rest", "smart_click", {"target": "y" * 60}, "needs_approval", 1)
     page.set_viewport_size(NARROW | {"width": width})
     views = {"runs": ".runs", "runs/1": ".trace", "runs/2": ".criteria", "trash": ".runs", "runs/3": ".trace"}
     views |= {"skills": ".skills", "tools/mouse_drag": ".fields", "audit": ".audit", "doctor": ".empty", "": ".live"}
+    views |= {"jobs/job1": ".job", "runs/002": ".trace", "skills/8b9f00497e": ".steps"}
     for view, sign in views.items():
         page.goto(f"{server.url}/#/{view}")
         expect(page.locator(sign)).to_be_visible()

@@ -5,7 +5,7 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from tests.server.dashboard.using import button, expect_status, submit
+from tests.server.dashboard.using import button, expect_status, go, submit
 from tests.support.model_server import ModelServer, call
 from tests.support.pages import Pages
 from tests.support.servers import Server
@@ -41,7 +41,8 @@ def site():
 
 @pytest.fixture(scope="module")
 def running_server(private_environment, model):
-    with Server("start", "--sandbox", "--debug", "--base-url", model.url, "--model", "scripted") as server:
+    flags = "--sandbox", "--debug", "--base-url", model.url, "--model", "scripted"
+    with Server("start", *flags, env={"TRUEHAND_SECRET_SITE": "c0bol-59"}) as server:
         yield server
 
 
@@ -152,3 +153,39 @@ def test_a_command_that_asks_for_another_sandbox_is_not_given_this_one(server):
     refused = server.truehand("call", "get_windows", "--no-network")
     assert refused.returncode == 2 and "has another" in refused.stdout + refused.stderr
     assert server.truehand("call", "get_windows", "--sandbox").returncode == 0
+
+
+def test_a_skill_is_recorded_in_the_picture_and_replays_with_another_value(page, server, site):
+    def record():
+        server.execute("navigate_browser", url=site.add(SITE))
+        go(page, "Skills")
+        page.get_by_label("The task to record").fill('Sign "grace.hopper" in')
+        button(page, "Record").click()
+        expect(page.get_by_label("The desktop's pointer and keyboard")).to_be_focused()
+
+    record()
+    button(page, "Discard").click()
+    expect(page.locator("#state")).to_have_text("Idle")
+
+    record()
+    for y, text in ((410, "grace.hopper"), (520, "c0bol-59")):
+        point_at(page, 640, y)
+        page.mouse.down()
+        page.mouse.up()
+        page.keyboard.type(text)
+        expect(page.locator(".progress .step").last).to_contain_text("grace.hopper" if y == 410 else "{secret:")
+    expect(page.locator(".progress")).to_be_visible()
+    page.keyboard.press("Enter")
+    assert until(lambda: site.told).pop() == ["grace.hopper", "c0bol-59"]
+    expect(page.locator(".progress .step").last).to_contain_text("enter")
+    button(page, "Keep as a skill").click()
+    expect(page.locator(".summary h1")).to_have_text('Sign "{1}" in')
+    expect(page.locator(".step").nth(1)).to_contain_text("{secret:site}")
+    assert not [path for path in server.home.rglob("*") if path.is_file() and b"c0bol" in path.read_bytes()]
+
+    server.execute("navigate_browser", url=site.add(SITE))
+    button(page, "Use").click()
+    submit(page, 'Sign "alan" in')
+    expect(page.locator(".progress h2")).to_have_text('Sign "alan" in')
+    expect_status(page, "Verified")
+    assert site.told.pop() == ["alan", "c0bol-59"]

@@ -24,6 +24,7 @@ from truehand.errors import TruehandError
 from truehand.instructions.passwords import passwords_in
 from truehand.instructions.task import parse
 from truehand.names import quoted
+from truehand.nodes import CONTROL_ROLES
 from truehand.platforms.base import Window
 from truehand.platforms.watching import ButtonEvent, Keystroke
 from truehand.safety import vault
@@ -31,11 +32,13 @@ from truehand.safety.apps import is_denied, is_ours
 from truehand.safety.secrets import PLACEHOLDER, is_secret_field
 from truehand.safety.terminals import is_terminal
 from truehand.sight import stack
-from truehand.verifier import proof
+from truehand.verifier import messages, proof
+from truehand.verifier.evidence import Evidence
 from truehand.verifier.gathering.collector import EvidenceCollector
 
-NOTICE = "Truehand is recording keys and clicks. Pause ends it."
 _LOOK_INTERVAL = 0.02
+_MOST_ANSWERS = 2
+"""More new texts than this are a new page, whose content may differ next time."""
 _NO_WATCHING = (
     "Recording needs X11, and this desktop is {}. Record in an X11 session or on a virtual desktop, "
     "write the task as plain instructions, or let a model do it once."
@@ -69,8 +72,8 @@ class Demonstration:
         self.ended = threading.Event()
         """Set when the person presses Pause, or the screen can no longer be read."""
 
-    def start(self) -> None:
-        """Raises `unavailable` where input cannot be watched."""
+    def start(self, notice: str = "Truehand is recording keys and clicks. Pause ends it.") -> None:
+        """`notice` is shown on the screen meanwhile. Raises `unavailable` where input cannot be watched."""
         session, platform = self._session, self._session.platform
         if platform.watch_input is None:
             raise TruehandError("unavailable", _NO_WATCHING.format(platform.name))
@@ -83,7 +86,7 @@ class Demonstration:
             watching.callback(self._collector.close)
             self._look()
             watching.callback(self._await_the_last_look, threads.start(self._keep_looking, "recording"))
-            watching.enter_context(platform.watch_input(self._hear, NOTICE))
+            watching.enter_context(platform.watch_input(self._hear, notice))
             self._watching = watching.pop_all()
 
     def lines(self) -> list[str]:
@@ -110,7 +113,8 @@ class Demonstration:
             raise TruehandError("failed", "No skill was kept: nothing was typed or clicked.")
         for password in made.passwords:
             self._session.secrets.add(password.value or "", f"{{secret:{password.name}}}")
-        checks = proof.derive(self._collector.collect()) or self._expect
+        evidence = self._collector.collect()
+        checks = proof.derive(evidence) or proof.derive(evidence, answers=_answers(evidence)) or self._expect
         words = self._wording._replace(values=tuple(made.values))
         skill = generalise(words, made.steps, 0, self._session.secrets, checks)
         if skill is None:
@@ -183,6 +187,16 @@ class Demonstration:
             )
             names[text] = next(name for name in candidates if name not in names.values())
         return names
+
+
+def _answers(evidence: Evidence) -> list[str]:
+    """What the app newly says at the end, in any language. The person has shown that this is how success looks."""
+    old = {node.name for node in evidence.before.nodes}
+    labels = {node.name.rstrip(":") for node in evidence.after.nodes if node.role in CONTROL_ROLES}
+    said = (message.text for message, _ in messages.messages_in(evidence.after.scene))
+    new = [text for text in said if text not in old and text.rstrip(":") not in labels]
+    is_an_answer = len(new) <= _MOST_ANSWERS and not any(map(messages.tells_of_failure, new))
+    return [text for text in new if is_an_answer and not messages.is_busy(text)]
 
 
 def _passwords(meanings: Sequence[Meaning]) -> dict[str, Entry]:

@@ -19,6 +19,7 @@ def about(service: Service) -> dict[str, Any]:
     return {
         "version": version("truehand"),
         "hasAgent": service.runner is not None,
+        "canRecord": service.machine.takeover.is_offered,
         "pipeline": settings.pipeline,
         # How much of the user's own is within the agent's reach. A tab warns when it grows.
         "reach": reach,

@@ -12,7 +12,7 @@ from truehand import storage
 from truehand.errors import TruehandError
 from truehand.runs.store import TRASH_NAME
 from truehand.safety import audit
-from truehand.server.dashboard import examination, remote, skills
+from truehand.server.dashboard import examination, jobs, remote, skills
 from truehand.server.dashboard.about import about
 from truehand.server.dashboard.access import COOKIE_SECONDS, Access
 from truehand.server.dashboard.pictures import Pictures, Question
@@ -29,7 +29,7 @@ def router(service: Service, access: Access) -> APIRouter:
     routes = APIRouter(include_in_schema=False)
     session = service.session("dashboard").with_client(is_person=True)
     pictures = Pictures(service, session)
-    for part in (remote.router(service, session), examination.router(service), skills.router()):
+    for part in (remote.router(service, session), examination.router(service), skills.router(), jobs.router()):
         routes.include_router(part)
     files = {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*") if path.suffix in _TYPES}
 

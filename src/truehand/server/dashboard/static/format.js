@@ -5,10 +5,10 @@ import { h } from "./dom.js";
 const TONES = {
   good: ["verified", "confirmed", "changed", "ok"],
   doubt: ["unverified", "unsure", "unchanged", "needs_approval", "waiting_confirm", "paused", "warn", "newer_format"],
-  busy: ["running", "thinking", "acting"],
+  busy: ["running", "thinking", "acting", "recording"],
   plain: [
     ...["dry_run", "stopped", "interrupted", "idle", "read", "not_run", "claim", "preview", "confirm"],
-    ...["by_you", "asked_you", "asks_first"],
+    ...["by_you", "asked_you", "asks_first", "pending", "note"],
   ],
 };
 const WORDS = { waiting_confirm: "Waiting for you", ok: "OK", ocr_change: "OCR change" };
@@ -21,6 +21,7 @@ const REWORDED = [
   [/\bThe user can do it themselves\b/g, "Do it yourself"],
   [/\bThe user ran\b/g, "You ran"],
   [/\buntil they restart\b/g, "until you restart"],
+  [/\bA replay needs --expect,/g, "A replay needs a check in the Expect box,"],
   [/\bwith --expect\b/g, "in the Expect box"],
   [/ \(--max-(steps|seconds|cost)\)\./g, ". To allow more, start the server with a higher --max-$1."],
   [/--self-test\b/g, "`truehand doctor --self-test`"],
@@ -56,6 +57,12 @@ export function dollars(amount) {
 
 export function counted(count, noun) {
   return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** How many of a job's rows have each status. */
+export function tally(counts) {
+  const parts = Object.entries(counts).map(([status, count]) => `${count.toLocaleString()} ${words(status)}`);
+  return parts.join(", ").toLowerCase();
 }
 
 export function moment(iso, { seconds = false } = {}) {

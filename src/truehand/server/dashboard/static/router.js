@@ -4,13 +4,14 @@ import { empty, fill, focusPlace, restoreFocus } from "./dom.js";
 import { audit } from "./views/audit.js";
 import { doctor } from "./views/doctor.js";
 import { history, trash } from "./views/history.js";
+import { job } from "./views/job.js";
 import { live } from "./views/live.js";
 import { run } from "./views/run.js";
 import { skill, skills } from "./views/skills.js";
 import { tools } from "./views/tools.js";
 
 const VIEWS = new Map(Object.entries({ runs: history, trash, skills, tools, audit, doctor }));
-const ITEM_VIEWS = new Map(Object.entries({ runs: run, skills: skill }));
+const ITEM_VIEWS = new Map(Object.entries({ runs: run, skills: skill, jobs: job }));
 const main = document.getElementById("view");
 const places = new Map();
 let shown = null;
@@ -23,7 +24,7 @@ export async function showView(about) {
   const signal = leave();
   const [, name = "", item] = location.hash.split("/");
   for (const link of document.querySelectorAll("nav a[href^='#']")) {
-    link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
+    link.ariaCurrent = link.hash === `#/${name === "jobs" ? "runs" : name}` ? "page" : null;
   }
   const view = (item && ITEM_VIEWS.get(name)) || VIEWS.get(name) || live;
   let content;

@@ -4,6 +4,7 @@ import { call } from "./api.js";
 import { button, h, refill } from "./dom.js";
 import { follow, now } from "./feed.js";
 import { reporting } from "./notices.js";
+import { recordingBanner } from "./views/recording.js";
 import { inputSent } from "./views/remote.js";
 
 export const takeOver = reporting(async () => {
@@ -19,10 +20,12 @@ const handBack = reporting(async () => {
 export function showTakeover(place) {
   let shown;
   follow(() => {
-    const { held = false, request = null } = now.status?.takeover ?? {};
-    const state = JSON.stringify([held, request]);
-    if (state !== shown) refill(place, held ? holding(request) : request && asking(request));
+    const { held = false, request = null, recording = null } = now.status?.takeover ?? {};
+    const state = JSON.stringify([held, request, recording]);
+    if (state === shown) return;
     shown = state;
+    if (recording) refill(place, recordingBanner());
+    else refill(place, held ? holding(request) : request && asking(request));
   });
 }
 

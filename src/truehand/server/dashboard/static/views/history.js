@@ -8,6 +8,7 @@ import { offerAgain } from "./composer.js";
 import { rowAction, runList, Shelf } from "./runlist.js";
 
 const kept = { history: {}, trash: {} };
+const trashShelf = () => new Shelf("/runs", { trash: true });
 
 export function forgetSearch() {
   kept.history = {};
@@ -16,15 +17,17 @@ export function forgetSearch() {
 export async function history({ about, signal }) {
   const first = h("a", { href: "#/" }, "Give the first one");
   const list = await runList({
-    title: "History",
+    title: h("h1", "History"),
+    newShelf: () => new Shelf("/dashboard/history"),
     kept: kept.history,
     signal,
     nothing: empty("list", "No runs yet", "Every task leaves a report here. ", first, "."),
     actions: (run, reload) => [
       about.hasAgent &&
         run.task !== "" &&
+        !run.counts &&
         rowAction("again", "Run again", async () => offerAgain(await call("GET", `/runs/${run.id}`))),
-      run.status !== "running" && rowAction("trash", "Move to trash", () => moveToTrash(run.id, reload, reload)),
+      run.status !== "running" && rowAction("trash", "Move to trash", () => moveToTrash(run, reload, reload)),
     ],
   });
   return list.content;
@@ -32,14 +35,14 @@ export async function history({ about, signal }) {
 
 export async function trash({ signal }) {
   const emptyAll = async () => {
-    const ids = (await new Shelf(true).first(Infinity)).map((run) => run.id);
+    const ids = (await trashShelf().first(Infinity)).map((run) => run.id);
     await erase(`Erase ${counted(ids.length, "run")} for good?`, ids);
     await list.reload();
   };
   const advice = "Runs that you throw away wait here until you bring them back or erase them.";
   const list = await runList({
-    title: "Trash",
-    trash: true,
+    title: h("h1", "Trash"),
+    newShelf: trashShelf,
     kept: kept.trash,
     signal,
     forAll: button("", "trash", "Empty the trash", reporting(emptyAll)),
@@ -52,10 +55,15 @@ export async function trash({ signal }) {
   return list.content;
 }
 
-export async function moveToTrash(id, onMoved, onUndone) {
-  await call("POST", `/runs/${id}/trash`);
+/** A run, or all the runs of a job. */
+export async function moveToTrash({ id, job, counts }, onMoved, onUndone) {
+  const { trashed } = await call("POST", counts ? `/dashboard/jobs/${job}/trash` : `/runs/${id}/trash`);
   await onMoved();
-  notify("Moved to the trash.", { undo: () => call("POST", `/runs/${id}/restore`).then(onUndone) });
+  const undo = async () => {
+    for (const each of [trashed].flat()) await call("POST", `/runs/${each}/restore`);
+    await onUndone();
+  };
+  notify("Moved to the trash.", { undo });
 }
 
 export async function restore(id) {
@@ -66,7 +74,7 @@ export async function restore(id) {
 /** Gives whether the person agreed. A run that left the trash while they were asked is spared. */
 export async function erase(question, ids) {
   if (!(await confirmErasing(question))) return false;
-  const inTrash = new Set((await new Shelf(true).first(Infinity)).map((run) => run.id));
+  const inTrash = new Set((await trashShelf().first(Infinity)).map((run) => run.id));
   const faults = [];
   const due = ids.filter((id) => inTrash.has(id));
   for (const id of due) await call("DELETE", `/runs/${id}`).catch((error) => faults.push(error.message));

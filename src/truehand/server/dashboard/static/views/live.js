@@ -7,6 +7,7 @@ import { badge, counted, duration, forPerson } from "../format.js";
 import { stepLine } from "../report/steps.js";
 import { every } from "../timing.js";
 import { composer } from "./composer.js";
+import { recordedSteps } from "./recording.js";
 import { screen } from "./screen.js";
 
 const ELSEWHERE_MS = 1000;
@@ -16,6 +17,7 @@ export function live({ about, signal }) {
   const [heading, steps, foot] = [h("header"), h("ol.steps"), h("footer")];
   const scroller = h("div.scroller", steps);
   const elsewhere = h("p.elsewhere");
+  let recorded = null;
 
   // The stream tells only of this server's tasks, and only of those since it started.
   async function showElsewhere() {
@@ -29,6 +31,14 @@ export function live({ about, signal }) {
 
   function show(kind) {
     const { run } = now;
+    const wasRecording = recorded !== null;
+    const task = now.status?.takeover?.recording;
+    recorded = task ? (recorded ?? recordedSteps(task, signal)) : null;
+    if (wasRecording !== (recorded !== null)) {
+      fill(progress, recorded).classList.toggle("recording", !wasRecording);
+      kind = "run";
+    }
+    if (recorded) return;
     if (!now.status && !run) {
       fill(progress, h("header", h("h2", "Steps")));
       return;

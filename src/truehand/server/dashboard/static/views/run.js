@@ -7,6 +7,7 @@ import { viewer } from "../report/viewer.js";
 import { every } from "../timing.js";
 import { offerAgain } from "./composer.js";
 import { erase, forgetSearch, moveToTrash, restore } from "./history.js";
+import { partOf } from "./runlist.js";
 
 // Another process may be doing the run, or may move it, and the event stream says nothing of that.
 const REFRESH_MS = 700;
@@ -14,7 +15,7 @@ const choices = new Map();
 
 export async function run({ about, item, signal, cameFrom }) {
   // A search is kept for the way back from its own results. It would hide any other run.
-  if (cameFrom !== "#/runs") forgetSearch();
+  if (cameFrom !== "#/runs" && !cameFrom?.startsWith("#/jobs/")) forgetSearch();
   const path = `/runs/${encodeURIComponent(item)}`;
   const place = h("div");
   if (!choices.has(item)) choices.set(item, {});
@@ -63,8 +64,9 @@ function gone() {
 
 function keptActions(report, path, about) {
   const goTo = (hash) => () => (location.hash = hash);
-  const throwAway = () => moveToTrash(report.id, goTo("#/runs"), goTo(`#/runs/${report.id}`));
+  const throwAway = () => moveToTrash(report, goTo("#/runs"), goTo(`#/runs/${report.id}`));
   return [
+    report.job !== "" && h("a.button", { href: `#/jobs/${report.job}` }, icon("list"), `${partOf(report)} of its job`),
     about.hasAgent && button("", "again", "Run again", () => offerAgain(report)),
     h("a.button", { href: address(`${path}/export`), download: true }, icon("download"), "Export"),
     report.status !== "running" && button("", "trash", "Move to trash", reporting(throwAway)),

@@ -2,7 +2,7 @@
 
 import { call } from "../api.js";
 import { button, empty, h, refill } from "../dom.js";
-import { badge, counted, dollars, duration, forPerson, moment, words } from "../format.js";
+import { badge, counted, dollars, duration, forPerson, moment, tally, words } from "../format.js";
 import { reporting } from "../notices.js";
 import { matches, searchBox } from "../search.js";
 import { every } from "../timing.js";
@@ -12,11 +12,11 @@ const FETCHED_AT_ONCE = 200;
 const REFRESH_MS = 1000;
 const STATUSES = [
   ...["verified", "unverified", "failed", "unsure", "needs_approval"],
-  ...["stopped", "interrupted", "dry_run", "running"],
+  ...["stopped", "interrupted", "dry_run", "running", "pending"],
 ];
 
 /** `kept` holds the search, the status and how far the list was opened, from one visit to the next. */
-export async function runList({ title, trash = false, kept, signal, nothing, actions, forAll }) {
+export async function runList({ title, newShelf, kept, signal, nothing, actions, forAll, more = "Show older runs" }) {
   const results = h("div.card");
   let shelf = null;
   let latestTurn = 0;
@@ -31,16 +31,16 @@ export async function runList({ title, trash = false, kept, signal, nothing, act
     if (turn !== latestTurn || state === shown) return;
     shown = state;
     const showMore = reporting(() => ((kept.wanted += PAGE), show()));
-    const more = runs.length > wanted && button(".quiet.more", null, "Show older runs", showMore);
-    const rows = runs.slice(0, wanted).map((run) => row(run, actions(run, reload)));
+    const rest = runs.length > wanted && button(".quiet.more", null, more, showMore);
+    const rows = runs.slice(0, wanted).map((run) => row(run, actions?.(run, reload)));
     const none = isFiltered ? empty("search", "No run matches", "Try fewer words, or any status.") : nothing;
     if (forAll) forAll.hidden = !rows.length || isFiltered;
-    refill(results, rows.length ? [h("ul.runs", rows), more] : none);
+    refill(results, rows.length ? [h("ul.runs", rows), rest] : none);
   }
 
   async function reload() {
     const { stamp } = await call("GET", "/dashboard/runs-stamp");
-    if (stamp !== shelf?.stamp || shelf.hasRunning) shelf = new Shelf(trash, stamp);
+    if (stamp !== shelf?.stamp || shelf.hasRunning) shelf = Object.assign(newShelf(), { stamp });
     await show();
   }
 
@@ -57,18 +57,19 @@ export async function runList({ title, trash = false, kept, signal, nothing, act
   status.value = kept.status ?? "";
   await reload();
   every(REFRESH_MS, signal, reload);
-  const search = searchBox("Search", "Search tasks, results and dates", kept, filter);
-  return { reload, content: [h("div.heading", h("h1", title), search, status, forAll), results] };
+  const search = searchBox("Search", "Task, result or date", kept, filter);
+  return { reload, content: [h("div.heading", title, search, status, forAll), results] };
 }
 
-/** The summaries in the history or the trash, newest first, fetched only as far as a search needs them. */
+/** The summaries of the history, the trash or a job, fetched only as far as a search needs them. */
 export class Shelf {
   #runs = [];
   #isWhole = false;
   #fetching = null;
 
-  constructor(trash, stamp) {
-    Object.assign(this, { trash, stamp });
+  /** `cursor` names the field by which the server knows where the next page begins. */
+  constructor(path, { cursor = "id", ...query } = {}) {
+    Object.assign(this, { path, cursor, query });
   }
 
   get hasRunning() {
@@ -85,34 +86,44 @@ export class Shelf {
 
   async #fetchMore() {
     const limit = this.#runs.length ? FETCHED_AT_ONCE : PAGE + 1;
-    const page = await call("GET", "/runs", {
-      query: { trash: this.trash, limit, before: this.#runs.at(-1)?.id ?? "" },
-    });
-    this.#runs.push(...page.map((run) => ({ ...run, date: moment(run.started)?.textContent ?? "" })));
+    const page = await call("GET", this.path, { query: { ...this.query, limit } });
+    this.query.before = page.at(-1)?.[this.cursor];
+    const fresh = page.filter((run) => !(run.counts && this.#runs.some((other) => other.job === run.job)));
+    const message = (run) => (run.counts ? `${tally(run.counts)}, from ${run.file}` : run.message);
+    this.#runs.push(...fresh.map((run) => ({ ...run, message: message(run), date: moment(run.started)?.textContent })));
     this.#isWhole = page.length < limit;
   }
 }
 
 function fits(run, { search = "", status }) {
-  if (status && run.status !== status) return false;
+  if (status && run.status !== status && !run.counts?.[status]) return false;
   if (search.trim().length > 5 && run.id.startsWith(search.trim())) return true;
   // A message may say "could not be verified", so a status's name is looked for in the status and the task alone.
-  const namesStatus = STATUSES.includes(search.trim().toLowerCase());
-  return matches(search, run.task, words(run.status), run.status, run.date, namesStatus ? "" : run.message);
+  const usesMessage = run.counts || !STATUSES.includes(search.trim().toLowerCase());
+  return matches(search, run.task, words(run.status), run.status, run.date, partOf(run), usesMessage ? run.message : "");
+}
+
+/** Which part of a job a run is, if any. */
+export function partOf({ row }) {
+  return row === undefined ? "" : row ? `Row ${row}` : "Setup";
 }
 
 function row(run, actions) {
   const isReadable = run.task !== "";
-  const name = isReadable ? h("a.name", { href: `#/runs/${run.id}` }, run.task) : h("span.name", run.id);
-  const figures = [counted(run.steps, "step"), duration(run.seconds), run.cost_usd > 0 && dollars(run.cost_usd)];
+  const href = run.counts ? `#/jobs/${run.job}` : `#/runs/${run.id}`;
+  const title = [partOf(run), run.task].filter(Boolean).join(": ");
+  const name = isReadable ? h("a.name", { href, title }, title) : h("span.name", title || run.id);
+  const figures = run.counts
+    ? [counted(run.total, "row")]
+    : isReadable && [counted(run.steps, "step"), duration(run.seconds), run.cost_usd > 0 && dollars(run.cost_usd)];
   const message = forPerson(run.message);
   return h(
     "li",
-    { "data-key": run.id },
+    { "data-key": run.counts ? run.job : run.id || run.row },
     badge(run.status),
     h("div.what", name, h("p.muted", { title: message }, message)),
     h("div.when", isReadable && [moment(run.started), h("p.muted", figures.filter(Boolean).join(" · "))]),
-    h("div.actions", actions),
+    actions && h("div.actions", actions),
   );
 }
 

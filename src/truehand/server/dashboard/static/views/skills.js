@@ -2,17 +2,18 @@
 
 import { call } from "../api.js";
 import { button, empty, h, refill } from "../dom.js";
-import { badge, counted, inBrief, moment } from "../format.js";
+import { badge, counted, forPerson, inBrief, moment } from "../format.js";
 import { confirmErasing, notify, reporting } from "../notices.js";
 import { matches, searchBox } from "../search.js";
 import { every } from "../timing.js";
 import { offerAgain } from "./composer.js";
+import { notesOn, recordingForm } from "./recording.js";
 import { rowAction } from "./runlist.js";
 
 const REFRESH_MS = 2000;
 const kept = {};
 
-export async function skills({ signal }) {
+export async function skills({ about, signal }) {
   const results = h("div.card");
   let all = null;
 
@@ -20,7 +21,7 @@ export async function skills({ signal }) {
     const rows = all.filter((each) => matches(kept.search, each.title, each.id)).map((each) => row(each, reload));
     const none = all.length
       ? empty("search", "No skill matches", "Try a word of its task.")
-      : empty("again", "No skills yet", "A verified run of a model becomes one. The same task then needs no model.");
+      : empty("again", "No skills yet", "A recording, or a model's verified run, becomes one. It then needs no model.");
     refill(results, rows.length ? h("ul.runs.skills", rows) : none);
   }
 
@@ -33,13 +34,20 @@ export async function skills({ signal }) {
 
   await reload();
   every(REFRESH_MS, signal, reload);
-  return [h("div.heading", h("h1", "Skills"), searchBox("Search", "Search the skills", kept, show)), results];
+  const heading = h("div.heading", h("h1", "Skills"), searchBox("Search", "Search the skills", kept, show));
+  return [heading, about.canRecord && recordingForm(), results];
 }
 
 export async function skill({ about, item, signal }) {
-  const { title, learned, steps } = await call("GET", `/dashboard/skills/${encodeURIComponent(item)}`, { signal });
+  const path = `/dashboard/skills/${encodeURIComponent(item)}`;
+  const { title, learned, steps, proof, is_recorded } = await call("GET", path, { signal });
   const remove = async () => (await forget(item)) && (location.hash = "#/skills");
-  const figures = [["Learned ", moment(learned)], counted(steps.length, "step"), h("code", item)];
+  const figures = [
+    [is_recorded ? "Recorded " : "Learned ", moment(learned)],
+    counted(steps.length, "step"),
+    h("code", item),
+  ];
+  const checks = proof.map(({ kind, target, value }) => h("code", `${kind}${target ? `:${target}` : ""}=${value}`));
   return h(
     "article.report",
     h(
@@ -51,6 +59,8 @@ export async function skill({ about, item, signal }) {
         button("", "trash", "Delete", reporting(remove)),
       ),
       /\{\d+\}/.test(title) && h("p.muted", "A number in braces stands for any value."),
+      checks.length > 0 && h("p.proof", h("span.muted", "A replay is proved by"), checks),
+      notesOn.get(item)?.map((note) => h("p.ending", badge("note"), h("span", forPerson(note)))),
       h(
         "ul.figures",
         figures.map((figure) => h("li", figure)),
@@ -78,7 +88,8 @@ function skillStep({ tool, args, target, window, question }, index) {
   const parts = [
     target && `${target.role} “${target.name}”`,
     target?.beside && `beside “${target.beside}”`,
-    inBrief(args),
+    // A stored text doubles its own braces, to tell them from the places for values.
+    inBrief(args).replaceAll("{{", "{"),
     window && `in “${window.title || window.app}”`,
   ];
   return h(
@@ -97,6 +108,6 @@ function skillStep({ tool, args, target, window, question }, index) {
 async function forget(id) {
   if (!(await confirmErasing("Delete this skill?"))) return false;
   await call("DELETE", `/dashboard/skills/${id}`);
-  notify("The skill is deleted. A model does its task the next time.");
+  notify("The skill is deleted.");
   return true;
 }

@@ -28,6 +28,7 @@ class Entry:
 
 
 _ENTRIES = TypeAdapter(dict[str, Entry])
+_reading = threading.Lock()
 
 
 def path_for(task_file: Path, folder: Path | None) -> Path:
@@ -49,12 +50,14 @@ def read(path: Path) -> dict[str, Entry]:
         ) from None
 
 
-def read_current(path: Path) -> dict[str, Entry]:
-    """For a reader beside the fleet, which may have died."""
-    if path.exists():
-        with suppress(Timeout, OSError), FileLock(path.with_suffix(".lock"), blocking=False):
-            return _without_fleet(read(path))
-    return read(path)
+def read_current(path: Path) -> tuple[dict[str, Entry], bool]:
+    """For a reader beside the fleet, which may have died. Also says whether it is at work."""
+    if not path.exists():
+        return {}, False
+    # Two readers would take each other for the fleet.
+    with _reading, suppress(Timeout, OSError), FileLock(path.with_suffix(".lock"), blocking=False):
+        return _without_fleet(read(path)), False
+    return read(path), True
 
 
 def _without_fleet(entries: dict[str, Entry]) -> dict[str, Entry]:
