@@ -138,7 +138,7 @@ def test_a_run_is_run_again_from_the_history(page, server, bench):
     button(page, "Run again").click()
     button(page, "Run").click()
     # Until then Live shows the server's last run, which has a report too.
-    expect(page.locator(".progress h2")).to_have_text("wait 0.1 seconds")
+    expect(page.locator(".progress header h2")).to_have_text("wait 0.1 seconds")
     expect(page.get_by_role("link", name="Open the report")).to_be_visible()
     again = server.http.get(f"/runs/{server.http.get('/runs').json()[0]['id']}").json()
     assert (again["id"] != "1", again["task"], again["expect"]) == (True, "wait 0.1 seconds", ["window_gone=Nothing"])

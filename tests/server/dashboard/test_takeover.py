@@ -186,6 +186,6 @@ def test_a_skill_is_recorded_in_the_picture_and_replays_with_another_value(page,
     server.execute("navigate_browser", url=site.add(SITE))
     button(page, "Use").click()
     submit(page, 'Sign "alan" in')
-    expect(page.locator(".progress h2")).to_have_text('Sign "alan" in')
+    expect(page.locator(".progress header h2")).to_have_text('Sign "alan" in')
     expect_status(page, "Verified")
     assert site.told.pop() == ["alan", "c0bol-59"]

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+import time
 from pathlib import Path
 
 LOG, X, Y, *EXTRAS = sys.argv[1:]
@@ -31,5 +32,5 @@ def add(order):
         log(double=order["Number"])
         return "dialog", f"Order {order['Number']} is in the book already"
     _numbers.add(order["Number"])
-    log(order=order)
+    log(order=order, at=time.monotonic())
     return "status", f"Added order {order['Number']}"

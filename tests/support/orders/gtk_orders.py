@@ -1,12 +1,15 @@
+import random
+
 import book
 import gi
 
 gi.require_version("Gtk", "3.0")
-from gi.repository import Gtk  # noqa: E402
+from gi.repository import GLib, Gtk  # noqa: E402
 
 window = Gtk.Window(title="Order book")
 form = Gtk.Grid(row_spacing=6, column_spacing=8, margin=12)
 status = Gtk.Label(label="Ready", xalign=0, width_chars=40)
+chance = random.Random(1)
 
 
 def labelled(grid, row, name, widget):
@@ -16,6 +19,15 @@ def labelled(grid, row, name, widget):
 
 
 def add(*_):
+    if "slow" in book.EXTRAS:
+        form.set_sensitive(False)
+        GLib.timeout_add(chance.randint(100, 500), save)
+    else:
+        save()
+
+
+def save():
+    form.set_sensitive(True)
     order = {name: entry.get_text() for name, entry in entries.items()}
     how, words = book.add(order | {"Country": country.get_active_text(), "Gift": gift.get_active()})
     if how == "dialog":

@@ -54,6 +54,8 @@ class _Interpreter:
         """The list or menu whose popup is open."""
         self._path: list[str] = []
         self._index = 0
+        self._commanded = -math.inf
+        """When the last command was given, which may have brought up another page."""
 
     def run(self) -> list[Meaning]:
         for self._index, one in enumerate(self._inputs):  # noqa: B020
@@ -67,7 +69,7 @@ class _Interpreter:
         return self._meanings
 
     def _click(self, one: Input, event: ButtonEvent) -> None:
-        scene, window = self._timeline.under(one, self._time(-1))
+        scene, window = self._timeline.under(one, self._time(-1), self._commanded)
         node = next(
             (n for n in scene.nodes_at(event.point) if n.window == window.id and n.role not in CONTAINER_ROLES), None
         )
@@ -264,7 +266,7 @@ class _Interpreter:
     def _command(self, command: Command, moment: float) -> None:
         self._flush(moment)
         self._meanings.append(command)
-        self._focus, self._tabs = None, 0
+        self._focus, self._tabs, self._commanded = None, 0, moment
 
     def _flush(self, moment: float) -> None:
         if self._prose and self._prose[0].text:

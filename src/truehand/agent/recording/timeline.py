@@ -4,7 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from truehand.nodes import FIELD_ROLES, Node
+from truehand.nodes import CONTROL_ROLES, FIELD_ROLES, Node
 from truehand.platforms.base import Window
 from truehand.platforms.watching import ButtonEvent, Keystroke
 from truehand.sight import stack
@@ -40,16 +40,22 @@ class Timeline:
         # Pixels are captured as a look begins, however long reading them takes.
         return [look.scene for look in reversed(looks) if look.ended < end or _is_of_pixels(look.scene)]
 
-    def under(self, click: Input, previous: float) -> tuple[Scene, Window]:
-        """The scene in which the click was aimed. `previous` is the time of the input before it."""
+    def under(self, click: Input, previous: float, commanded: float) -> tuple[Scene, Window]:
+        """The scene in which the click was aimed, given the times of the last input and of the last command."""
         assert isinstance(click.event, ButtonEvent)
         moment, point = click.event.time, click.event.point
-        for scene in self.between(previous + 2 * LAG, moment)[:1]:
-            if (window := stack.window_at(scene.windows, point)) and window.id in scene.read:
-                return scene, window
-        # The person was quicker than the looks, so the window is the one that was listed at the click.
         index = self._index(moment)
-        for look in (*reversed(self.looks[max(0, index - 2) : index]), *self.looks[index : index + 5]):
+        # A look that the click fell into may show what the click did.
+        earlier = list(reversed(self.looks[max(0, index - 2) : index]))
+        whole = next((look for look in earlier if look.ended < moment), None)
+        if whole and whole.began > previous + 3 * LAG:
+            window = stack.window_at(whole.scene.windows, point)
+            if window and window.id in whole.scene.read:
+                return whole.scene, window
+        # The person was quicker than the looks, so the window is the one that was listed at the click.
+        is_current = whole and whole.began > commanded + LAG
+        has_it = whole and any(node.role in CONTROL_ROLES for node in whole.scene.nodes_at(point))
+        for look in (*([whole] if whole and is_current and has_it else ()), *earlier, *self.looks[index : index + 5]):
             window = look.scene.window(click.window.id)
             if window and window.box == click.window.box and look.scene.nodes_in(window):
                 return look.scene, window

@@ -25,7 +25,7 @@ def step_line(step: SkillStep) -> str:
         parts.append(f"{step.target.role} {quoted(step.target.name)}")
         parts += [f"beside {quoted(step.target.beside)}"] if step.target.beside else []
     if step.args:
-        parts.append(json.dumps(step.args, ensure_ascii=False))
+        parts.append(json.dumps(step.args, ensure_ascii=False).replace("{{", "{"))
     if step.window:
         parts.append(f"in {quoted(step.window.title or step.window.app)}")
     return " ".join(parts)
