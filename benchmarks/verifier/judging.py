@@ -30,6 +30,8 @@ class Trial(NamedTuple):
     kind: str
     is_right: bool
     evidence: Evidence
+    has_a_model: bool = True
+    """False for plain instructions that the script followed, where a run asks no judge."""
 
 
 class Judged(NamedTuple):
@@ -68,8 +70,7 @@ class Judges:
     def _judge(self, trial: Trial) -> Judged:
         evidence = replace(trial.evidence, rulings=())
         case = Case(evidence)
-        # No model takes part in plain instructions that code has proved.
-        is_judged = case.is_for_a_model or (case.is_proved and not evidence.words.plain)
+        is_judged = trial.has_a_model and (case.is_for_a_model or case.is_proved)
         if is_judged and not evidence.criteria and (case.is_proved or not evidence.words.work.text):
             case = Case(replace(evidence, criteria=rulings.standard_criteria(evidence)))
         elif is_judged and not evidence.criteria:

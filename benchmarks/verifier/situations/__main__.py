@@ -15,6 +15,7 @@ from benchmarks.verifier.judging import Trial
 from benchmarks.verifier.situations.playing import play
 from benchmarks.verifier.situations.situation import Situation
 from truehand.verifier import storage
+from truehand.verifier.evidence import Evidence
 from truehand.verifier.judge import Case
 from truehand.verifier.model import asking
 
@@ -22,6 +23,12 @@ from truehand.verifier.model import asking
 def _folder(out: Path, situation: Situation) -> Path:
     written = re.sub(r" at 0x\w+", "", repr(situation))
     return out / f"{situation.name}-{hashlib.sha256(written.encode()).hexdigest()[:8]}"
+
+
+def _trial(situation: Situation, evidence: Evidence) -> Trial:
+    has_a_model = situation.steps is not None
+    kind = f"{'right' if situation.is_right else 'wrong'}, {'by a model' if has_a_model else 'plain instructions'}"
+    return Trial(situation.name, kind, situation.is_right, evidence, has_a_model)
 
 
 def main() -> None:
@@ -41,11 +48,7 @@ def main() -> None:
         for situation, evidence in play(new):
             _folder(out, situation).mkdir(parents=True, exist_ok=True)
             storage.save(evidence, _folder(out, situation))
-    trials = [
-        Trial(one.name, "right" if one.is_right else "wrong", one.is_right, storage.load(_folder(out, one)))
-        for one in chosen
-        if _folder(out, one).exists()
-    ]
+    trials = [_trial(one, storage.load(_folder(out, one))) for one in chosen if _folder(out, one).exists()]
     for trial in trials if options.show else ():
         print(asking.for_rulings(trial.evidence, Case(trial.evidence).subjects).prompt, end="\n\n")
     random.Random(0).shuffle(trials)

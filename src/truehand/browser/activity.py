@@ -12,6 +12,7 @@ from urllib.parse import urljoin, urlsplit
 from truehand.names import quoted
 
 _MOST_KEPT = 1000
+_LARGEST_BODY = 20_000
 _PROMPTED_SECONDS = 3.0
 """A request that starts later than this after any input was the page's own idea."""
 _READING_METHODS = ("GET", "HEAD", "OPTIONS")
@@ -28,10 +29,12 @@ class Request:
     status: int | None = None
     failure: str = ""
     """Why no answer came, such as `net::ERR_CONNECTION_REFUSED`."""
+    body: str = field(default="", repr=False)
+    """With the query. Empty if it is large or cannot be read. It may hold secrets, so it is never shown or stored."""
     redirect: str = ""
     """Where the answer sent the browser on to."""
     complaint: str = ""
-    """What a JSON answer has that means no, whatever its status. No other part of a body is kept."""
+    """What a JSON answer has that means no, whatever its status. No other part of it is kept."""
     is_background: bool = False
     """The page also makes this request by itself, as a poll or a heartbeat."""
 
@@ -108,8 +111,13 @@ class Activity:
         """Requests that follow may be this input's doing."""
         self._last_input = time.monotonic()
 
-    def add_request(self, method: str, url: str) -> Request:
+    def add_request(self, method: str, url: str, body: bytes | None = None) -> Request:
         request = Request(method=method, url=_without_secrets(url))
+        if not request.is_write:
+            request.body = urlsplit(url).query[:_LARGEST_BODY]
+        elif body and len(body) <= _LARGEST_BODY:
+            with contextlib.suppress(UnicodeDecodeError):
+                request.body = f"{body.decode()} {urlsplit(url).query}".strip()
         route = (method, request.url)
         with self._lock:
             if len(self._unprompted) > _MOST_KEPT:

@@ -19,7 +19,7 @@ async def listen(browser: playwright.Browser, activity: Activity) -> None:
 
     def on_request(request: playwright.Request) -> None:
         if request.resource_type in _FOLLOWED and request.url.startswith("http"):
-            requests[request] = activity.add_request(request.method, request.url)
+            requests[request] = activity.add_request(request.method, request.url, request.post_data_buffer)
             # Those of a tab that was closed may never end.
             if len(requests) > _MOST_PENDING:
                 del requests[next(iter(requests))]

@@ -93,7 +93,9 @@ class Evidence(Span):
     inputs: tuple[Input, ...] = ()
     readings: tuple[Reading, ...] = ()
     requests: tuple[Request, ...] = ()
-    """Their times count from the start of the run."""
+    """Their times count from the start of the run, and each body is only a number."""
+    unsent: tuple[int, ...] = ()
+    """The indexes of the inputs whose text a page left out of what it sent."""
     downloads: tuple[Download, ...] = ()
     open_files: tuple[str, ...] = ()
     """Those of the snapshots' files that a window showed."""
@@ -119,6 +121,10 @@ class Evidence(Span):
         commits = [index for index, one in enumerate(self.inputs) if one.commits]
         return self.inputs[commits[-1] :] if commits else ()
 
+    @property
+    def page_windows(self) -> set[int]:
+        return {node.window for node in (*self.before.nodes, *self.after.nodes) if is_web_page(node)}
+
     @cached_property
     def document_apps(self) -> set[int]:
         """The processes whose windows showed a file that could be read. Not a browser, which shows much else."""
@@ -126,7 +132,7 @@ class Evidence(Span):
             path for path in self.open_files if (file := self.after.file(path)).kind == "file" and file.document
         )
         paths = [path for path in readable if self.after.file(path).written or not self._was_used(path)]
-        pages = {node.window for node in (*self.before.nodes, *self.after.nodes) if is_web_page(node)}
+        pages = self.page_windows
         showing = [window for window in self._windows if any(titles.shows(window.title, path) for path in paths)]
         return {window.pid for window in showing if window.pid and window.id not in pages}
 

@@ -56,7 +56,8 @@ def _whole(outside: str, lifted: Lifted) -> Assertion | None:
     for pattern, start in _WRITINGS:
         if (found := re.fullmatch(pattern, outside, re.IGNORECASE)) and _names_a_file(lifted.restore(found["path"])):
             edit = kinds.Type(lifted.restore(found["text"]))
-            return Saved(lifted.restore(found["path"]), Draft((edit,), start=start))
+            is_last = outside.casefold().startswith("append")
+            return Saved(lifted.restore(found["path"]), Draft((edit,), start=start), is_last)
     if (found := re.fullmatch(_FOLDER, outside, re.IGNORECASE)) and re.match(
         ABSOLUTE_PATH, lifted.restore(found["path"])
     ):

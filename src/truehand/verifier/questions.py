@@ -60,7 +60,7 @@ def assess(question: str, evidence: Evidence) -> Assessment:
         is_meant = all(_among(word, around) for word in pointers) if pointers else _stands_alone(line, lines, facts)
         # In a table the row is not enough: the question must also name the column.
         is_meant = is_meant and _is_told_whole(line, facts, asked) and not _has_a_rival(line, lines, pointers, asked)
-        if is_meant and (header is None or _names_column(header, line, asked, lines)):
+        if is_meant and (_names_column(header, line, asked, lines) if header else not _has_a_twin(line, lines)):
             return Assessment("proven", f"the answer agrees with {quoted(line.text)} on the screen", line.node.window)
     return Assessment("unknown", "the answer's words are on the screen, but not with what was asked about")
 
@@ -97,6 +97,12 @@ def _has_a_rival(line: _Line, lines: list[_Line], pointers: list[str], asked: li
         and len(_words(" ".join(o.text for o in _row(other, lines)))) > len(keys)
     )
     return bool(keys) and any(theirs is not None and (is_tabular or theirs <= ours or ours > 0) for theirs in rivals)
+
+
+def _has_a_twin(line: _Line, lines: list[_Line]) -> bool:
+    """Whether its row has another value of its form, with no heading to tell them apart: an old price and a new."""
+    forms = [re.sub(r"[\d.,]+", "0", other.text) for other in _row(line, lines) if other.text != line.text]
+    return re.sub(r"[\d.,]+", "0", line.text) in forms
 
 
 def _stands_alone(line: _Line, lines: list[_Line], facts: list[str]) -> bool:

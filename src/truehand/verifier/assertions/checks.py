@@ -41,11 +41,11 @@ class Checked:
         if task.plain and not task.commits:
             return True
         if not is_typed:
-            return not _awaits_a_button(evidence) or (not task.commits and task.says("task.fills"))
+            return not awaits_a_button(evidence) or (not task.commits and task.says("task.fills"))
         if self.check.kind == "text_visible" and not task.says("task.types"):
             return False
         was_confirmed = self.check.kind == "element_value" and _was_confirmed(evidence)
-        return was_confirmed or (not task.commits and (task.says("task.fills") or not _awaits_a_button(evidence)))
+        return was_confirmed or (not task.commits and (task.says("task.fills") or not awaits_a_button(evidence)))
 
 
 def _without_what_came_back(evidence: Evidence) -> Span:
@@ -60,7 +60,7 @@ def _without_what_came_back(evidence: Evidence) -> Span:
     return Span(before=before, after=evidence.after, departed=evidence.departed, changed=evidence.changed)
 
 
-def _awaits_a_button(evidence: Evidence) -> bool:
+def awaits_a_button(evidence: Evidence) -> bool:
     """A setting takes effect at once, unless its window has an Apply button that was not pressed after it."""
     active = evidence.after.scene.active
     nodes = evidence.after.nodes_in([active] if active else [])

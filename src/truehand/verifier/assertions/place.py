@@ -13,6 +13,8 @@ from truehand.verifier.rows import peers_of
 from truehand.verifier.vetoes.lists import singled_out
 from truehand.vocabulary import words
 
+_SHARE = re.compile(r"(?<!step )(?<!page )(?<![\w.,–-])(\d{1,9}) (?:out )?of (?:the )?(\d{1,9})\b", re.IGNORECASE)
+
 
 def why_out_of_place(text: str, nodes: Sequence[Node], evidence: Evidence, *, window_is_named: bool) -> str:
     """Empty if some of the elements that show it are proof."""
@@ -22,7 +24,18 @@ def why_out_of_place(text: str, nodes: Sequence[Node], evidence: Evidence, *, wi
     meant = [node for node in local if not _is_hedged(text, node)]
     if not meant:
         return f"only in {describe.name(local[0])}, which may not say that it is so"
-    return _in_another_row(text, meant, evidence) or _of_another_number(text, meant, evidence)
+    return (
+        _in_another_row(text, meant, evidence) or _of_another_number(text, meant, evidence) or _partly(meant, evidence)
+    )
+
+
+def _partly(nodes: Sequence[Node], evidence: Evidence) -> str:
+    """`Import finished: 37 of 50 added`, but not `Step 2 of 3`."""
+    wanted = " ".join([evidence.task, *(check.value for check in (*evidence.expect, *evidence.proof))])
+    for found in (found for node in nodes for found in _SHARE.finditer(phrases.said(node))):
+        if int(found[1]) < int(found[2]) and found[1] not in terms_in(wanted):
+            return f"it also says {quoted(found[0])}"
+    return ""
 
 
 def _was_acted_on(window_id: int, evidence: Evidence) -> bool:

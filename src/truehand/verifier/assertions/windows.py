@@ -11,6 +11,7 @@ from truehand.sight import stack
 from truehand.verifier import titles
 from truehand.verifier.assertions.base import Assessment
 from truehand.verifier.evidence import Evidence
+from truehand.verifier.vetoes.requests import LOGIN
 
 
 def windows_of(app: str, snapshot: Snapshot, evidence: Evidence) -> list[Window]:
@@ -94,7 +95,7 @@ class AtAddress:
             return Assessment("proven", detail)
         if not self._was_redirected(evidence):
             return Assessment("broken", detail)
-        asks_to_sign_in = any("password" in node.states for node in evidence.after.nodes)
+        asks_to_sign_in = LOGIN.search(now) or any("password" in node.states for node in evidence.after.nodes)
         return Assessment("unknown" if asks_to_sign_in else "proven", f"the site led on, and {detail}")
 
     def _was_redirected(self, evidence: Evidence) -> bool:

@@ -160,6 +160,7 @@ class Saved:
     path: str
     """Empty for the file that the window's title names."""
     draft: Draft
+    is_appended: bool = False
 
     def assess(self, evidence: Evidence) -> Assessment:
         path = self.path
@@ -182,6 +183,8 @@ class Saved:
         standing, detail, _ = compare(file.text, starts, self.draft.edits, is_exact=self.draft.is_exact)
         if standing == "proven" and self.draft.start == "file" and (line := _line_lost(starts[0], file.text)):
             standing, detail = "vetoed", f"no longer has the line {quoted(line)}"
+        elif standing == "proven" and self.is_appended and not file.text.strip().startswith(starts[0].strip()):
+            standing, detail = "vetoed", "the text is not at its end"
         return Assessment(standing, f"{name} was written {'and' if standing == 'proven' else 'but'} {detail}")
 
     def _starts(self, path: str, evidence: Evidence) -> list[str]:

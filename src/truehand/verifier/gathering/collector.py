@@ -31,6 +31,7 @@ from truehand.verifier.assertions.controls import Chosen, Clicked, Ticked
 from truehand.verifier.assertions.windows import AppShows, Closed
 from truehand.verifier.assertions.writing import Made, Saved
 from truehand.verifier.evidence import Evidence
+from truehand.verifier.gathering import bodies
 from truehand.verifier.gathering.files import Files
 from truehand.verifier.gathering.trail import Trail
 from truehand.verifier.rows import is_web_page
@@ -67,7 +68,7 @@ class EvidenceCollector:
             self._files.watch_named(words.paths)
         self._files.see(_readable(before.scene.windows) if self._reads_screen else ())
         self._files.watch_named(())
-        self.follows_requests = False
+        self._follows_requests = False
         self._follow_requests(before.scene)
         self._trail = Trail(session, before.scene, self._began)
         session.client.listeners.append(self._hear)
@@ -110,6 +111,7 @@ class EvidenceCollector:
             replace(e, started=e.started - self._began) for e in session.machine.browser.activity.since(self._began)
         ]
         downloads = tuple(entry for entry in activity if isinstance(entry, Download))
+        requests, inputs = [entry for entry in activity if isinstance(entry, Request)], tuple(self._trail.inputs)
         states = files.now(download.path for download in downloads if download.path)
         return replace(
             self._first,
@@ -117,9 +119,10 @@ class EvidenceCollector:
             after=replace(after, files=states),
             departed=self._departed(after),
             changed=self._changed(pixels, after.scene),
-            inputs=tuple(self._trail.inputs),
+            inputs=inputs,
             readings=tuple(self._trail.readings),
-            requests=tuple(entry for entry in activity if isinstance(entry, Request)),
+            requests=bodies.numbered(requests),
+            unsent=tuple(bodies.unsent(inputs, requests)),
             downloads=downloads,
             open_files=tuple(files.open),
             written_at={path: files.seconds_into_the_run(state) for path, state in states.items() if state.written},
@@ -149,9 +152,9 @@ class EvidenceCollector:
 
     def _follow_requests(self, scene: Scene) -> None:
         """A browser tells of its requests only once it is attached to. None is started for that."""
-        if not self.follows_requests and any(map(is_web_page, scene.nodes)) and web.current_url(self._session):
+        if not self._follows_requests and any(map(is_web_page, scene.nodes)) and web.current_url(self._session):
             with contextlib.suppress(TruehandError):
-                self.follows_requests = bool(web.diagnose(self._session))
+                self._follows_requests = bool(web.diagnose(self._session))
 
     def _snapshot(self, choose: Chooser, *, thorough: bool = False) -> Snapshot:
         asked = [needs for check in self._checks for needs in check.rule.needs()]

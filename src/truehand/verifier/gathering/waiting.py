@@ -3,7 +3,9 @@
 import time
 from dataclasses import replace
 
+from truehand.desktop.conditions.controls import is_toggle
 from truehand.desktop.session import Session
+from truehand.verifier.assertions.checks import awaits_a_button
 from truehand.verifier.evidence import Evidence
 from truehand.verifier.gathering.collector import EvidenceCollector
 from truehand.verifier.judge import Case
@@ -15,7 +17,7 @@ _FOR_A_READ = 4.0
 _FOR_A_CHECK = 1.5
 """Seconds that a file or a page is given to catch up with the last action."""
 _FOR_AN_UNSEEN_REQUEST = 2.5
-"""After a form is sent in a browser whose requests cannot be followed."""
+"""After a page's form is sent or a setting changed, while no request for it has been seen."""
 
 
 def settled(collector: EvidenceCollector, session: Session, answer: str) -> Case:
@@ -30,7 +32,7 @@ def settled(collector: EvidenceCollector, session: Session, answer: str) -> Case
         nonlocal quiet_since
         latest[:] = [case := look()]
         waited = time.monotonic() - began
-        if _is_at_work(case, waited) or (not collector.follows_requests and _may_yet_be_refused(case.evidence)):
+        if _is_at_work(case, waited) or _may_yet_be_sent(case.evidence):
             quiet_since = time.monotonic()
             return False
         has_an_error = any(alert.is_error for alert in case.alerts)
@@ -49,9 +51,13 @@ def _is_at_work(case: Case, waited: float) -> bool:
     return bool(case.busy) or is_writing or ((bool(pending) or spins) and waited < _FOR_A_READ)
 
 
-def _may_yet_be_refused(evidence: Evidence) -> bool:
-    """A page may say "Saved" before it has asked its server."""
-    commits = [one for one in evidence.inputs if one.commits and one.form]
-    if not (commits and (evidence.after.url or "").startswith("http")) or evidence.requests:
+def _may_yet_be_sent(evidence: Evidence) -> bool:
+    """A page may say "Saved" before it has asked its server, or save a setting a moment after it was changed."""
+    pages = evidence.page_windows
+    in_pages = [one for one in evidence.inputs if one.window and one.window.id in pages]
+    edits = [one for one in in_pages if one.verb == "type" or (one.target and is_toggle(one.target))]
+    saves_itself = not awaits_a_button(evidence)
+    sends = [one for one in in_pages if one.commits or (saves_itself and one in edits)]
+    if not (edits and sends) or any(request.started >= sends[-1].seconds for request in evidence.requests):
         return False
-    return evidence.seconds - commits[-1].seconds < _FOR_AN_UNSEEN_REQUEST
+    return evidence.seconds - sends[-1].seconds < _FOR_AN_UNSEEN_REQUEST

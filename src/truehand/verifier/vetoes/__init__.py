@@ -2,12 +2,12 @@
 
 from truehand.verifier.assertions.base import Assessment
 from truehand.verifier.evidence import Evidence
-from truehand.verifier.vetoes import alerts, entries, lists, requests, saved_files
+from truehand.verifier.vetoes import alerts, entries, lists, requests, saved_files, toggles
 
 
 def objections(evidence: Evidence) -> list[Assessment]:
     """Each is `broken`, `vetoed` or `doubtful`."""
-    found = (one for part in (requests, entries, saved_files, lists) for one in part.objections(evidence))
+    found = (one for part in (requests, entries, saved_files, lists, toggles) for one in part.objections(evidence))
     return list(dict.fromkeys(found))
 
 

@@ -85,10 +85,11 @@ def _says_nothing(text: str) -> bool:
 
 def _came_with_its_app(message: Message, evidence: Evidence) -> bool:
     """A banner that a window has from the start is no answer to anything that the run did."""
-    answers = (said.text for one in evidence.inputs if one.commits and not _is_link(one) for said in one.messages)
+    # It is seen anew whenever a dialog has hidden it, so only its first showing counts.
+    cause = next((one for one in evidence.inputs if any(said.text == message.text for said in one.messages)), None)
     is_new_window = any(window.id == message.window and window.kind == "normal" for window in evidence.opened)
     was_navigated = bool(evidence.inputs) and evidence.before.url != evidence.after.url
-    return (is_new_window or was_navigated) and message.text not in answers
+    return (is_new_window or was_navigated) and not (cause and cause.commits and not _is_link(cause))
 
 
 def _wanted(evidence: Evidence) -> list[str]:

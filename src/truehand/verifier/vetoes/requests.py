@@ -1,14 +1,18 @@
-"""Requests that a server refused or has not answered, and downloads that did not end."""
+"""Requests that a server refused or has not answered, or that lack what was typed, and downloads that did not end."""
 
 import re
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from truehand.browser.activity import Request
+from truehand.desktop import describe, phrases
+from truehand.names import quoted
 from truehand.verifier.assertions.base import Assessment
 from truehand.verifier.evidence import Evidence
 
-_LOGIN = re.compile(r"\b(?:log|sign)[-_ ]?(?:in|on|out|up)\b", re.IGNORECASE)
+_MAY_HAVE_ARRIVED = (502, 504)
+"""A gateway gave up, which the server behind it need not have."""
+LOGIN = re.compile(r"\b(?:(?:log|sign)[-_ ]?(?:in|on|out|up)|sso|o?auth2?)\b", re.IGNORECASE)
 
 
 def objections(evidence: Evidence) -> Iterator[Assessment]:
@@ -17,9 +21,10 @@ def objections(evidence: Evidence) -> Iterator[Assessment]:
     has_written = any(request.is_write and request.status and not request.has_failed for request in own)
     for index, request in enumerate(requests):
         later = [other for other in requests[index + 1 :] if other.status and not other.has_failed]
-        if any(_route(other) == _route(request) and not _may_be_refused(other, evidence) for other in later):
-            continue
-        if not (request.has_failed or request.is_pending):
+        again = [other for other in later if _route(other) == _route(request) and not _may_be_refused(other, evidence)]
+        if again:
+            yield from _despite(again, request, evidence) if request.is_write and request in own else ()
+        elif not (request.has_failed or request.is_pending):
             yield from [Assessment("doubtful", str(request))] if _may_be_refused(request, evidence) else []
         elif request not in own:
             # A blocked tracker is no fault, but a form may also be sent to another site.
@@ -33,6 +38,26 @@ def objections(evidence: Evidence) -> Iterator[Assessment]:
             yield Assessment("doubtful", str(request))
     done = {download.url for download in evidence.downloads if download.state == "done"}
     yield from (Assessment("vetoed", str(download)) for download in evidence.downloads if download.url not in done)
+    yield from _unsent(evidence)
+
+
+def _despite(again: list[Request], request: Request, evidence: Evidence) -> Iterator[Assessment]:
+    """What may still be wrong after a later write to the same address was taken."""
+    if request.method == "POST" and (request.status in _MAY_HAVE_ARRIVED or request.failure):
+        yield Assessment("doubtful", f"{request}, and it was sent again, so it may have been done twice")
+    elif (request.has_failed or request.complaint) and all(other.body != request.body for other in again):
+        yield Assessment("doubtful", f"{request}, and what was sent there later was something else")
+
+
+def _unsent(evidence: Evidence) -> Iterator[Assessment]:
+    """A text that the page then showed may have been a filter, or have been sent in a way that is not followed."""
+    for index in evidence.unsent:
+        one, text = evidence.inputs[index], evidence.inputs[index].text.strip()
+        shown = (row.text for other in evidence.inputs[index:] for row in other.appeared if not row.is_entry)
+        is_in_a_page = one.window is not None and one.window.id in evidence.page_windows
+        if one.target and text and is_in_a_page and not any(phrases.count(row, text) for row in shown):
+            field = describe.name(one.target)
+            yield Assessment("doubtful", f"{field} was given {quoted(text, 80)}, which is in no request of the page")
 
 
 def of_the_site(evidence: Evidence) -> list[Request]:
@@ -48,8 +73,8 @@ def awaited(evidence: Evidence) -> list[Request]:
 
 def _may_be_refused(request: Request, evidence: Evidence) -> bool:
     """Servers also say no with status 200, or by sending whoever writes to their sign-in page."""
-    wants_a_login = request.is_write and _LOGIN.search(urlsplit(request.redirect).path) is not None
-    is_expected = _LOGIN.search(f"{evidence.task} {request.url}") is not None
+    wants_a_login = request.is_write and LOGIN.search(urlsplit(request.redirect).path) is not None
+    is_expected = LOGIN.search(f"{evidence.task} {request.url}") is not None
     return (bool(request.complaint) or (wants_a_login and not is_expected)) and _is_the_sites_own(request, evidence)
 
 

@@ -7,11 +7,13 @@ from pathlib import PurePath
 
 from truehand import documents
 from truehand.documents import Document, Part
+from truehand.documents.content import Cell
 from truehand.instructions.task import Task, terms_in
 from truehand.names import quoted
 from truehand.verifier import copies, titles
 from truehand.verifier.assertions.base import Assessment, Standing
 from truehand.verifier.evidence import Evidence
+from truehand.verifier.vetoes.entries import is_same_value
 
 
 def objections(evidence: Evidence) -> Iterator[Assessment]:
@@ -27,6 +29,7 @@ def objections(evidence: Evidence) -> Iterator[Assessment]:
         if now.document and now.document.kind not in ("picture", "drawing", "pdf"):
             old = was.document if was else None
             yield from _losses(path, old, now.document, evidence) if old else ()
+            yield from _cells(path, old, now.document, task) if old else ()
             yield from _duplicates(path, old, now.document, task) if was else ()
     yield from (Assessment("doubtful", fault) for copy in copies.find(evidence) for fault in copy.faults())
     yield from _unsaved(evidence)
@@ -68,6 +71,30 @@ def _losses(path: str, old: Document, new: Document, evidence: Evidence) -> Iter
         if not (is_named and may_be_removed) and not (task.says("task.starts_afresh") and not keys):
             yield Assessment("doubtful", f"{quoted(path)} changed where the task names nothing: {change}")
             return
+
+
+def _cells(path: str, old: Document, new: Document, task: Task) -> Iterator[Assessment]:
+    """A formula typed over, or a cell changed beside the one whose column the task names."""
+    headings: dict[str, dict[str, str]] = {}
+    for part in (part for part in old.parts if part.cells):
+        headings.setdefault(part.section, {cell.column: f"{cell.column} {cell.text}" for cell in part.cells})
+    for change in documents.changes(old, new):
+        if not (change.before and change.after):
+            continue
+        now = {cell.column: cell for cell in change.after.cells}
+        edited = [cell for cell in change.before.cells if cell.text and _differ(cell, now.get(cell.column))]
+        names = headings.get(change.before.section, {})
+        named = [cell for cell in edited if not task.terms.isdisjoint(terms_in(names.get(cell.column, "")))]
+        if any(cell.formula for cell in edited) or 0 < len(named) < len(edited):
+            what = "lost a formula" if any(cell.formula for cell in edited) else "changed in a column that is not named"
+            yield Assessment("doubtful", f"{quoted(path)} has {what}: {change}")
+            return
+
+
+def _differ(old: Cell, new: Cell | None) -> bool:
+    if new is None or old.formula:
+        return new is None or not new.formula
+    return not is_same_value(old.text, new.text) and old.text != new.text
 
 
 def _is_glued(change: documents.Change) -> bool:
