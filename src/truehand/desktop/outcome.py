@@ -131,7 +131,7 @@ def change_lines(changes: Changes, scene: Scene, viewport: Viewport, most: int =
             yield f"{label}: {describe.window_line(window, viewport)}"
     for window in changes.retitled:
         yield f"retitled: {describe.title(window)}"
-    if (active := changes.activated) and active not in changes.opened:
+    if (active := changes.activated) and active not in (*changes.opened, *(changes.retitled if changes.closed else ())):
         yield f"active: {describe.title(active) if changes.closed else describe.window_line(active, viewport)}"
 
     changes = _worth_telling(changes, scene)

@@ -174,14 +174,18 @@ def test_a_model_that_asks_for_a_picture_gets_it_in_the_same_conversation(book):
 
 def test_a_picture_comes_unasked_when_text_cannot_tell_and_only_the_newest_of_a_turn(bench, home):
     sketch = "import tkinter as t; c = t.Canvas(t.Tk(), width=600, height=400, bg='white'); c.pack(); "
-    sketch += "c.bind('<B1-Motion>', lambda e: c.create_line(e.x, e.y - 40, e.x, e.y + 40, fill='red')); c.mainloop()"
+    sketch += "c.bind('<B1-Motion>', lambda e: c.create_line(e.x, e.y - 40, e.x, e.y + 40, fill='red')); "
+    sketch += "c.bind_all('t', lambda e: c.master.title('Renamed')); c.mainloop()"
     x, y = bench.launch(SYSTEM_PYTHON, "-c", sketch).box.center
     strokes = [call("mouse_drag", startX=x - 200, startY=y + dy, endX=x + 200, endY=y + dy) for dy in (-100, 100)]
-    with ModelServer(strokes, GIVE_UP) as server:
+    overtaken = [call("mouse_drag", startX=x - 200, startY=y, endX=x + 200, endY=y), call("key_press", key="t")]
+    with ModelServer(strokes, overtaken, GIVE_UP) as server:
         session = bench.using(base_url=server.url)
         Run("Draw two bands", session, Options(expect=(Check("text_visible", "x"),))).execute()
-    assert [len(request.images) for request in server.turns] == [1, 2]
+    assert [len(request.images) for request in server.turns] == [1, 2, 3]
     assert server.turns[1].latest.count("Picture:") == 1
+    # A step's own picture is out of date after the next step, so the turn ends with a new one.
+    assert "Picture:" not in server.turns[2].latest
 
 
 def test_a_model_without_vision_works_from_the_list(book):

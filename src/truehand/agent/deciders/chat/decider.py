@@ -6,7 +6,7 @@ from importlib import resources
 
 from truehand import tools
 from truehand.agent.deciders.chat import briefing
-from truehand.agent.deciders.chat.answers import Answer, answers_to
+from truehand.agent.deciders.chat.answers import Answer, answers_to, lacks_picture
 from truehand.agent.deciders.chat.forms import ASK_PERSON, Form
 from truehand.agent.deciders.chat.loop_detection import LoopDetector
 from truehand.agent.deciders.chat.native import NativeTranslator
@@ -153,7 +153,7 @@ class ChatDecider:
 
     def _report(self, talk: Conversation, progress: Progress, answers: list[Answer], note: str) -> None:
         """Every call gets its result, and then the model is shown the screen."""
-        wants_picture = self._loops.is_failing and not any(each.images for each in answers)
+        wants_picture = lacks_picture(answers) or (self._loops.is_failing and not any(each.images for each in answers))
         told = "\n".join(each.text for each in answers)
         look = self._form.next_look(progress.session, told, wants_picture=wants_picture)
         screen = [look.image] if look.image else []

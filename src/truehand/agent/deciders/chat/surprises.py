@@ -33,7 +33,8 @@ class Surprises:
 
     def _hear(self, event: Event) -> None:
         proof = event.proof if isinstance(event, Acted | FieldRead) else None
-        if proof and not proof.holds and proof.detail:
+        # A step that only led to a dialog is no surprise once that has been answered.
+        if proof and not proof.holds and proof.detail and not (isinstance(event, Acted) and event.changes.opened):
             self._mismatch = "a step did not read back as it was meant"
         if not isinstance(event, Acted):
             return
