@@ -81,6 +81,7 @@ class Steps:
         taken = self.taken
         last_action = max((index for index, step in enumerate(taken) if step.result.outcome), default=-1)
         told: list[tuple[bool, str]] = []
+        windows_told: set[str] = set()
         for index, (tool, result, is_skipped) in enumerate(taken):
             headline, *rest = result.bare_text.split("\n")
             is_read = not (result.outcome or result.code)
@@ -89,7 +90,9 @@ class Steps:
             elif is_read and not with_reads:
                 continue
             elif index != last_action and index != len(taken) - 1 and not is_read:
-                rest = [line for line in rest if line.startswith(_WINDOW_NEWS)]
+                rest = [line for line in rest if line.startswith(_WINDOW_NEWS) and line not in windows_told]
+                # A script's loop opens the same dialog for every row.
+                windows_told.update(() if with_reads else rest)
             has_news = bool(rest or result.code or result.is_doubtful) or is_read or index == last_action
             # Indented, so that a line of screen text cannot pass for a step.
             told.append((has_news, "\n ".join([f"{index + 1}. {tool}: {headline}", *rest])))

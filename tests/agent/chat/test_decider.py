@@ -192,7 +192,8 @@ def test_a_model_without_vision_works_from_the_list(book):
     blind = model_rules.most_images(0, "This model does not support image input")
     with ModelServer(call("desktop_screenshot"), [*signing(), DONE], rules=[blind]) as server:
         report = book.run(server)
-    assert (report.status, book.guests, len(server.refused)) == ("verified", ["Ada"], 1)
+    # The decider and the judge each learn it from one refusal.
+    assert (report.status, book.guests, len(server.refused)) == ("verified", ["Ada"], 2)
     assert "desktop_screenshot" not in server.turns[0].tools
     assert "picture" not in server.turns[0].tools["smart_click"]["properties"]
     assert "No model here can see" in server.turns[1].latest
