@@ -13,8 +13,12 @@ from tests.support.waiting import until
 EXTRAS = """\
 <label>Key <input id=key></label>
 <ul id=list></ul><button onclick="first += 5; draw()">Next</button>
-<button onclick="document.title = JSON.stringify({...state(), key: key.value, opened})">Tell</button>
+<button onclick="document.title = told()">Tell</button>
 <script>
+const told = () => {
+  const {Reference, Action, Town, Code, pressed, Story, Locked, ...rest} = state();
+  return JSON.stringify({n: Date.now() % 1e6, ...rest, key: key.value, opened});
+};
 let first = 1, opened = [];
 list.innerHTML = "<li><span></span> <button>Open</button>".repeat(5);
 const draw = () => [...list.children].forEach((row, n) => {
@@ -42,8 +46,9 @@ def firefox(shared_desktop, tmp_path_factory):
 
 
 def state(bench):
+    before = bench.windows()[0].title
     bench.desktop.click("Tell")
-    return json.JSONDecoder().raw_decode(until(lambda: (t := bench.windows()[0].title).startswith("{") and t))[0]
+    return json.JSONDecoder().raw_decode(until(lambda: (title := bench.windows()[0].title) != before and title))[0]
 
 
 def test_firefox_takes_every_kind_of_value(firefox, tmp_path):
@@ -66,8 +71,7 @@ def test_a_named_secret_is_filled_in_and_read_back_unseen(firefox, monkeypatch):
     monkeypatch.setenv("TRUEHAND_SECRET_KEY", "k3y-of-the-house")
     result = firefox.call("set_value", firefox.using(approve="allow"), target="Key", value="{secret:key}")
     assert (result.outcome.status, "house" in result.text) == ("confirmed", False), result.text
-    firefox.desktop.click("Tell")
-    until(lambda: any('"key":"k3y-of-the-house"' in window.title for window in firefox.platform.windows.list()))
+    assert state(firefox)["key"] == "k3y-of-the-house"
 
 
 def test_the_id_of_a_button_whose_row_was_reused_is_stale(firefox):

@@ -89,7 +89,16 @@ def test_calc_holds_what_was_typed_or_the_headline_says_what_it_holds(bench, tmp
         assert headline.startswith("changed") and f'for "{text}"' in headline
     set_all(bench, {"C2": "00123", "D2": "=B2*2", "B2": "1250", "A1": ""})
     wrong = bench.attempt("set_value", target="E2", value="=1/0")
-    assert (wrong.code, wrong.sent, "#DIV/0!" in wrong.text) == ("failed", True, True), wrong.text
+    assert (wrong.code, wrong.sent, "#DIV" in wrong.text) == ("failed", True, True), wrong.text
+    assert "The formulas in E2 give an error" in bench.call("read_table").text
+    for step in ("B4", "shift+left", "shift+down", "delete"):
+        (bench.desktop.click if step == "B4" else bench.desktop.press)(step)
+    assert [row[0] for row in bench.desktop.table().rows] == ["", "Pineapple", "Pine"]
+    assert not [e for e in bench.desktop.elements() if e.name in ("A1", "A4", "A5") and e.value]
+
+    bench.desktop.click("Data > Sort")
+    set_all(bench, {"Sort Key 1 > Column": "B", "Sort Key 1 > Descending": "true"})
+    bench.desktop.click("Cancel")
     set_all(bench, {"Costs!B200": "far away"})
     save(bench, path)
 

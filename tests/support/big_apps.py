@@ -59,6 +59,10 @@ def inkscape(bench, folder):
     return _open(bench, "drawing", "env", profile, "inkscape", folder / "drawing.svg")
 
 
+def gimp(bench, path):
+    return _open(bench, path.stem, "env", f"GIMP2_DIRECTORY={path.with_name('gimp')}", "gimp", "-s", "-n", path)
+
+
 def firefox(bench, folder, page):
     profile = folder / "firefox"
     profile.mkdir()

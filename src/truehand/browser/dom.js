@@ -107,7 +107,11 @@
       const isButton = /^(button|submit|reset|image)$/.test(element.type);
       return isButton ? element.alt || element.value || (element.type === "reset" ? "Reset" : "Submit") : "";
     }
-    return holdsText(element) ? "" : squeezed(drawnText(element, element).replaceAll("\x01", " "));
+    if (holdsText(element)) return "";
+    // A style sheet may write a button's only word.
+    const styled = (part) => /^"(.*\p{L}{2}.*)"$/u.exec(getComputedStyle(element, part).content)?.[1] ?? "";
+    const text = drawnText(element, element).replaceAll("\x01", " ");
+    return squeezed(`${styled("::before")} ${text} ${styled("::after")}`);
   };
   const nameOf = (element) => {
     const labels = (list) => [...(list ?? [])].map((label) => drawnText(label) || label.textContent).join(" ");

@@ -46,7 +46,7 @@ def read(session: Session, target: str = "", offset: int = 0, limit: int = DEFAU
     name = ""
     found = None
     if isinstance(chosen, TableRef):
-        name, found = chosen.name, session.platform.accessibility.table_rows(chosen, offset, limit)
+        name, found = chosen.name, rows_of(session, scene, chosen, offset, limit)
         chosen = next((table for table in showing if table.reference == chosen), chosen)
     if found is None:
         if not isinstance(chosen, VisibleTable):
@@ -62,6 +62,22 @@ def read(session: Session, target: str = "", offset: int = 0, limit: int = DEFAU
         total=found.total,
         note=found.note,
     )
+
+
+def rows_of(
+    session: Session, scene: Scene, table: TableRef, offset: int, limit: int, columns: range | None = None
+) -> TableRows | None:
+    """Asked alone, a sheet's current cell may tell a text that it has lost. `scene` knows better."""
+    found, cell = session.platform.accessibility.table_rows(table, offset, limit, columns), scene.focused
+    at = cell_addresses.position(cell.name) if cell and table.is_sheet and cell.table == table else None
+    if not (found and cell and at) or cell.value:
+        return found
+    first = columns.start if columns else 0
+    rows = (
+        tuple("" if (row, column) == at else text for column, text in enumerate(texts, first))
+        for row, texts in enumerate(found.rows, offset)
+    )
+    return replace(found, rows=tuple(rows))
 
 
 def sizes(session: Session, nodes: Sequence[Node]) -> dict[Hashable, str]:

@@ -16,11 +16,8 @@ from truehand.platforms.base import Window
 _LINK_PREVIEW_HEIGHT = 48
 _STATUS_BAR_HEIGHT = 32
 _POINTER_POSITION = re.compile(r"-?[\d.]+, -?[\d.]+|-?[\d.,]+ / -?[\d.,]+ 0[.,]00 x 0[.,]00")
-_FIRST_SECTION = re.compile(r"\d+(?=([./-])\d\d?\1\d|:\d\d)")
 _BROWSERS = re.compile(r"chrom(?:e|ium)|firefox|msedge|microsoft.edge|safari|brave|\bopera\b|vivaldi|epiphany", re.I)
 
-CHOOSER_ATTEMPTS = 2
-"""A chooser that is still loading the path's folder may drop Enter, or only open that folder."""
 REPLACE_DIALOGS = 2
 """After Replace All, LibreOffice tells the count in a second dialog, over the first. Both must be closed."""
 
@@ -52,9 +49,6 @@ def late_default_buttons(nodes: Sequence[Node]) -> list[Node]:
 
 def select_all_keys(field: Node | None) -> list[Chord]:
     """In Tk, Ctrl+A selects nothing. Tk has no tree, so a field from pixels is selected from its end to its start."""
-    if field and field.role == "spinbutton" and (first := _FIRST_SECTION.match(field.value or "")):
-        # Qt's box for a date or time refuses what is typed over all of it. Each section selects the next when full.
-        return [Chord((), "home"), *[Chord(("shift",), "right")] * len(first[0])]
     if field and field.source == "accessibility":
         return [Chord(("ctrl",), "a")]
     whole: tuple[Modifier, ...] = ("ctrl",) if field and "multiline" in field.states else ()
@@ -81,6 +75,11 @@ def location_key(system: str) -> str:
 def cancels_on_enter(chooser: Window) -> bool:
     """Chromium makes Cancel the default button of its GTK chooser, so that a page cannot trick a held Enter into it."""
     return bool(re.search("chrom|edge|brave", chooser.app)) and not chooser.app.endswith(".exe")
+
+
+def tells_of_no_file(button: Node) -> bool:
+    """Chromium and Firefox end the name of an empty file input so."""
+    return re.search(r"No files? (?:chosen|selected\.)$", button.name) is not None
 
 
 def applies_on_enter(field: Node, window: Window | None) -> bool:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from truehand.geometry import Box, Pixels
 from truehand.names import plain
-from truehand.nodes import Node, Word
+from truehand.nodes import SURE_READING, Node, Word
 from truehand.sight import stack
 from truehand.sight.scene import CONTAINER_ROLES
 
@@ -62,7 +63,8 @@ def read(
         nodes = read_part(box, key, covers + [other for other in explained if thorough or not other.encloses(box)])
         # A tree may put a text in the wrong part of its box, as Impress does with a centred title.
         known = {plain(node.name) for node in told if node.role == "text" and box.encloses(node.box)}
-        found += [node for node in nodes if node.role != "text" or plain(node.name) not in known]
+        nodes = [node for node in nodes if node.role != "text" or plain(node.name) not in known]
+        found += nodes if is_whole else [node for node in nodes if not _is_stroke(node)]
     if pages:
         accounted = covers + [n.box.grown(3) for n in told if n.role not in CONTAINER_ROLES or n.role == "canvas"]
         for page in pages:
@@ -91,18 +93,36 @@ def hides_its_choice(node: Node) -> bool:
     return node.role == "combobox" and node.handle is not None and node.value is None and "editable" not in node.states
 
 
+def _may_draw_its_label(node: Node) -> bool:
+    """GIMP and Inkscape write the name inside a wide slider or box, and do not tell it."""
+    is_choice = node.role == "combobox" and bool(node.value) and "editable" not in node.states
+    is_wide = node.box.width > 5 * node.box.height
+    return (is_choice or node.role in ("slider", "spinbutton")) and is_wide and not node.name and not node.table
+
+
 def with_drawn_choices(told: Sequence[Node], drawn: Sequence[Node]) -> tuple[list[Node], list[Node]]:
-    """Makes what is drawn on each drop-down that does not tell its choice its value, and no element of its own."""
+    """What is drawn on a control is the choice or the name that it does not tell, and no element of its own."""
     filled, rest = [], list(drawn)
     for node in told:
-        if hides_its_choice(node):
+        if hides_its_choice(node) or _may_draw_its_label(node):
             words = [other for other in rest if other.source == "ocr" and node.box.encloses(other.box)]
             rest = [other for other in rest if not node.box.encloses(other.box)]
-            if words:
-                value = " ".join(other.value or other.name for other in words)
-                node = replace(node, value=value, confidence=min(other.confidence for other in words))
+            text = " ".join(other.value or other.name for other in words)
+            if words and hides_its_choice(node):
+                node = replace(node, value=text, confidence=min(other.confidence for other in words))
+            elif words and (label := _without_value(text, node)):
+                node = replace(node, name=label, name_guessed=True)
         filled.append(node)
     return filled, rest
+
+
+def _without_value(text: str, node: Node) -> str:
+    """The label comes first. A choice that stands alone may be misread or cut short, so it must be found after it."""
+    if node.role == "combobox":
+        label, choice, _ = text.rpartition((node.value or "").strip() or "\n")
+        return label.strip() if choice and sum(map(str.isalpha, label)) > 2 else ""
+    label = re.split(r"[-\d]", text)[0].strip()
+    return label if sum(map(str.isalpha, label)) > 2 and label not in (node.value or "") else ""
 
 
 def placed(node: Node, area: Box, window: int) -> Node:
@@ -116,9 +136,15 @@ def _canvases(told: Sequence[Node]) -> list[tuple[Box, Hashable]]:
 
 
 def _faces(told: Sequence[Node]) -> list[tuple[Box, Hashable]]:
-    """Where a drop-down draws its choice: inside its frame, and short of its arrow."""
+    """Where a control draws its choice or its name: inside its frame, and short of its arrow."""
     boxes = [(node.box.grown(-_FRAME), node.handle) for node in told if hides_its_choice(node)]
+    boxes += [(node.box.grown(-2), node.handle) for node in told if _may_draw_its_label(node)]
     return [(box._replace(width=box.width - box.height), key) for box, key in boxes if box.width > box.height > 0]
+
+
+def _is_stroke(node: Node) -> bool:
+    """On a drawing, OCR takes handles and dashed outlines for a doubtful `1` or `---`."""
+    return node.role == "text" and node.confidence < SURE_READING and sum(map(str.isalnum, node.name)) < 2
 
 
 def _is_worth_telling(node: Node) -> bool:

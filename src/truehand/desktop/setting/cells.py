@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from truehand import cell_addresses
-from truehand.desktop import describe, keyboard, read_back
+from truehand.desktop import describe, keyboard, read_back, tables
 from truehand.desktop.action import Action, Step, acting
 from truehand.desktop.driver import Focus, is_field
 from truehand.desktop.outcome import Proof
@@ -19,9 +19,11 @@ from truehand.names import plain_punctuation, quoted
 from truehand.nodes import Node
 from truehand.safety.named_secrets import names_in
 from truehand.sight import quirks
+from truehand.sight.scene import Scene
 
 _ADDRESS = re.compile(r"(?:(?P<sheet>.+)[!.])?(?P<cell>[A-Z]{1,3}[1-9]\d{0,6})")
-_ERROR = re.compile(r"#[A-Z/0]+[!?]?|Err:\d+")
+_ERROR = re.compile(r"#[#A-Z]|Err:")
+_UNSEEN = "(an error, or nothing)"
 _MOST_TOLD = 6
 _MOVE_SECONDS = 2.0
 
@@ -180,11 +182,14 @@ class _Table:
         # An empty entry only moves on, unless it clears the one cell.
         clears = self._overwrite and len(entries) == 1
         typed = {place: entry.text for place, entry in zip(places, entries, strict=True) if entry.text or clears}
-        shown = self._read(start, list(typed))
+        shown = self._read(scene, start, list(typed))
         if not shown:
             return Proof(False, "but the cells could not be read back" if typed else "")
         if is_open := bool(entries[-1].text and not entries[-1].key):
             shown[places[-1]] = (focus.node and focus.node.value) or ""
+        for place, text in typed.items():
+            if text.startswith("=") and not shown[place]:
+                shown[place] = self._drawn_error(scene, place)
         wrong = [place for place, text in typed.items() if not _shows(shown[place], text, adds and place == places[0])]
         if wrong:
             refutes = any(_is_refuted(shown[place], typed[place]) for place in wrong)
@@ -198,12 +203,22 @@ class _Table:
         )
         return Proof(True, "; ".join(part for part in parts if isinstance(part, str)))
 
-    def _read(self, start: Node, places: Sequence[_Place]) -> dict[_Place, str]:
+    def _drawn_error(self, scene: Scene, place: _Place) -> str:
+        """Calc tells no text for a formula that fails, as for one that gives nothing. It only draws the error."""
+        sheet = [node for node in scene.nodes if _is_in_sheet(node)]
+        rows = [node.box for node in sheet if (at := cell_addresses.position(node.name)) and at[0] == place[0]]
+        columns = [node.box for node in sheet if (at := cell_addresses.position(node.name)) and at[1] == place[1]]
+        if not (rows and columns):
+            return _UNSEEN
+        box = rows[0]._replace(x=columns[0].x, width=columns[0].width)
+        return "".join(line.name for line in self._session.sight.ocr(box.grown(-1)))
+
+    def _read(self, scene: Scene, start: Node, places: Sequence[_Place]) -> dict[_Place, str]:
         if not (places and start.table):
             return {}
         rows, columns = (range(min(side), max(side) + 1) for side in zip(*places, strict=True))
         try:
-            table = self._session.platform.accessibility.table_rows(start.table, rows.start, len(rows), columns)
+            table = tables.rows_of(self._session, scene, start.table, rows.start, len(rows), columns)
         except TruehandError:
             self._session.checkpoint()
             table = None
@@ -231,7 +246,7 @@ def _places(entries: Sequence[_Entry], start: Node, end: Node) -> list[_Place]:
 def _shows(shown: str, typed: str, is_added: bool) -> bool:
     """3.50 may show as 3.5, but 00123 is not 123."""
     if typed.startswith("="):
-        return bool(shown) and not _ERROR.fullmatch(shown)
+        return shown != _UNSEEN and not _ERROR.match(shown)
     shown, wanted = plain_punctuation(shown), plain_punctuation(typed)
     is_number = not re.match(r"\+|0\d", typed) and read_back.is_same_number(shown, typed)
     return is_number or shown in (wanted, wanted.removeprefix("'")) or (is_added and wanted in shown)
@@ -239,6 +254,8 @@ def _shows(shown: str, typed: str, is_added: bool) -> bool:
 
 def _is_refuted(shown: str, typed: str) -> bool:
     """A cell's format may show a number, a date or a time in any way."""
+    if typed.startswith("="):
+        return shown != _UNSEEN
     is_formatted = re.match(r"[-$€£]?\d", typed) and (re.search(r"\d", shown) or set(shown) == {"#"})
     return not (is_formatted or read_back.is_reformatted(shown, typed))
 

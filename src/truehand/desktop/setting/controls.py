@@ -141,6 +141,8 @@ def _type(driver: Driver, action: Action, field: Node, value: str) -> Check | No
     if "\t" in value or ("\n" in value and not takes_lines and field.source == "accessibility"):
         raise TruehandError("bad_arguments", f"{describe.name(field)} cannot hold a tab or a line break.")
     value = dates.as_shown_in(field, value)
+    if isinstance(driver, ScreenDriver) and dates.has_sections(field, value):
+        return dates.fill_sections(driver, action, field, value)
     # A number counts only once its field is left.
     commit = "\t" if field.role == "spinbutton" else ""
     if quirks.applies_on_enter(field, driver.scene.window(field.window)):
@@ -219,7 +221,9 @@ def _holds(driver: Driver, node: Node, value: str) -> bool:
     if node.source != "accessibility" or node.value is None or node.role == "button" or is_secret_field(node):
         return False
     now = driver.text_in(node)
-    return now == value or (node.role in ("slider", "spinbutton") and read_back.is_same_number(now or "", value))
+    return now in (value, dates.as_shown_in(node, value)) or (
+        node.role in ("slider", "spinbutton") and read_back.is_same_number(now or "", value)
+    )
 
 
 def _did(driver: Driver, node: Node, value: str) -> str:

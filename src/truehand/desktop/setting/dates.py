@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from truehand.desktop import describe
+from truehand.desktop import describe, read_back
 from truehand.desktop.action import Action
 from truehand.desktop.driver import Driver
 from truehand.desktop.outcome import Proof
 from truehand.desktop.read_back import Check
+from truehand.desktop.screen_driver import ScreenDriver
 from truehand.desktop.typing_loop import Typing
 from truehand.errors import TruehandError
 from truehand.names import quoted
@@ -19,6 +20,7 @@ _ISO = re.compile(
     r"(?:(?P<year>\d{4})-(?:W(?P<week>\d\d)|(?P<month>\d\d)(?:-(?P<day>\d\d))?))?"
     r"[T ]?(?:(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?)?"
 )
+_SECTION = re.compile(r"\d+|[AP]M", re.IGNORECASE)
 _SHOWN_DATE = re.compile(r"(\d{1,4})([./-])(\d\d?)\2(\d{1,4})")
 
 
@@ -63,6 +65,27 @@ def fill(driver: Driver, action: Action, parts: Sequence[Node], value: str) -> C
         return Proof(holds, f"{'it' if holds else 'but it'} now reads {quoted(shown)}", refutes=not holds)
 
     return check
+
+
+def has_sections(field: Node, text: str) -> bool:
+    """Qt's box for a date or a time takes one section at a time. The text must have as many."""
+    shown = field.value or ""
+    is_date = field.role == "spinbutton" and bool(_SHOWN_DATE.match(shown) or re.match(r"\d\d?:\d\d", shown))
+    return is_date and len(_SECTION.findall(shown)) == len(_SECTION.findall(text))
+
+
+def fill_sections(driver: ScreenDriver, action: Action, field: Node, text: str) -> Check:
+    """Each is reached from the start, since whether the caret moves on by itself depends on the digits."""
+    driver.enter(action, field)
+    # A 31st is refused while the month is a short one, so a section may need a second turn.
+    for number, wanted in [*enumerate(_SECTION.findall(text))] * 2:
+        shown = _SECTION.findall(driver.text_in(field) or "")
+        if number < len(shown) and not _is_same(shown[number], wanted):
+            driver.press(action, "home")
+            driver.press(action, *(("tab", number) if number else ("shift+right", len(shown[0]))))
+            Typing(driver, action, wanted[0] if wanted.isalpha() else wanted).run(None, overwrite=False)
+    driver.press(action, "home")
+    return read_back.of_text(field, driver.text_in, text, replaces=True)
 
 
 def as_shown_in(field: Node, value: str) -> str:

@@ -72,11 +72,17 @@ def open_and_give(driver: Driver, action: Action, button: Node, path: str) -> Ch
             session.platform.windows.close(chooser)
             session.poll(lambda: not _is_open(session, chooser), _CLOSING_SECONDS)
         raise
-    if not (isinstance(button.value, str) and button.role == "button"):
-        return closed
-    # A page's file input tells the name of its file.
-    named = read_back.of_text(button, driver.text_in, PurePath(path).name, replaces=True)
-    return lambda: named() if (proof := closed()).holds else proof
+    # A page's file input tells the name of its file: as its value in the DOM, and within its name in a tree.
+    if isinstance(button.value, str) and button.role == "button":
+        named = read_back.of_text(button, driver.text_in, PurePath(path).name, replaces=True)
+        return lambda: named() if (proof := closed()).holds else proof
+
+    def check() -> Proof:
+        now = driver.current(button) if (proof := closed()).holds and button.handle else None
+        is_empty = now is not None and quirks.tells_of_no_file(now)
+        return Proof(False, "but the page has not taken the file", refutes=True) if is_empty else proof
+
+    return check
 
 
 def give(action: Action, chooser: Window, path: str) -> Check:
@@ -98,7 +104,8 @@ def give(action: Action, chooser: Window, path: str) -> Check:
 
     if not (focus.node and is_field(focus.node) and focus.node.role != "searchbox"):
         screen.press(action, quirks.location_key(session.platform.system))
-    for _ in range(quirks.CHOOSER_ATTEMPTS):
+
+    def enter_path() -> None:
         Typing(screen, action, typed).run(None, overwrite=True)
         # A chooser completes the name as it is typed, and Enter would take that too.
         field = screen.focus().node
@@ -108,8 +115,19 @@ def give(action: Action, chooser: Window, path: str) -> Check:
             _click_accept(screen, action, chooser)
         else:
             screen.press(action, "enter")
-        if session.poll(lambda: not _is_open(session, chooser) or new_dialog(), _CLOSING_SECONDS):
-            break
+
+    def is_answered() -> bool:
+        return not _is_open(session, chooser) or new_dialog() is not None
+
+    enter_path()
+    # A chooser that is still loading the path's folder may drop Enter, or only open that folder.
+    if not session.poll(is_answered, _CLOSING_SECONDS) and not _is_at_work(screen, chooser):
+        try:
+            enter_path()
+        except TruehandError as error:
+            if error.code != "focus_lost" or not is_answered():
+                raise
+    session.poll(is_answered, _OPENING_SECONDS if _is_at_work(screen, chooser) else _CLOSING_SECONDS)
 
     def check() -> Proof:
         if dialog := new_dialog():
@@ -123,15 +141,28 @@ def give(action: Action, chooser: Window, path: str) -> Check:
     return check
 
 
+def _is_at_work(screen: ScreenDriver, chooser: Window) -> bool:
+    """It has taken the path, and stays open, busy or with its buttons disabled, while the file is written."""
+    session = screen.session
+    if not _is_open(session, chooser):
+        return False
+    buttons = [node for node in session.sight.look(stack.front).nodes_in(chooser) if node.role == "button"]
+    accepting = [node for node in buttons if _ACCEPTS.fullmatch(plain(node.name))]
+    is_disabled = bool(accepting) and all("disabled" in node.states for node in accepting)
+    return is_disabled or not session.platform.windows.wait_idle(chooser, _CLOSING_SECONDS)
+
+
 def _click_accept(screen: ScreenDriver, action: Action, chooser: Window) -> None:
-    """The last button, in any language. A list of completions would take the click."""
-    if len(stack.front(screen.session.sight.windows())) > 1:
-        screen.press(action, "escape")
+    """The last button, in any language. A list of completions takes the first click, and Escape would lose the path."""
+    has_list = len(stack.front(screen.session.sight.windows())) > 1
     buttons = [node for node in screen.focus().scene.nodes_in(chooser) if node.role == "button"]
     named = [node for node in buttons if _ACCEPTS.fullmatch(plain(node.name))]
     if not buttons:
         raise TruehandError("failed", "The path was typed, but the chooser's Open button was not found. Click that.")
-    screen.click(action, max(named or buttons, key=lambda node: node.box.right + node.box.bottom))
+    button = max(named or buttons, key=lambda node: node.box.right + node.box.bottom)
+    screen.click(action, button)
+    if has_list and _is_open(screen.session, chooser):
+        screen.click(action, button)
 
 
 def _is_path(value: str) -> bool:

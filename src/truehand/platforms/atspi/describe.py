@@ -77,12 +77,15 @@ def describe(origin: Origin, *, hidden: bool = False) -> list[Node]:
     if any("focused" in node.states and node.role in FIELD_ROLES for node in nodes):
         # A spreadsheet goes on claiming the focus while one of its cells is edited.
         return [node for node in nodes if node.role != "grid"]
+    if any(item.role == Role.EDITBAR and not node.value for item, node in found):
+        # Its current cell has one object, which keeps its text when it is emptied. The input line tells the truth.
+        return [replace(n, value="") if n.table and n.table.is_sheet and "focused" in n.states else n for n in nodes]
     return nodes
 
 
 def _nodes_below(parent: Item, origin: Origin, owner: Node | None) -> Iterator[tuple[Item, Node]]:
     """`owner` is the nearest control around these items."""
-    for item in _join_text_runs(_in_reading_order(parent)):
+    for item in [] if _is_scrolling_select(parent) else _join_text_runs(_in_reading_order(parent)):
         node = _described(item, origin)
         if node and node.role == "option" and not node.name and "focused" not in node.states:
             yield from _unwrapped(item, node, origin)
@@ -97,6 +100,13 @@ def _nodes_below(parent: Item, origin: Origin, owner: Node | None) -> Iterator[t
                 yield from _nodes_below(item, origin, node)
                 continue
         yield from _nodes_below(item, origin, owner if owner and owner.window == item.window else None)
+
+
+def _is_scrolling_select(item: Item) -> bool:
+    """Chromium does not move the options of a long list as that scrolls, so it is left to pixels."""
+    if not (item.web and item.toolkit == "chromium" and item.parent and item.parent.role == Role.COMBO_BOX):
+        return False
+    return item.role == Role.MENU and any(len(each.children) < each.child_count for each in (item, *item.children))
 
 
 def _unwrapped(item: Item, option: Node, origin: Origin) -> list[tuple[Item, Node]]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 
 from truehand.platforms.atspi import icon_names
 from truehand.platforms.atspi.items import Item
@@ -11,6 +12,7 @@ from truehand.platforms.atspi.vocabulary import Is, Role
 EMBEDDED_OBJECT = "\ufffc"
 _LABELLED_BY = 2
 _BULLETS = "●•"
+_BULLET, _NUMBERING = re.compile(r"^[•◦▪]\s*"), re.compile(r"^\w{1,4}\.\s")
 _MOST_EMBEDDED = 200
 _LONGEST_LINK = 200
 _MOST_CHOICES = 2000
@@ -65,6 +67,15 @@ async def add_details(item: Item, limit: int | None) -> None:
     elif role == Role.DOCUMENT_WEB:
         attributes: dict[str, str] = await remote.ask("Document.GetAttributes", {})
         item.text = attributes.get("URI") or attributes.get("DocURL")
+    elif (
+        item.web
+        and item.toolkit == "gecko"
+        and (role == Role.LIST_ITEM or (role == Role.LABEL and not item.child_count))
+    ):
+        # Firefox names these after all that is in them, and gives their own words no object.
+        words = _BULLET.sub("", await _sentence(remote, limit))
+        item.text = words if _NUMBERING.sub("", words).strip() else None
+        item.name = item.name if item.states & (Is.SELECTABLE | Is.FOCUSABLE) else ""
     elif role in _PROSE and not item.name and item.toolkit != "chromium" and "Text" in await remote.interfaces():
         # Chromium alone gives each run of text an object of its own.
         item.text = await (_sentence if item.web else text_of)(remote, limit)
@@ -161,6 +172,14 @@ async def choice_of(item: Item, limit: int | None) -> str | None:
         return text
     options = None if item.states & Is.EDITABLE else await remote.child(0)
     chosen = options and await options.find("Selection.GetSelectedChild", "i", 0)
+    if options and not chosen and item.toolkit == "chromium":
+        # After a script has chosen, no option is selected until the list is opened. The box still tells its number.
+        told = await remote.attributes()
+        if (
+            told.get("setsize") == str(await options.get("Accessible.ChildCount", 0))
+            and told.get("posinset", "0") != "0"
+        ):
+            chosen = await options.child(int(told["posinset"]) - 1)
     return await chosen.get("Accessible.Name", "") if chosen else ""
 
 

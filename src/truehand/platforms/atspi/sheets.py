@@ -2,6 +2,9 @@
 
 LibreOffice makes a new object each time that a cell is asked for and never frees it: some 9 MB for each screenful. So a
 cell is asked for once and remembered, and past an allowance the sheet is left to pixels.
+
+But an object goes on telling its last text after its cell is emptied. So a filled cell is asked for anew where it was
+redrawn, and whenever a table is read.
 """
 
 import asyncio
@@ -80,7 +83,10 @@ def forget_under(known: KnownCells, boxes: Iterable[Box]) -> None:
         rows = [n for n, mark in layout.rows.items() if bands[mark].y <= box.bottom and box.y <= bands[mark].bottom]
         under = {n for n, mark in layout.columns.items() if bands[mark].x <= box.right and box.x <= bands[mark].right}
         for at in itertools.product(rows, layout.columns) if under else ():
-            if at[1] in under or ((cell := known.cells.get(at)) and cell.text):
+            is_filled = (cell := known.cells.get(at)) and cell.text
+            if at[1] in under and (is_filled or at not in known.cells):
+                _renew(next(iter(layout.landmarks)), at)
+            if at[1] in under or is_filled:
                 known.cells.pop(at, None)
 
 
@@ -95,8 +101,23 @@ async def cell_at(sheet: Item, position: tuple[int, int]) -> Item | None:
 
 async def texts(sheet: Item, rows: Sequence[int], columns: Sequence[int]) -> list[list[str]]:
     """What these cells show, row by row, whether or not they are in view."""
-    found = await asyncio.gather(*(_cell(sheet, (row, column)) for row in rows for column in columns))
-    return [[text or "" for _, text in found[n * len(columns) : (n + 1) * len(columns)]] for n in range(len(rows))]
+
+    async def text_at(position: tuple[int, int]) -> str:
+        known = sheet.remote.app.cells.get((sheet.remote.path, *position))
+        remote, text = await _cell(sheet, position)
+        if text and remote == known and _renew(sheet.remote, position):
+            _, text = await _cell(sheet, position)
+        return text or ""
+
+    found = await asyncio.gather(*(text_at((row, column)) for row in rows for column in columns))
+    return [found[n * len(columns) : (n + 1) * len(columns)] for n in range(len(rows))]
+
+
+async def silent_formulas(sheet: Item, blank: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Those of the cells just read as blank that hold a formula. An error such as #REF! has no text."""
+    cells, path = sheet.remote.app.cells, sheet.remote.path
+    asked = {at: cell.attributes() for at in blank if (cell := cells.get((path, *at)))}
+    return [at for at, answer in asked.items() if (await answer).get("Formula")]
 
 
 def in_view(sheet: Item) -> tuple[list[int], list[int]]:
@@ -109,6 +130,11 @@ def can_afford(sheet: Item, rows: Sequence[int], columns: Sequence[int]) -> bool
     app, path = sheet.remote.app, sheet.remote.path
     new = sum((path, row, column) not in app.cells for row in rows for column in columns)
     return not new or app.cells_made + new <= _MOST_CELLS
+
+
+def _renew(sheet: Remote, position: tuple[int, int]) -> bool:
+    """Have the cell asked for anew, while memory allows. Past that, an old text lasts until its object is let go."""
+    return sheet.app.cells_made < _MOST_CELLS * 0.8 and sheet.app.cells.pop((sheet.path, *position), None) is not None
 
 
 async def _cell(sheet: Item, position: tuple[int, int]) -> tuple[Remote | None, str | None]:

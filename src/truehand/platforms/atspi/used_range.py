@@ -4,7 +4,7 @@ A sheet claims a million rows, and each cell that is asked for costs LibreOffice
 end just past the last used cell or the view, whichever is further, so only the last few rows need to be searched.
 """
 
-from truehand.cell_addresses import column_letters
+from truehand.cell_addresses import address, column_letters
 from truehand.errors import TruehandError
 from truehand.platforms.atspi import sheets
 from truehand.platforms.atspi.items import Item
@@ -17,6 +17,7 @@ _MOST_SEARCHED = 3000
 _MOST_READ_UNSEEN = 5000
 """Up to this many cells, every column that might be used is read. Past it, only those that were seen to be."""
 _SPARE_COLUMNS = 2
+_MOST_NAMED = 20
 
 
 async def read_rows(sheet: Item, offset: int, limit: int, columns: range | None) -> TableRows:
@@ -48,6 +49,12 @@ async def _read_used(sheet: Item, offset: int, limit: int) -> TableRows:
         note = "" if limit or cells.covers(height or 0) else "The last column was found from a sample of the rows."
     texts = await _texts(sheet, rows, range(most_columns))
     width = max([cells.width, *(n + 1 for row in texts for n, text in enumerate(row) if text)])
+    if blank := await sheets.silent_formulas(
+        sheet,
+        [(r, c) for r, row in zip(rows, texts, strict=True) for c, text in enumerate(row[: width + 1]) if not text],
+    ):
+        listed = ", ".join(address(*at) for at in blank[:_MOST_NAMED]) + " and more" * (len(blank) > _MOST_NAMED)
+        note = f"{note} The formulas in {listed} give an error or nothing: a picture tells which.".strip()
     while height is None and texts and not any(texts[-1]):
         texts.pop()
     return _rows(range(width), [row[:width] for row in texts], height, note)
