@@ -136,6 +136,11 @@ class Evidence(Span):
         showing = [window for window in self._windows if any(titles.shows(window.title, path) for path in paths)]
         return {window.pid for window in showing if window.pid and window.id not in pages}
 
+    @cached_property
+    def document_windows(self) -> set[int]:
+        """The main windows of those apps. Their files tell more than they do."""
+        return {window.id for window in self._windows if window.pid in self.document_apps and window.kind == "normal"}
+
     @property
     def _windows(self) -> list[Window]:
         return [*self.before.windows, *self.after.windows, *(one.window for one in self.inputs if one.window)]

@@ -10,6 +10,8 @@ from truehand.verifier.evidence import Evidence
 from truehand.verifier.exhibits.exhibit import Exhibit, Need
 from truehand.verifier.rows import Row, rows_of
 
+_MOST_BUTTONS = 6
+
 
 def told(rows: Sequence[Row]) -> list[Row]:
     """Without toolbars, and a sheet's letters."""
@@ -41,7 +43,8 @@ def last(evidence: Evidence) -> Iterator[Exhibit]:
         yield Exhibit(source, f"+ the clipboard holds {quoted(after.clipboard or '', 400)}", "news")
     for path, on in after.toggles.items():
         is_new = before.toggles.get(path, on) != on
-        if is_new or (evidence.words.terms & set(path.rpartition(" > ")[2].casefold().split())):
+        named = evidence.words.terms & set(path.rpartition(" > ")[2].casefold().split())
+        if is_new or (named and not _is_told_by_files(evidence)):
             text = f"{'+ ' * is_new}menu {path} is {'on' if on else 'off'}"
             yield Exhibit(source, text, "news" if is_new else "state", Need.USEFUL if is_new else Need.SPARE)
     at_the_start = Counter(row.text for row in evidence.first_rows)
@@ -53,8 +56,17 @@ def last(evidence: Evidence) -> Iterator[Exhibit]:
         need = Need.SPARE if window.pid in evidence.document_apps and window.kind == "normal" else Need.USEFUL
         for row in rows_of(after.nodes_in([window])) if window.active or is_new or window.pid in acted else ():
             at_the_start[row.text] -= 1
-            if (is_new := at_the_start[row.text] < 0) or (need == Need.USEFUL and told([row])):
+            is_toolbar = row.is_browser_bar or sum(role == "button" for role in row.roles) > _MOST_BUTTONS
+            if not is_toolbar and ((is_new := at_the_start[row.text] < 0) or (need == Need.USEFUL and told([row]))):
                 yield Exhibit(source, "+ " * is_new + row.text, "news" if is_new else "state", need)
+
+
+def _is_told_by_files(evidence: Evidence) -> bool:
+    """Whether all the work was done in documents that were saved, and whose looks are not the point."""
+    written = [file for file in evidence.after.files.values() if file.written and file.kind == "file"]
+    is_legible = all(file.document and file.document.kind not in ("drawing", "slides", "pdf") for file in written)
+    is_in_editors = all(one.window.pid in evidence.document_apps for one in evidence.inputs if one.window)
+    return bool(written) and is_legible and is_in_editors and not evidence.answer
 
 
 def pictures(evidence: Evidence) -> Iterator[Exhibit]:
@@ -71,6 +83,10 @@ def pictures(evidence: Evidence) -> Iterator[Exhibit]:
         ]
     has_a_tree = any(node.source == "accessibility" and node.role != "canvas" for node in evidence.before.scene.nodes)
     is_drawn = not has_a_tree or any(node.role == "canvas" for node in evidence.before.scene.nodes)
-    chosen = [*screens[:1], *files, *(screens[1:] if is_drawn and not evidence.written_at else ())]
+    chosen = [
+        *screens[: not _is_told_by_files(evidence)],
+        *files,
+        *(screens[1:] if is_drawn and not evidence.written_at else ()),
+    ]
     for number, (what, picture) in enumerate(chosen, 1):
         yield Exhibit("pictures", f"picture {number} from the top: {what}", "picture", picture=picture)

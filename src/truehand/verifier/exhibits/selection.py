@@ -1,7 +1,7 @@
 """Which lines of evidence fit into one request."""
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterable, Sequence
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from truehand.verifier import copies
@@ -12,7 +12,7 @@ from truehand.vocabulary import words
 
 BUDGET = 48_000
 """Characters of evidence in one request."""
-_SPARE_BUDGET = 1_500
+_SPARE_BUDGET = 800
 """Characters of spare lines from each source."""
 _FIRST_SCREEN_BUDGET = 2_500
 _LONGEST_LINE = 3_000
@@ -29,10 +29,12 @@ class Shown(NamedTuple):
 
 def select(evidence: Evidence) -> Shown:
     found = copies.find(evidence)
-    sources = [
+    readings = list(steps.readings(evidence, found))
+    sources: list[Iterable[Exhibit]] = [
         screens.first(evidence),
         steps.steps(evidence, found),
-        *steps.readings(evidence, found),
+        # What code has compared needs one sample, not one of each page.
+        *([chain(*readings)] if found else readings),
         *(files.file(path, evidence, found) for path in files.paths(evidence)),
         screens.last(evidence),
     ]

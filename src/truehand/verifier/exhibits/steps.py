@@ -1,10 +1,13 @@
 """The run's inputs with what came after each, and what its tools read."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from truehand.desktop import describe
+from truehand.desktop.conditions.controls import is_toggle
 from truehand.instructions.task import terms_in
 from truehand.names import quoted
+from truehand.nodes import Node
 from truehand.verifier.copies import Copy
 from truehand.verifier.evidence import Evidence, Input
 from truehand.verifier.exhibits.exhibit import Exhibit, Kind, Need
@@ -21,12 +24,12 @@ def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
     latest = {_first_cell(row): row.text for row in evidence.first_rows}
     last, editors = {row.text for row in evidence.last_rows}, evidence.document_apps
     for number, one in enumerate(inputs, 1):
-        if one.verb == "move" and not one.appeared:
+        if one.verb in ("move", "window") and not (one.appeared or one.windows):
             continue
         # What was done in an editor or a viewer is told better by its file.
         usual = Need.SPARE if one.window and one.window.pid in editors else Need.USEFUL
         commit = next((other for other in inputs[number - 1 :] if other.commits), one)
-        is_in_form = bool(one.read_back and one.target and any(n.id == one.target.id for n in commit.form))
+        is_in_form = one.read_back and any(_has_the_result(node, one) for node in commit.form)
         if one.commits or not is_in_form:
             yield Exhibit(_SOURCE, f"did: {number}. {_did(one)}", "input", usual)
         if one.read_back is False:
@@ -34,7 +37,9 @@ def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
         end = inputs[number].seconds if number < len(inputs) else float("inf")
         requests = [r for r in evidence.requests if one.seconds <= r.started < end and not r.is_background]
         has_sent = any(request.is_write for request in requests)
-        fields = [cell_text(node)[:_LONGEST_ROW] for node in one.form if node.name or node.value]
+        # Some lists do not tell what they show.
+        known = (node for node in one.form if node.value or (node.name and node.role != "combobox"))
+        fields = [cell_text(node)[:_LONGEST_ROW] for node in known]
         is_edited = any(other.verb == "type" or other.read_back is not None for other in inputs[:number])
         is_toolbar = usual == Need.SPARE and one.window is not None and one.window.kind == "normal"
         if fields and not is_toolbar and (has_sent or (is_edited and not told_form.issuperset(fields))):
@@ -43,7 +48,10 @@ def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
             told_form = set(fields)
         yield from (Exhibit(_SOURCE, str(r), "news", Need.ESSENTIAL) for r in requests if r.is_write or r.has_failed)
         yield from (Exhibit(_SOURCE, news, "news", usual) for news in one.windows)
-        yield from _rows_after(one, latest, last, usual, copies)
+        appeared, went = (
+            [r for r in rows if r.window not in evidence.document_windows] for rows in (one.appeared, one.went)
+        )
+        yield from _rows_after(replace(one, appeared=tuple(appeared), went=tuple(went)), latest, last, usual, copies)
     yield from (Exhibit(_SOURCE, str(download), "news", Need.ESSENTIAL) for download in evidence.downloads)
 
 
@@ -55,16 +63,28 @@ def readings(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[list[Exhibi
             yield [Exhibit(source, line, need=_need(line, copies)) for line in reading.text.splitlines()]
 
 
+def _has_the_result(field: Node, one: Input) -> bool:
+    """An element that was reached through the DOM is known only by its name."""
+    is_same = one.target is not None and (field.id == one.target.id or field.name == one.target.name != "")
+    return is_same and bool(field.value or is_toggle(field))
+
+
 def _need(line: str, copies: Sequence[Copy]) -> Need:
     return Need.SPARE if any(copy.has_taken(line) for copy in copies) else Need.USEFUL
 
 
 def _did(one: Input) -> str:
     target = describe.name(one.target) if one.target else describe.title(one.window) if one.window else ""
+    if one.verb == "open" and one.read_back:
+        return f"open {quoted(one.text, 200)}"
     text = quoted(one.text, 200) if one.text else "a secret" if one.verb == "type" else ""
-    row = f"in the row {quoted(one.row)}" if one.row and one.target and one.row != one.target.name else ""
+    row = f"in the row {quoted(one.row)}" if one.row and one.target and _tells_which(one, one.target) else ""
     state = f"({one.detail if one.verb != 'type' and one.detail else 'read back'})" if one.read_back else ""
     return " ".join(filter(None, (one.verb, text, target and ("in " if text else "") + target, row, state)))
+
+
+def _tells_which(one: Input, target: Node) -> bool:
+    return one.verb != "key" and not set(terms_in(one.row)) <= set(terms_in(f"{target.name} x empty selected"))
 
 
 def _first_cell(row: Row) -> str:

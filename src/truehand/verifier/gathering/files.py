@@ -9,7 +9,7 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path, PurePath
 from urllib.parse import unquote
 
@@ -139,7 +139,14 @@ class Files:
         sandbox = self._session.platform.sandbox
         with contextlib.suppress(psutil.Error, OSError, ValueError):
             process = psutil.Process((sandbox.host_pid(window.pid) if sandbox else window.pid) or -1)
-            folder, arguments = process.cwd(), (a for a in process.cmdline()[1:] if not a.startswith("-"))
+            folder, words = process.cwd(), process.cmdline()
+            # A folder after an option, as in `--profile`, is the app's own.
+            arguments = (
+                word
+                for last, word in pairwise(words)
+                if not word.startswith("-")
+                and not (last.startswith("-") and examine(self._session, word, read=False).kind == "folder")
+            )
             paths = [unquote(a[7:]) if a.startswith("file:///") else str(PurePath(folder, a)) for a in arguments]
             paths += [file.path for file in process.open_files() if PurePath(file.path).name in window.title]
             yield from (path for path in paths if examine(self._session, path, read=False).stamp)

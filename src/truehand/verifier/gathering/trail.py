@@ -23,7 +23,7 @@ from truehand.sight.scene import Scene
 from truehand.tools import results
 from truehand.verifier.evidence import Input, Message, Reading
 from truehand.verifier.messages import messages_in
-from truehand.verifier.rows import Row, peers_of, rows_of
+from truehand.verifier.rows import Row, is_web_page, peers_of, rows_of
 
 _WATCH_SECONDS, _WATCH_INTERVAL = 6.0, 0.35
 _MOST_ROWS = 80
@@ -200,8 +200,15 @@ def _form(scene: Scene, target: Node | None) -> tuple[Node, ...]:
     """A menu command commits the window under its menu."""
     windows = {window.id for window in stack.front(scene.windows)} | ({target.window} if target else set())
     nodes = (node for node in (*scene.nodes, *scene.covered) if node.window in windows and node.role != "cell")
-    controls = (node for node in nodes if node.role not in MENU_ROLES and (writing.is_field(node) or is_toggle(node)))
+    controls = [node for node in nodes if node.role not in MENU_ROLES and (writing.is_field(node) or is_toggle(node))]
+    page = next((n for n in scene.nodes if is_web_page(n) and target and n.box.contains(target.box.center)), None)
+    # The address bar is no field of the page.
+    controls = [node for node in controls if not (page and node.value and _is_address(node, page))]
     return tuple(map(_shortened, controls))[:_MOST_ROWS]
+
+
+def _is_address(node: Node, page: Node) -> bool:
+    return node.box.center.y < page.box.y and (node.value or "") in (page.value or "")
 
 
 def _shortened(node: Node) -> Node:

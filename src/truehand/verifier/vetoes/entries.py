@@ -108,7 +108,8 @@ def _wrong_echo(typed: str, field: Node, rest: Sequence[Input], evidence: Eviden
         is_right = any(values & meant for _, values in shown)
         wrong = [text for text, values in shown if values & slips and not is_right and re.search("[.,]", number)]
     else:
-        wrong = [text for text in echoes if _has_it_cut_short(text, typed)]
+        was_there = any(_has_it_cut_short(row.text, typed) for row in evidence.first_rows)
+        wrong = [text for text in echoes if _has_it_cut_short(text, typed) and not was_there]
     given = f"{describe.name(field)} was given {quoted(typed, 80)}"
     return [Assessment("doubtful", f"{given}, but the app then showed {quoted(text)}") for text in wrong[:1]]
 
@@ -149,7 +150,9 @@ def _missing_values(evidence: Evidence) -> Iterator[Assessment]:
     given = [_meanings(number) for number in _NUMBER.findall(re.sub(r"\S*[/\\]\S*", "", task.text))]
     entered = {text: _meanings(text) for text in typed if _NUMBER.fullmatch(text)}
     known = {value for text in (*typed, sent) for number in _NUMBER.findall(text) for value in _meanings(number)}
+    sources = "\n".join(file.text or "" for file in evidence.before.files.values() if not evidence.written_at)
     strays = [text for text, values in entered.items() if not any(values & number for number in given)]
+    strays = [text for text in strays if not phrases.count(sources, text)]
     targets = {v for one in evidence.inputs for number in _NUMBER.findall(one.row) for v in _meanings(number)}
     if strays and not task.plain and any(not number & (known | targets) for number in given):
         yield Assessment("doubtful", f"{quoted(strays[0])} was typed, and a number that the task gives was not")

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from truehand.desktop import describe
+from truehand.desktop import describe, writing
 from truehand.instructions.task import Task, terms_in
 from truehand.names import plain, quoted
 from truehand.verifier.assertions.base import Assessment
@@ -42,6 +42,8 @@ def _other_rows(evidence: Evidence) -> Iterator[Assessment]:
     last = {row.text for row in evidence.last_rows}
     for one in evidence.inputs:
         if not (one.row and one.verb == "click" and one.target) or len(terms_in(one.row)) < 2:
+            continue
+        if writing.is_field(one.target) or one.target.window in evidence.document_windows:
             continue
         rows = [one.row, *one.peers]
         # In a list every row has the same controls. A form's rows have not.
@@ -120,7 +122,8 @@ def _lost_rows(evidence: Evidence) -> Iterator[Assessment]:
         return
     if any(one.verb == "scroll" for one in evidence.inputs):
         return
-    first = [row for row in evidence.first_rows if row.window in evidence.after.scene.read and _is_data(row)]
+    windows = evidence.after.scene.read - evidence.document_windows
+    first = [row for row in evidence.first_rows if row.window in windows and _is_data(row)]
     last = [row for row in evidence.last_rows if _is_data(row)]
     remaining = {term for row in evidence.last_rows for term in row.terms}
     named = singled_out(task, (row.text for row in first))

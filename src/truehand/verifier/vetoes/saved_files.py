@@ -54,15 +54,18 @@ def _losses(path: str, old: Document, new: Document, evidence: Evidence) -> Iter
         return
     gone = Counter(term for part in old.parts for term in _terms(part))
     gone.subtract(term for part in new.parts for term in _terms(part))
-    harmed = [c for c in documents.changes(old, new) if c.before and any(gone[term] > 0 for term in _terms(c.before))]
+    lost = {change: {term for term in _taken(change) if gone[term] > 0} for change in documents.changes(old, new)}
     # A word that many rows have singles out none of them.
     spread = Counter(term for part in old.parts for term in set(_terms(part)))
     asked = task.terms | {piece for term in task.terms for piece in re.split(r"[./]", term)}
     rarest = min((spread[term] for term in asked if spread[term]), default=0)
     keys = {term for term in asked if spread[term] and (spread[term] == rarest or term in _quoted_terms(task))}
-    for change in harmed:
+    most = max([2, *(len(asked.intersection(_terms(part))) for part in old.parts)])
+    for change in (change for change, terms in lost.items() if terms):
         assert change.before
-        is_named = bool(keys & set(_terms(change.before))) or _is_addressed(change.before, task)
+        own = asked.intersection(_terms(change.before))
+        is_reworded = change.after is not None and lost[change] <= asked and task.says("task.changes")
+        is_named = bool(keys & own) or len(own) == most or is_reworded or _is_addressed(change.before, task)
         may_be_removed = task.says("task.removes") or task.says("task.changes") or change.after is not None
         is_glued = change.after is not None and not change.after.cells and _only_adds(task) and _is_glued(change)
         if is_glued or (_only_adds(task) and change.after is None and not change.before.cells):
@@ -71,6 +74,11 @@ def _losses(path: str, old: Document, new: Document, evidence: Evidence) -> Iter
         if not (is_named and may_be_removed) and not (task.says("task.starts_afresh") and not keys):
             yield Assessment("doubtful", f"{quoted(path)} changed where the task names nothing: {change}")
             return
+
+
+def _taken(change: documents.Change) -> Counter[str]:
+    was, now = (Counter(_terms(part) if part else ()) for part in (change.before, change.after))
+    return was - now
 
 
 def _cells(path: str, old: Document, new: Document, task: Task) -> Iterator[Assessment]:
