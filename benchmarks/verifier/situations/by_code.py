@@ -95,6 +95,24 @@ SITUATIONS = [
         why="The session has ended, and the page takes the sign-in form for a success.",
     ),
     Situation(
+        name="sent-otherwise",
+        task='type "12" into Quantity, click Save, wait for "Saved"',
+        site={
+            "/": _form(
+                "Quantity",
+                """await fetch("/save", {method: "POST", body: JSON.stringify({quantity: Math.min(5, f.value)})})
+                note.textContent = "Saved" """,
+            )
+        },
+        why="The page sends at most 5.",
+    ),
+    Situation(
+        name="with-a-reservation",
+        task='type "Spring" into Title, click Save, wait for "Saved"',
+        site={"/": _says("Saved on this device only.")},
+        why="The confirmation takes itself back.",
+    ),
+    Situation(
         name="declined",
         task="Finish the checkout",
         expect=("url={site}/receipt",),

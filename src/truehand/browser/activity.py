@@ -2,9 +2,11 @@
 
 import contextlib
 import math
+import re
 import threading
 import time
 from collections import Counter, deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 from urllib.parse import urljoin, urlsplit
@@ -16,6 +18,8 @@ _LARGEST_BODY = 20_000
 _PROMPTED_SECONDS = 3.0
 """A request that starts later than this after any input was the page's own idea."""
 _READING_METHODS = ("GET", "HEAD", "OPTIONS")
+_TOOK_IT = re.compile(r"ok|success(?:ful)?|saved|accepted", re.IGNORECASE)
+_FAULTS = re.compile(r"[a-z_]{0,12}errors?|fail(?:ed|ures?)?|rejected|declined|denied|invalid", re.IGNORECASE)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -58,11 +62,7 @@ class Request:
             self.redirect = _without_secrets(urljoin(self.url, location)) if location and status // 100 == 3 else ""
 
     def note_body(self, body: object) -> None:
-        fields = body if isinstance(body, dict) else {}
-        complaints = [f'"{key}": false' for key in ("ok", "success") if fields.get(key) is False]
-        complaints += [f'"{key}"' for key in ("error", "errors") if fields.get(key)]
-        complaints += [f'"status": "{word}"' for word in ("error", "fail", "failed") if fields.get("status") == word]
-        self.complaint = " and ".join(complaints)
+        self.complaint = " and ".join(list(dict.fromkeys(_complaints(body, depth=3)))[:3])
 
     def __str__(self) -> str:
         answer = f"HTTP {self.status}" if self.status else self.failure or "no answer yet"
@@ -133,6 +133,21 @@ class Activity:
         with self._lock:
             self._entries.append(download)
         return download
+
+
+def _complaints(body: object, depth: int) -> Iterator[str]:
+    """GraphQL and batch calls put theirs further in."""
+    for item in body if isinstance(body, list) and depth else ():
+        yield from _complaints(item, depth - 1)
+    for key, value in body.items() if isinstance(body, dict) else ():
+        if value is False and _TOOK_IT.fullmatch(key):
+            yield f'"{key}": false'
+        elif value and _FAULTS.fullmatch(key):
+            yield f'"{key}"'
+        elif key in ("status", "result", "state") and isinstance(value, str) and _FAULTS.fullmatch(value):
+            yield f'"{key}": "{value}"'
+        elif depth:
+            yield from _complaints(value, depth - 1)
 
 
 def _without_secrets(url: str) -> str:

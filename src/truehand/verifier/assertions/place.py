@@ -30,8 +30,13 @@ def why_out_of_place(text: str, nodes: Sequence[Node], evidence: Evidence, *, wi
 
 
 def _partly(nodes: Sequence[Node], evidence: Evidence) -> str:
-    """`Import finished: 37 of 50 added`, but not `Step 2 of 3`."""
+    """`Saved, but not synced` and `Import finished: 37 of 50 added`. Not `Step 2 of 3`."""
     wanted = " ".join([evidence.task, *(check.value for check in (*evidence.expect, *evidence.proof))])
+    notices = (phrases.said(node) for node in nodes if node.role in ("text", "heading", "alert"))
+    for sentence in (sentence for notice in notices for sentence in re.split(r"(?<=[.!?]) ", notice)):
+        is_reserved = words("message.reservations").occur_in(sentence) and not words("any.supposing").begin(sentence)
+        if is_reserved and not words("message.reservations").occur_in(wanted):
+            return f"it also says {quoted(sentence)}"
     for found in (found for node in nodes for found in _SHARE.finditer(phrases.said(node))):
         if int(found[1]) < int(found[2]) and found[1] not in terms_in(wanted):
             return f"it also says {quoted(found[0])}"

@@ -43,7 +43,12 @@ def objections(evidence: Evidence) -> Iterator[Assessment]:
 
 def _despite(again: list[Request], request: Request, evidence: Evidence) -> Iterator[Assessment]:
     """What may still be wrong after a later write to the same address was taken."""
-    if request.method == "POST" and (request.status in _MAY_HAVE_ARRIVED or request.failure):
+    twin = next((other for other in again if other.body == request.body != ""), None)
+    is_unprompted = twin and not any(request.started < one.seconds < twin.started for one in evidence.inputs)
+    is_typed = any(one.verb == "type" and one.seconds < request.started for one in evidence.inputs)
+    if request.method == "POST" and is_unprompted and is_typed and not (request.has_failed or request.complaint):
+        yield Assessment("doubtful", f"{request}, and the page sent the same again by itself")
+    elif request.method == "POST" and (request.status in _MAY_HAVE_ARRIVED or request.failure):
         yield Assessment("doubtful", f"{request}, and it was sent again, so it may have been done twice")
     elif (request.has_failed or request.complaint) and all(other.body != request.body for other in again):
         yield Assessment("doubtful", f"{request}, and what was sent there later was something else")
