@@ -1,9 +1,9 @@
 """Reading, a key and a click in five large apps. A control that each call must change is the judge."""
 
 import contextlib
-import itertools
 import statistics
 import time
+from collections import deque
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -85,7 +85,7 @@ class Trial:
         nodes = until(self._nodes_once_ready, 90)
         named = {node.name: node for node in nodes if node.role != "text"}
         self._witnesses = [next(filter(app.witness, nodes)), *(named[c] for c in app.clicks if c == "Bold")][:2]
-        self._points = itertools.cycle(named[c].box.center if isinstance(c, str) else c for c in app.clicks)
+        self._points = deque(named[c].box.center if isinstance(c, str) else c for c in app.clicks[::-1])
 
     def _nodes_once_ready(self) -> tuple[Node, ...] | None:
         self._rest()
@@ -133,7 +133,8 @@ class Trial:
         return statistics.median(times)
 
     def next_point(self) -> Point:
-        return next(self._points)
+        self._points.rotate()
+        return self._points[0]
 
     def _changes_from(self, before: object) -> bool:
         deadline = time.monotonic() + 3
@@ -185,6 +186,8 @@ async def _peers(bench: Bench, trial: Trial, app: App, other: Window, program: s
             with contextlib.suppress(RuntimeError):
                 if median := await trial.actions(lambda: call("background"), tells=False):
                     return median
+            if call is click:
+                trial.next_point()  # So that the place that was missed comes again: the other is chosen already.
             median = await trial.actions(lambda: call("foreground"), tells=False)
             rig.require(median, f"{PEER}'s input does nothing")
             return median

@@ -1,10 +1,12 @@
 """The addresses of a spreadsheet's cells, such as `B3`, to and from rows and columns that count from 0."""
 
+import functools
 import re
 
 _ADDRESS = re.compile(r"([A-Z]+)([1-9]\d*)")
 
 
+@functools.lru_cache(4096)
 def position(name: str) -> tuple[int, int] | None:
     """The row and column of the first address in `name`."""
     if not (found := _ADDRESS.search(name)):

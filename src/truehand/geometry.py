@@ -68,7 +68,8 @@ class Box(NamedTuple):
         return self.x <= point.x < self.right and self.y <= point.y < self.bottom
 
     def encloses(self, other: Box) -> bool:
-        return self.x <= other.x and self.y <= other.y and other.right <= self.right and other.bottom <= self.bottom
+        (x, y, width, height), (left, top, other_width, other_height) = self, other
+        return x <= left and y <= top and left + other_width <= x + width and top + other_height <= y + height
 
     def intersect(self, other: Box) -> Box:
         """The shared part; its area is 0 when there is none."""

@@ -8,6 +8,8 @@ _DECORATION = re.compile(r"\s*\([&_]?[a-z]\)(?=[.…]*$)|[\s.:*!]+$")
 _PUNCTUATION = str.maketrans(
     {**dict.fromkeys("‐‑‒–—―−", "-"), **dict.fromkeys('"‘’‚‛“”„‟ʼ「」『』', "'"), **dict.fromkeys("…⋯", "...")}
 )
+_UNSEEN = re.compile(r"[\x7f-\x9f\u2028-\u202e]")
+_JSON = json.JSONEncoder(ensure_ascii=False)
 # Only a pair is a quotation. Alone, they are the arrows of a pager.
 _GUILLEMETS = re.compile(r"[«‹]\s?(\w[^«»‹›]*?)\s?[»›]|»(\w[^«»]*)«")
 
@@ -30,4 +32,4 @@ def quoted(text: str, limit: int = 120) -> str:
     """Screen text on one line between quotes, so that it cannot pass for anything that Truehand says."""
     if len(text) > limit:
         text = f"{text[: limit * 2 // 3]}…{text[-(limit // 3) :]}"
-    return re.sub(r"[\x7f-\x9f\u2028-\u202e]", lambda c: f"\\u{ord(c[0]):04x}", json.dumps(text, ensure_ascii=False))
+    return _UNSEEN.sub(lambda c: f"\\u{ord(c[0]):04x}", _JSON.encode(text))

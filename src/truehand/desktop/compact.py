@@ -56,7 +56,8 @@ def lines(
     """
     wanted = {node.id for node in nodes}
     table_of: dict[str, VisibleTable] = {}
-    for table in visible_tables(among or nodes):
+    is_few = among is not None and len(nodes) <= _FEW_CELLS
+    for table in () if is_few else visible_tables(among or nodes):
         own = [node.id for node in table.nodes if node.id in wanted]
         if (len(table.columns) > 1 or table.is_sheet) and (among is None or len(own) > _FEW_CELLS):
             table_of |= dict.fromkeys(own, table)

@@ -17,6 +17,9 @@ def is_busy(pid: int, *, descendants: bool = True) -> bool:
     # We are always running, and may own the window or be a child of the terminal that is asked about.
     if pid <= 0 or pid == os.getpid():
         return False
+    # A browser has a hundred threads to look at, which is needless while only we run on the whole machine.
+    if b"\nprocs_running 1\nprocs_blocked 0\n" in _read("/proc/stat"):
+        return _stat(f"/proc/{pid}")[:1] in ([state] for state in _WORKING + _STOPPED)
     if any(state in _WORKING + _STOPPED for state in _thread_states(pid)):
         return True
     # A stopped descendant is only a suspended job.

@@ -31,6 +31,7 @@ _FOCUSED_CONTAINERS: dict[int, str] = {
     Role.LIST: "listbox", Role.LIST_BOX: "listbox", Role.LAYERED_PANE: "listbox",
 }  # fmt: skip
 _NAMED_BY_CONTENT = (CONTROL_ROLES - FIELD_ROLES - {"slider"}) | {"cell", "heading", "rowheader", "alert"}
+_OWNERS = _NAMED_BY_CONTENT - {"alert"} | FIELD_ROLES
 _VALUED = FIELD_ROLES | {"slider", "progressbar", "document"}
 _MEMORY_USE = re.compile(r" - [^-]+ - [\d.,]+\s[KMG]i?B$")
 """Chromium appends it to a tab's name, and keeps changing it."""
@@ -83,23 +84,27 @@ def describe(origin: Origin, *, hidden: bool = False) -> list[Node]:
     return nodes
 
 
-def _nodes_below(parent: Item, origin: Origin, owner: Node | None) -> Iterator[tuple[Item, Node]]:
+def _nodes_below(parent: Item, origin: Origin, owner: Node | None) -> list[tuple[Item, Node]]:
     """`owner` is the nearest control around these items."""
-    for item in [] if _is_scrolling_select(parent) else _join_text_runs(_in_reading_order(parent)):
+    found: list[tuple[Item, Node]] = []
+    if not parent.children or _is_scrolling_select(parent):
+        return found
+    for item in _join_text_runs(_in_reading_order(parent)):
         node = _described(item, origin)
         if node and node.role == "option" and not node.name and "focused" not in node.states:
-            yield from _unwrapped(item, node, origin)
+            found += _unwrapped(item, node, origin)
             continue
         if node and not _says_nothing(node, item, owner):
-            yield item, node
+            found.append((item, node))
             if node.role == "document" and not (item.parent and item.parent.web):
-                yield from ((item, gap) for gap in _gaps(item, node))
+                found += ((item, gap) for gap in _gaps(item, node))
             if item.role == Role.EDITBAR:
                 continue
-            if node.role in _NAMED_BY_CONTENT - {"alert"} | FIELD_ROLES:
-                yield from _nodes_below(item, origin, node)
+            if node.role in _OWNERS:
+                found += _nodes_below(item, origin, node)
                 continue
-        yield from _nodes_below(item, origin, owner if owner and owner.window == item.window else None)
+        found += _nodes_below(item, origin, owner if owner and owner.window == item.window else None)
+    return found
 
 
 def _is_scrolling_select(item: Item) -> bool:
@@ -111,7 +116,7 @@ def _is_scrolling_select(item: Item) -> bool:
 
 def _unwrapped(item: Item, option: Node, origin: Origin) -> list[tuple[Item, Node]]:
     """A flow box wraps each tool or swatch in a list item with no name. One node is enough for the two."""
-    inner = list(_nodes_below(item, origin, option))
+    inner = _nodes_below(item, origin, option)
     if len(inner) != 1:
         return [(item, option), *inner]
     content = inner[0][1]

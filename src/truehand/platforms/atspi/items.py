@@ -105,9 +105,11 @@ class Item:
             item = item.parent
 
     def descendants(self) -> Iterator[Item]:
-        for child in self.children:
-            yield child
-            yield from child.descendants()
+        # Nested generators would pass each item up through every level above it.
+        waiting = self.children[::-1]
+        while waiting:
+            yield (item := waiting.pop())
+            waiting += item.children[::-1]
 
 
 async def fetch(remote: Remote, parent: Item | None = None) -> Item:

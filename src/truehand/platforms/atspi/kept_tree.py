@@ -34,6 +34,7 @@ _POPUP_OWNERS = {Role.MENU_BAR, Role.MENU_ITEM, Role.COMBO_BOX}
 _PAGE_HOLDERS = {Role.INTERNAL_FRAME, Role.DOCUMENT_WEB}
 _FIELDS = [field.name for field in fields(Item)]
 _own_facts = operator.attrgetter("role", "states", "extents", "name", "description", "child_count", "text")
+_way_back = operator.attrgetter("route", "leads_row", "in_page")
 
 
 class KeptTree:
@@ -49,7 +50,8 @@ class KeptTree:
         """Containers that still hold, with the list of their children, though something below them is stale."""
         self._sheets: dict[Remote, KnownCells] = {}
         self._origin: Origin | None = None
-        self._nodes: list[Node] | None = None
+        self._nodes: list[Node] = []
+        self._is_described = False
         self._had_popups = False
         self._lagging = {window.box: time.monotonic()}
         """Where a page's tree may still be behind its pixels, and since when."""
@@ -76,8 +78,14 @@ class KeptTree:
     def discard_redrawn(self, redrawn: set[Box], windows: Sequence[Window]) -> None:
         items = self._last.values()
         if in_pages := self._with_lagging(redrawn):
-            under = [item for box in in_pages for item in _under(box, items) if item.web]
-            under += [item for box in redrawn for item in _under(box, items) if not item.web]
+            extents = {item: _extent(item) for item in items}
+            has_page = any(item.web for item in items)
+            under = [
+                item
+                for box in {*redrawn, *(in_pages if has_page else ())}
+                for item in _under(box, extents)
+                if box in (in_pages if item.web else redrawn)
+            ]
             # A page draws children outside their parent, so one that was out of view can slide in anywhere.
             lines = [item.box.grown(_OVERHANG) for item in under if _is_line(item)]
             if loose := [box for box in in_pages if not _is_within(box, lines)]:
@@ -94,7 +102,7 @@ class KeptTree:
         self._had_popups = has_popups
 
     async def update(self, top: Item, window: Window, placement: Placement, windows: Sequence[Window]) -> None:
-        await self._check_focus()
+        await asyncio.gather(self._check_focus(), self._check_pages())
         if (old := self._last.get(top.remote)) and _own_facts(old) != _own_facts(top):
             self._discard([old])
         if top.remote in self._valid:
@@ -104,7 +112,7 @@ class KeptTree:
         walk = _PartialWalk(windows, self._valid, passed, renewed, self._sheets)
         top = passed.get(top.remote, top)
         origin, surface = toplevels.begin(top, window, placement, walk)
-        self._origin, self._nodes = self._origin or origin, None
+        self._origin, self._is_described = self._origin or origin, False
         try:
             await (walk.pass_through(top, 0) if top.remote in passed else walk.descend(top, surface))
         except BaseException:
@@ -121,8 +129,11 @@ class KeptTree:
     def described(self) -> tuple[Origin, list[Node]] | None:
         if self._origin is None:
             return None
-        if self._nodes is None:
-            self._nodes = describe(self._origin)
+        if not self._is_described:
+            nodes, self._is_described = describe(self._origin), True
+            # Sight skips its own work when it is given the same objects again.
+            if len(nodes) != len(self._nodes) or not all(map(_is_same, nodes, self._nodes)):
+                self._nodes = nodes
         return self._origin, self._nodes
 
     def _discard(self, stale: Iterable[Item]) -> None:
@@ -182,6 +193,13 @@ class KeptTree:
                 self._discard_all()
             elif _own_facts(now) != _own_facts(item):
                 self._discard([item])
+
+    async def _check_pages(self) -> None:
+        """Chromium may put another page in a page's place with no event, while the old one goes on answering."""
+        pages = [item for item in self._last.values() if item.role == Role.DOCUMENT_WEB]
+        for page, holder, inside in [(p, p.parent, p.parent.remote.children()) for p in pages if p.parent]:
+            if page.remote not in await inside:
+                self._discard([holder, page])
 
     def _merged(self, new: Item) -> Item:
         """Moves what was read into the containers of the last walk, to which the nodes that are kept refer."""
@@ -246,6 +264,9 @@ class _PartialWalk(Walk):
         finally:
             item.kept = None
 
+    def _is_unread(self, item: Item, surface: Surface) -> bool:
+        return item.read_in != (surface.window.id, surface.placement, surface.clip) and needs_visit(item)
+
     async def _visit(self, item: Item, surface: Surface, depth: int) -> None:
         place = (surface.window.id, surface.placement, surface.clip)
         if self._passed.get(item) == place:
@@ -260,13 +281,18 @@ def few_boxes(boxes: set[Box]) -> set[Box]:
     return boxes if len(boxes) <= _MOST_BOXES else {Box.around(boxes)}
 
 
+def _is_same(new: Node, old: Node) -> bool:
+    return new is old or (new == old and _way_back(new.handle) == _way_back(old.handle))
+
+
 def _above(item: Item) -> Remote | None:
     return item.parent.remote if item.parent else None
 
 
-def _under(box: Box, items: Iterable[Item]) -> list[Item]:
+def _under(box: Box, extents: Mapping[Item, Box]) -> list[Item]:
     """What lies there, but for the containers around something that holds all of it."""
-    under = [item for item in items if _extent(item).overlaps(box)]
+    top, bottom = box.y, box.bottom
+    under = [item for item, own in extents.items() if own.y < bottom and own.y + own.height > top and own.overlaps(box)]
     around: set[Item] = set()
     for item in under:
         parent = item.parent if item.box.encloses(box) else None
@@ -280,9 +306,6 @@ def _is_container(item: Item) -> bool:
     """Whether nothing that is told of it depends on what is inside, and its children can be read one by one."""
     # GTK 4 shows which page of a stack is in front only to a hit test.
     if item.toolkit == "gtk4" or may_float(item) or large_containers.is_table(item) or sheets.is_sheet(item):
-        return False
-    # Chromium may put another page in its place with no event, while the old one goes on answering.
-    if any(child.role == Role.DOCUMENT_WEB for child in item.children):
         return False
     return item.role == Role.DOCUMENT_WEB or (ARIA.get(item.role) in (None, "document") and item.text is None)
 

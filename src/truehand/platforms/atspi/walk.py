@@ -50,13 +50,16 @@ class Walk:
             own = whole if child.role == Role.SCROLL_BAR else own
             if self.admit(child, own):
                 item.children.append(child)
-                if needs_visit(child):
+                if self._is_unread(child, own):
                     visits.append(self._visit(child, own, depth + 1))
         await asyncio.gather(*visits)
         if item.toolkit == "gtk4" and item.role == Role.PANEL:
             # Only now: a hit test finds nothing that has not been visited.
             behind = await _pages_behind(children)
             item.children = [child for child in item.children if child not in behind]
+
+    def _is_unread(self, item: Item, surface: Surface) -> bool:
+        return needs_visit(item)
 
     def _is_shut(self, item: Item) -> bool:
         """Menus hold most of an app's objects."""

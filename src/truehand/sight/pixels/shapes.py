@@ -95,8 +95,11 @@ def _inner_shape(mask: Pixels, image: Pixels) -> Figure | None:
 def shape_name(body: Pixels, colour: Colour) -> str:
     form = form_of(body)
     height, width = body.shape
-    hull = cv2.contourArea(cv2.convexHull(cv2.findNonZero(body)))
-    if not form or (form != "star" and body.sum() < 0.97 * hull):
+    if not form:
+        return ICON
+    contours, _ = cv2.findContours(body, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    hull = cv2.contourArea(cv2.convexHull(np.concatenate(contours)))
+    if form != "star" and body.sum() < 0.97 * hull:
         return ICON
     if max(width, height) > 1.2 * min(width, height) + 1:
         form = {"square": "rectangle", "circle": "ellipse"}.get(form, form)
