@@ -70,7 +70,7 @@ class Pages:
 
             def _answer(self, status, headers, content):
                 self.send_response(status)
-                for name, value in {**headers, "Content-Length": len(content), "Cache-Control": "no-store"}.items():
+                for name, value in {"Cache-Control": "no-store", **headers, "Content-Length": len(content)}.items():
                     self.send_header(name, str(value))
                 self.end_headers()
                 self.wfile.write(content)

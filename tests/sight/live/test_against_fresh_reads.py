@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import big_apps
+from tests.support.pages import Pages
 from tests.support.probes import SYSTEM_PYTHON
 from tests.support.waiting import until
 from truehand.nodes import FIELD_ROLES
@@ -158,6 +159,29 @@ def chromium(bench, folder):
     return in_browser(bench, big_apps.chromium(bench, folder, HERE / "restless.html"))
 
 
+def browsing(bench, pages):
+    """From page to page, by links, redirects, forms, the history and the address."""
+    ways = (
+        "<a href=/a>Orders</a> <a href=/b>Stock</a> <a href=/old>Moved</a><form action=/b><button>Send</button></form>"
+    )
+    for path in ("/a", "/b"):
+        # The browser keeps a page that may be stored, and its objects go on answering.
+        body = f"<h1>Page {path}</h1><br><br>{ways}" + f"<p>Row of {path} <input>" * 30
+        pages.add(body, path=path, headers={"Cache-Control": "max-age=600"})
+    start = pages.add("", path="/old", status=302, headers={"Location": "/a"})
+    bench.call("navigate_browser", url=start)
+    chance = random.Random(1)
+
+    def go():
+        name = chance.choice(["Orders", "Stock", "Moved", "Send", "Back", "Reload"])
+        if node := next((node for node in player.nodes if node.name == name), None):
+            return player.xdotool("mousemove", *node.box.center, "click", 1)
+        return bench.attempt("navigate_browser", url=start).text[:80]
+
+    player = Player(bench, bench.windows()[0], change=go)
+    return player
+
+
 def firefox(bench, folder):
     return in_browser(bench, big_apps.firefox(bench, folder, HERE / "restless.html"))
 
@@ -170,6 +194,11 @@ def in_browser(bench, window):
 @pytest.mark.parametrize(("start", "actions"), [(gtk, 40), (qt, 15), (calc, 12), (chromium, 25)])
 def test_the_kept_tree_equals_a_fresh_read(bench, tmp_path, start, actions):
     play(start(bench, tmp_path), actions)
+
+
+def test_it_does_so_from_page_to_page(bench):
+    with Pages() as pages:
+        play(browsing(bench, pages), int(os.environ.get("ACTIONS", 25)))
 
 
 @pytest.mark.opt_in

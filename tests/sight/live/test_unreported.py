@@ -1,5 +1,8 @@
 """Changes of which an app reports nothing, or something false."""
 
+import asyncio
+
+from tests.support import big_apps
 from tests.support.pages import Pages
 from tests.support.waiting import until
 from truehand.platforms.atspi import events
@@ -11,8 +14,8 @@ def told(bench):
 
 def test_a_new_page_replaces_one_that_still_answers(bench, monkeypatch):
     with Pages() as pages:
-        form = pages.add("<button>Save</button>", title="Orders")
-        start = pages.add(f"<h1>All orders</h1><a href={form}>New</a>", title="Orders")
+        form = pages.add("<button>Save</button>")
+        start = pages.add(f"<h1>All orders</h1><a href={form}>New</a>", headers={"Cache-Control": "max-age=600"})
         bench.call("navigate_browser", url=start)
         until(lambda: "New" in told(bench))
         monkeypatch.setattr(events.Listener, "_on_signal", lambda *_: None)
@@ -27,3 +30,21 @@ def test_a_new_file_is_among_the_icons(bench, tmp_path):
     until(lambda: "oak.txt" in told(bench))
     (tmp_path / "box.txt").touch()
     until(lambda: "box.txt" in told(bench))
+
+
+def test_cells_that_have_lapsed_are_not_all_made_again(bench, tmp_path):
+    window = big_apps.calc(bench, tmp_path)
+    until(lambda: {"Save", "F30"} <= told(bench) and bench.platform.windows.wait_idle(window, 1), 60)
+    bench.call("key_press", key="down")
+    cell = bench.session.sight.look().focused
+    app, last = cell.handle.remote.app, cell.handle.route[-1]
+    run = bench.platform.accessibility._thread.run
+
+    async def has_lapsed():
+        await asyncio.sleep(0.2)
+        return not await last.states() and not await app.cells[cell.handle.remote.path, 29, 5].states()
+
+    until(lambda: run(has_lapsed(), 10), 60)
+    made = app.cells_made
+    assert 'cell "A3" = "r2c0"' in bench.call("key_press", key="down").text
+    assert app.cells_made - made < 200

@@ -30,6 +30,7 @@ _PAGE_LAG_SECONDS = 1.0
 _LINE_HEIGHT, _OVERHANG = 64, 16
 """A change in and around something as low as a line of text is taken to be that thing's own."""
 _MOST_BOXES = 64
+_MANY = 20
 _POPUP_OWNERS = {Role.MENU_BAR, Role.MENU_ITEM, Role.COMBO_BOX}
 _PAGE_HOLDERS = {Role.INTERNAL_FRAME, Role.DOCUMENT_WEB}
 _FIELDS = [field.name for field in fields(Item)]
@@ -55,6 +56,8 @@ class KeptTree:
         self._had_popups = False
         self._lagging = {window.box: time.monotonic()}
         """Where a page's tree may still be behind its pixels, and since when."""
+        self._doubted: list[Item] = []
+        """What lies in a large such place that was read since it changed."""
 
     def discard_reported(self, reported: ChangedObjects | None, cursors: Mapping[str, str]) -> None:
         """None if events may have been missed. `cursors` names the cell that each table's cursor went to."""
@@ -76,25 +79,25 @@ class KeptTree:
                 self._discard(self._last[table].descendants())
 
     def discard_redrawn(self, redrawn: set[Box], windows: Sequence[Window]) -> None:
-        items = self._last.values()
+        items, self._doubted = self._last.values(), []
         if in_pages := self._with_lagging(redrawn):
             extents = {item: _extent(item) for item in items}
             has_page = any(item.web for item in items)
-            under = [
-                item
-                for box in {*redrawn, *(in_pages if has_page else ())}
-                for item in _under(box, extents)
-                if box in (in_pages if item.web else redrawn)
-            ]
+            under: list[Item] = []
+            lines: list[Box] = []
+            for box in {*redrawn, *(in_pages if has_page else ())}:
+                found = [item for item in _under(box, extents) if box in (in_pages if item.web else redrawn)]
+                lines += [item.box.grown(_OVERHANG) for item in found if _is_line(item)]
+                is_read_again_later = box in self._lagging and box not in redrawn
+                (self._doubted if is_read_again_later and len(found) > _MANY else under).extend(found)
             # A page draws children outside their parent, so one that was out of view can slide in anywhere.
-            lines = [item.box.grown(_OVERHANG) for item in under if _is_line(item)]
             if loose := [box for box in in_pages if not _is_within(box, lines)]:
                 under += [item for item in items if _has_unlisted(item) and any(map(_clip(item).overlaps, loose))]
             self._discard(under)
         for known in self._sheets.values():
             sheets.forget_under(known, redrawn)
-        # Firefox describes a page some time after it shows it, and sends no event.
-        self._discard(item for item in items if item.role in _PAGE_HOLDERS and not item.children)
+        # A browser describes a page some time after it shows it, and sends no event.
+        self._discard(item for item in items if not item.children and _may_hold_page(item))
         # Nobody watches the pixels of a menu, so whatever may lead to one is read each time that one is open.
         has_popups = any(window.kind == "popup" for window in windows)
         if has_popups or self._had_popups:
@@ -102,7 +105,7 @@ class KeptTree:
         self._had_popups = has_popups
 
     async def update(self, top: Item, window: Window, placement: Placement, windows: Sequence[Window]) -> None:
-        await asyncio.gather(self._check_focus(), self._check_pages())
+        await asyncio.gather(self._check_focus(), self._check_pages(), self._check_doubted())
         if (old := self._last.get(top.remote)) and _own_facts(old) != _own_facts(top):
             self._discard([old])
         if top.remote in self._valid:
@@ -200,6 +203,14 @@ class KeptTree:
         for page, holder, inside in [(p, p.parent, p.parent.remote.children()) for p in pages if p.parent]:
             if page.remote not in await inside:
                 self._discard([holder, page])
+
+    async def _check_doubted(self) -> None:
+        """Asking whether the tree has caught up since takes a fraction of the time that reading it again does."""
+        doubted = [item for item in dict.fromkeys(self._doubted) if item.remote in self._valid]
+        places = [(item.extents, item.remote.extents()) for item in doubted]
+        counts = [(item.child_count, item.remote.get("Accessible.ChildCount", 0)) for item in doubted]
+        if [was for was, _ in (*places, *counts)] != [await now for _, now in (*places, *counts)]:
+            self._discard(doubted)
 
     def _merged(self, new: Item) -> Item:
         """Moves what was read into the containers of the last walk, to which the nodes that are kept refer."""
@@ -340,6 +351,12 @@ def _has_unlisted(item: Item) -> bool:
     return item.web and len(item.children) < item.child_count
 
 
+def _may_hold_page(item: Item) -> bool:
+    """In Chromium, an empty panel is all there is between one page and the next."""
+    is_pane = item.toolkit == "chromium" and not item.web and min(item.box[2:]) > _LINE_HEIGHT
+    return is_pane or item.role in _PAGE_HOLDERS
+
+
 def _may_open(item: Item) -> bool:
     # GTK 4 hangs a popover under whichever widget it points at.
     return item.role in _POPUP_OWNERS or may_float(item) or item.toolkit == "gtk4"
@@ -348,6 +365,8 @@ def _may_open(item: Item) -> bool:
 async def _read_again(item: Item) -> Item:
     now = await fetch(item.remote, item.parent)
     if item.cell:
+        if not now.states and item.parent:  # Its object has lapsed.
+            now = await sheets.cell_at(item.parent, item.cell) or now
         now.text = item.text
     elif has_details(now):
         await add_details(now, Walk.value_characters)

@@ -46,6 +46,8 @@ class SheetLayout(NamedTuple):
     """A cell in each."""
     columns: dict[int, Remote]
     landmarks: dict[Remote, Box]
+    places: dict[Remote, tuple[int, int]]
+    """The row and column of those that are cells."""
     view: Box
 
 

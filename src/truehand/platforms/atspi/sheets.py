@@ -5,6 +5,8 @@ cell is asked for once and remembered, and past an allowance the sheet is left t
 
 But an object goes on telling its last text after its cell is emptied. So a filled cell is asked for anew where it was
 redrawn, and whenever a table is read.
+
+ATK lets an object lapse after 15 seconds. Only the cells that are needed after that are made again.
 """
 
 import asyncio
@@ -45,21 +47,20 @@ async def cells_in_view(sheet: Item, placement: Placement, view: Box, known: Kno
     app = sheet.remote.app
     known = sheet.known_cells = known or KnownCells()
     layout = app.sheet_layouts.get(sheet.remote.path)
-    if layout is None or layout.view != view or not await _still_holds(layout, known):
+    if layout is None or layout.view != view or not await _still_holds(sheet, layout, known):
         if app.cells_made > _MOST_CELLS:
             sheet.role = Role.CANVAS
             return []
         layout = app.sheet_layouts[sheet.remote.path] = await _survey(sheet, placement, view)
     cells = dict(known.cells) if known.layout is layout else {}
     positions = list(itertools.product(layout.rows, layout.columns))
-    unknown = [at for at in positions if at not in cells]
-    found = dict(zip(unknown, await asyncio.gather(*(_cell(sheet, at) for at in unknown)), strict=True))
+    found = await _cells(sheet, [at for at in positions if at not in cells])
     filled = [at for at, (_, text) in found.items() if text] + [at for at, cell in cells.items() if cell and cell.text]
     last_row = max([*list(layout.rows)[:_BLANK_ROWS], *(row + _SPARE for row, _ in filled)], default=0)
     last_column = max([*list(layout.columns)[:_BLANK_COLUMNS], *(column + _SPARE for _, column in filled)], default=0)
     near = {at for at in positions if at[0] <= last_row and at[1] <= last_column}
     # What counts as near moves with the filled cells.
-    found |= {at: (app.cells.get((sheet.remote.path, *at)), "") for at in near if at in cells and not cells[at]}
+    found |= await _cells(sheet, [at for at in near if at in cells and not cells[at]])
     cells |= {at: None for at, cell in cells.items() if cell and at not in near and not cell.states & MARKED}
     far = {at: remote.states() for at, (remote, _) in found.items() if remote and at not in near}
     cells |= dict.fromkeys(far)
@@ -137,6 +138,12 @@ def _renew(sheet: Remote, position: tuple[int, int]) -> bool:
     return sheet.app.cells_made < _MOST_CELLS * 0.8 and sheet.app.cells.pop((sheet.path, *position), None) is not None
 
 
+async def _cells(
+    sheet: Item, positions: Sequence[tuple[int, int]]
+) -> dict[tuple[int, int], tuple[Remote | None, str | None]]:
+    return dict(zip(positions, await asyncio.gather(*(_cell(sheet, at) for at in positions)), strict=True))
+
+
 async def _cell(sheet: Item, position: tuple[int, int]) -> tuple[Remote | None, str | None]:
     app, key = sheet.remote.app, (sheet.remote.path, *position)
     remote = app.cells.get(key)
@@ -157,12 +164,12 @@ async def _make_cell(sheet: Item, position: tuple[int, int]) -> Remote | None:
 
 
 async def _text(cell: Remote) -> str | None:
-    """None if the object has been freed, as a later LibreOffice may do."""
+    """None if the object has lapsed."""
     answer: Answer[str | None] = cell.ask("Text.GetText", None, "ii", 0, -1)
     return await answer
 
 
-async def _still_holds(layout: SheetLayout, known: KnownCells) -> bool:
+async def _still_holds(sheet: Item, layout: SheetLayout, known: KnownCells) -> bool:
     marks: Iterable[Remote] = layout.landmarks
     if known.layout is layout and layout.rows and layout.columns:
         # A row or a column whose pixels are as they were has not moved, unless all have.
@@ -171,9 +178,14 @@ async def _still_holds(layout: SheetLayout, known: KnownCells) -> bool:
         cells = (mark for row, column in unknown for mark in (layout.rows[row], layout.columns[column]))
         marks = {next(iter(layout.landmarks)), *cells}
     now = {remote: remote.extents() for remote in marks}
-    return bool(layout.rows and layout.columns) and all(
-        [await extents == layout.landmarks[remote] for remote, extents in now.items()]
-    )
+    moved = {mark: box for mark, extents in now.items() if (box := await extents) != layout.landmarks[mark]}
+    if any(box.area or mark not in layout.places for mark, box in moved.items()):
+        return False
+    # One with no size may only have lapsed.
+    made = await _cells(sheet, [layout.places[mark] for mark in moved])
+    again = {mark: cell.extents() for mark in moved if (cell := made[layout.places[mark]][0])}
+    boxes = [await extents for extents in again.values()]
+    return bool(layout.rows and layout.columns) and boxes == [layout.landmarks[mark] for mark in moved]
 
 
 async def _survey(sheet: Item, placement: Placement, view: Box) -> SheetLayout:
@@ -185,5 +197,6 @@ async def _survey(sheet: Item, placement: Placement, view: Box) -> SheetLayout:
         rows={position[0]: cell.remote for cell in down if (position := cell_addresses.position(cell.name))},
         columns={position[1]: cell.remote for cell in across if (position := cell_addresses.position(cell.name))},
         landmarks={item.remote: item.extents for item in (sheet, *down, *across)},
+        places={cell.remote: at for cell in (*down, *across) if (at := cell_addresses.position(cell.name))},
         view=view,
     )
