@@ -102,8 +102,9 @@ def _toolbox(way: str, environ: dict[str, str], flags: list[str]):
         return _over_mcp(
             [program, "mcp", *_CUA_FLAGS], environ | _CUA_OFFLINE, _CUA_UPKEEP, lambda tool: tool != "get_window_state"
         )
-    ours = ["mcp", "--tools", "core", "--call-seconds", str(_CALL_SECONDS - 10), *flags]
-    return _over_mcp([sys.executable, "-m", "truehand", *ours], environ)
+    # Not a flag, which an earlier version would refuse.
+    environ = environ | {"TRUEHAND_CALL_SECONDS": str(_CALL_SECONDS - 10)}
+    return _over_mcp([sys.executable, "-m", "truehand", "mcp", "--tools", "core", *flags], environ)
 
 
 @asynccontextmanager
