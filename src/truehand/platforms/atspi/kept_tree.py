@@ -207,9 +207,9 @@ class KeptTree:
     async def _check_doubted(self) -> None:
         """Asking whether the tree has caught up since takes a fraction of the time that reading it again does."""
         doubted = [item for item in dict.fromkeys(self._doubted) if item.remote in self._valid]
-        places = [(item.extents, item.remote.extents()) for item in doubted]
-        counts = [(item.child_count, item.remote.get("Accessible.ChildCount", 0)) for item in doubted]
-        if [was for was, _ in (*places, *counts)] != [await now for _, now in (*places, *counts)]:
+        asked = [(item.remote.extents(), item.remote.get("Accessible.ChildCount", 0)) for item in doubted]
+        now = [(await extents, await count) for extents, count in asked]
+        if now != [(item.extents, item.child_count) for item in doubted]:
             self._discard(doubted)
 
     def _merged(self, new: Item) -> Item:
