@@ -99,7 +99,8 @@ def _with_files(evidence: Evidence, task: Task, slip: Changes, home: Path) -> Ev
             read = documents.read(home / name) if document else None
             files[path] = FileState("file", read, written=True) if document else FileState("missing")
     for path, state in files.items():
-        if state.kind == "folder" and state.document and (first := before[path].document):
+        is_listed = state.kind == "folder" and Path(path).is_relative_to(HOME)
+        if is_listed and state.document and (first := before[path].document):
             parts = tuple(_listed(Path(path).relative_to(HOME), first, state.document, task, slip, home))
             files[path] = replace(state, document=replace(state.document, parts=parts), written=parts != first.parts)
     written_at = {path: evidence.written_at.get(path, evidence.seconds) for path in files if files[path].written}
