@@ -62,7 +62,9 @@ class Verifier:
             case = self._ruled_on(case) if case.is_for_a_model else case
         if self._has_a_model and case.is_proved:
             criteria = self._criteria or rulings.standard_criteria(case.evidence)
-            case = self._ruled_on(Case(replace(case.evidence, criteria=criteria)))
+            reviewed = self._ruled_on(Case(replace(case.evidence, criteria=criteria)))
+            # Masking a secret can undo a proof.
+            case = reviewed if reviewed.is_proved else case
         self.case, verdict = case, case.verdict()
         fault = f" No model judged it: {self._fault}" if self._fault and verdict.status == "unverified" else ""
         tokens = {"input": self._usage.input_tokens, "output": self._usage.output_tokens}
