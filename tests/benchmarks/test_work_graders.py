@@ -46,6 +46,7 @@ def test_a_third_are_long_and_the_third_kept_aside_is_like_the_rest():
 
 
 @pytest.mark.opt_in
+@pytest.mark.slow
 def test_right_results_still_pass_once_libreoffice_has_saved_them(tmp_path):
     for task in TASKS.values():
         task.make(tmp_path / task.name, task.goal)

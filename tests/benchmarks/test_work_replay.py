@@ -8,6 +8,8 @@ from benchmarks.work import tasks
 from benchmarks.work.play import ROOT, play
 from benchmarks.work.recording import Recording
 
+pytestmark = pytest.mark.slow
+
 
 def solution(name):
     return Recording.load(Path(ROOT, "benchmarks/work/solutions", f"{name}.json"))

@@ -15,6 +15,7 @@ from tests.support.servers import COMMAND, Server, on_desktop, truehand
 from tests.support.waiting import until
 
 
+@pytest.mark.slow
 def test_the_demo_task_ends_verified_with_exactly_that_text(tmp_path, home):
     path = tmp_path / "hello.txt"
     done = truehand("run", "--virtual", "--accept", f'open Mousepad, type "Héllo, 世界" and save it as "{path}"')
@@ -122,6 +123,7 @@ def test_a_stranger_on_the_port_is_neither_stopped_nor_shown_the_token(home):
     assert seen == [("GET", None)]
 
 
+@pytest.mark.slow
 def test_the_doctor_tries_everything():
     done = truehand("doctor", "--virtual", "--json", "--self-test")
     findings = {finding["name"]: finding["status"] for finding in json.loads(done.stdout)}

@@ -56,6 +56,7 @@ def saved(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_a_sheet_gives_each_cell_as_libreoffice_shows_it(saved):
     xlsx, ods = read(saved / "book.xlsx"), read(saved / "book.ods")
     for book in (xlsx, ods):
@@ -68,6 +69,7 @@ def test_a_sheet_gives_each_cell_as_libreoffice_shows_it(saved):
     assert [xlsx.cell(place).text for place in places] == [ods.cell(place).text for place in places]
 
 
+@pytest.mark.slow
 def test_text_documents_and_slides_read_alike_in_each_format(saved):
     for name in ("letter.docx", "letter.odt"):
         letter = read(saved / name)
@@ -149,6 +151,7 @@ def test_what_cannot_be_read_says_why(tmp_path):
             read(tmp_path / name)
 
 
+@pytest.mark.slow
 def test_a_damaged_document_raises_nothing_else(saved, tmp_path):
     chance, refused = random.Random(1), 0
     for source in sorted(saved.glob("*.*")) * 4:

@@ -8,6 +8,8 @@ import pytest
 from tests.support.servers import truehand
 from truehand.runs import ledger, store
 
+pytestmark = pytest.mark.slow
+
 
 def statuses(tasks):
     return [(task["status"], task["skipped"]) for task in tasks]

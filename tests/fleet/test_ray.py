@@ -21,6 +21,8 @@ import pytest
 from tests.support.waiting import until
 from truehand.runs import store
 
+pytestmark = pytest.mark.slow
+
 pytest.importorskip("ray")
 
 ADDRESS = "127.0.0.1:6379"

@@ -15,7 +15,7 @@ from tests.support.servers import truehand
 from tests.support.waiting import until
 from truehand import Desktop, TruehandError
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="sandboxes need Linux")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="sandboxes need Linux")]
 
 FETCH = "import sys, http.client as h; h.HTTPConnection('127.0.0.1', int(sys.argv[1])).connect()"
 

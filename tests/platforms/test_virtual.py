@@ -12,7 +12,7 @@ from tests.support.waiting import until
 from truehand import platforms
 from truehand.errors import TruehandError
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="virtual desktops need Linux")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="virtual desktops need Linux")]
 
 # Starts a desktop on a thread that ends at once, then an app, a daemon that ignores SIGTERM, and a child with no
 # environment. It closes the desktop when a line comes.

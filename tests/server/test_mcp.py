@@ -34,6 +34,7 @@ async def text_of(client, tool, **args):
     return result.content[0].text
 
 
+@pytest.mark.slow
 async def test_the_official_client_multiplies_in_a_calculator_and_opens_a_folder(tmp_path):
     (tmp_path / "Invoices").mkdir()
     (tmp_path / "Invoices" / "march.txt").touch()

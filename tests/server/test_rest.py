@@ -110,6 +110,7 @@ def test_a_delegated_task_reports_its_verdict(server, gtk_form):
     assert "verified" in server.execute("wait_for", kind="run_finished", value=answer["id"])["text"]
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(tmp_path):
     # No app can start here: this desktop's PATH holds only what the desktop itself needs.
     programs = tmp_path / "bin"

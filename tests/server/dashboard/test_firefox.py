@@ -7,6 +7,8 @@ from tests.support.servers import Server
 from tests.support.stored_runs import store_judged_run, store_skill
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def running_server(private_environment):

@@ -11,6 +11,8 @@ from tests.support.pages import Pages
 from tests.support.servers import Server
 from tests.support.waiting import until
 
+pytestmark = pytest.mark.slow
+
 USER, PASSWORD = "ada.lovelace", "Tr0ub4dor&3-ü"
 SITE = """
 <style>input, button { position: fixed; left: 40vw; width: 20vw; height: 10vh }</style>
