@@ -26,6 +26,8 @@ class Act(_Decision):
     """Steps already known to follow, which a dry run lists."""
     question: str = ""
     """If set, a person must agree to this before the step runs."""
+    more_follows: bool = False
+    """The next step fills another field, so this one need not wait for a quiet screen."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -179,7 +179,7 @@ class Run:
         if act.question or (self._options.step and known and known.effect != "reads"):
             self._ask(act)
         self.acting, before = act.tool, self._recorder.frame()
-        result = tools.call(session, act.tool, act.args)
+        result = tools.call(replace(session, more_follows=act.more_follows), act.tool, act.args)
         # The picture is from before the first input, when a menu that a later one went to was not yet open.
         point = next((session.viewport().to_image(each.point) for each in session.sent if each.point), None)
         session.sent.clear()

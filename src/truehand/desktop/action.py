@@ -4,7 +4,7 @@ Every route to the mouse, the keyboard, accessibility actions and the DOM comes 
 """
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -155,15 +155,18 @@ class Action:
         self._inputs.append(sending)
 
     def _has_answered(self, step: Step, since: float) -> bool:
-        """Whether plain keys have visibly moved the focus or edited its control. More keys need then wait no longer."""
+        """Whether plain keys, or a click into a field, have moved the focus or edited it. Keys may then follow."""
         was, chord = step.scene.focused, step.intent.chord
+        if _enters_a_field(step) and step.read_back and step.window:
+            # Its focus ring takes a fifth of a second to fade in.
+            is_idle = self.session.platform.windows.wait_idle(step.window, _HOVER_SECONDS)
+            return is_idle and step.read_back().holds and _is_same_front(self.session.sight.windows(), step)
         is_plain = step.needs_focus and not _is_enter(step) and not (chord and set(chord.modifiers) - {"shift"})
         if not (is_plain and was and was.handle and self._watch.await_first_paint(since)):
             return False
         scene = self.session.sight.look_again(step.scene)
         now = scene.focused
-        is_same_window = [w.id for w in stack.front(scene.windows)] == [w.id for w in stack.front(step.scene.windows)]
-        return is_same_window and now is not None and (now.id, now.value) != (was.id, was.value)
+        return _is_same_front(scene.windows, step) and now is not None and (now.id, now.value) != (was.id, was.value)
 
     def _authorized(self, resolve: Callable[[], Step]) -> Step:
         step = resolve()
@@ -192,9 +195,7 @@ class Action:
         windows = sight.windows()
         if step.point:
             return _place(stack.window_at(windows, step.point)) == _place(window)
-        if step.needs_focus:
-            return [w.id for w in stack.front(windows)] == [w.id for w in stack.front(step.scene.windows)]
-        return True
+        return not step.needs_focus or _is_same_front(windows, step)
 
     def _approach(self, step: Step) -> None:
         """Bring the pointer, and take the picture that the result is compared with."""
@@ -215,7 +216,7 @@ class Action:
             has_moved = connection.platform.input.pointer() != step.point
             connection.pointer.move(step.point)
             connection.traces.hovered = glow
-            if has_moved and not glow and step.intent.verb != "move":
+            if has_moved and not glow and step.intent.verb != "move" and not _enters_a_field(step):
                 self._watch.settle(motion=_HOVER_SECONDS)
                 if not self._still_holds_after_hover(step):
                     raise TruehandError("covered", "Another window came over the target. Nothing was pressed.")
@@ -322,6 +323,17 @@ def _is_command(step: Step) -> bool:
 
 def _reaction(step: Step) -> float:
     return COMMAND_REACTION if _is_command(step) or step.read_back else REACTION
+
+
+def _enters_a_field(step: Step) -> bool:
+    """A plain click, which accessibility can confirm, into a text field that lacks the focus."""
+    node = step.node
+    is_field = node is not None and node.handle is not None and node.role == "textbox" and "focused" not in node.states
+    return is_field and step.intent.verb == "click" and step.read_back is not None
+
+
+def _is_same_front(windows: Sequence[Window], step: Step) -> bool:
+    return [w.id for w in stack.front(windows)] == [w.id for w in stack.front(step.scene.windows)]
 
 
 def _glow(step: Step) -> Box | None:

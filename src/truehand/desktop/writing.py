@@ -8,7 +8,7 @@ from truehand.desktop.setting import cells, controls, dates
 from truehand.desktop.typing_loop import Typing, typeable
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError
-from truehand.nodes import Node
+from truehand.nodes import TOGGLE_ROLES, Node
 from truehand.safety.named_secrets import names_in
 from truehand.safety.secrets import is_secret_name
 from truehand.sight import stack
@@ -33,7 +33,8 @@ def type_with(driver: Driver, text: str, *, into: str | None = None, overwrite: 
         session.secrets.add(text)
     with session.holding_input():
         found = [] if into is None else controls.find_controls(driver, into, _is_whole_field)
-        if found and controls.takes_no_keys(driver, found) and not {"\t", "\n"} & set(text):
+        sets_a_tick = overwrite and bool(found) and found[0].role in TOGGLE_ROLES
+        if found and (sets_a_tick or controls.takes_no_keys(driver, found)) and not {"\t", "\n"} & set(text):
             return controls.set_controls(driver, found, text)
         field = found[0] if found else None
         if into and field and overwrite:

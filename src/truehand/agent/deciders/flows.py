@@ -4,6 +4,8 @@ A flow is a generator, so it looks at the screen only after the step before has 
 """
 
 import contextlib
+import dataclasses
+import itertools
 import re
 from collections.abc import Collection, Iterator, Sequence
 
@@ -38,8 +40,10 @@ class Flows:
 
     def acts_for(self, instructions: Sequence[kinds.Instruction]) -> Iterator[Act]:
         self._is_about_a_document = any(isinstance(each, _DOCUMENT_INSTRUCTIONS) for each in instructions)
-        for instruction in instructions:
-            yield from self._acts_for(instruction)
+        for instruction, then in itertools.zip_longest(instructions, instructions[1:]):
+            fills_fields = all(isinstance(each, kinds.Type) and each.field for each in (instruction, then))
+            for act in self._acts_for(instruction):
+                yield dataclasses.replace(act, more_follows=fills_fields and act.tool == "smart_type")
 
     def cancel(self) -> None:
         """Close the dialogs of a flow that did not get to its end."""

@@ -107,9 +107,10 @@ def set_controls(driver: Driver, found: Sequence[Node], value: str) -> Outcome:
         return _switch(driver, _one_of(choices, node, value), True)
     node = group[0] if group else node
     if node.role in TOGGLE_ROLES | _SELECTED_ROLES or (node.role == "button" and plain(value) in _SWITCHES):
-        if plain(value) not in _SWITCHES:
+        # In a sheet, a tick is often an x or an empty cell.
+        if (wanted := (_SWITCHES | {"x": True, "": False}).get(plain(value))) is None:
             raise TruehandError("bad_arguments", f"{describe.name(node)} takes true or false, not {quoted(value)}.")
-        return _switch(driver, node, _SWITCHES[plain(value)])
+        return _switch(driver, node, wanted)
     if _holds(driver, node, value):
         return _already(driver, node, f"holds {quoted(value)}")
     return _act(driver, _did(driver, node, value), lambda action: _send(driver, action, node, value))

@@ -6,6 +6,7 @@ from typing import Literal
 from rapidfuzz import fuzz
 
 from truehand.desktop import describe, windows, writing
+from truehand.desktop.conditions.check import TRUTHS
 from truehand.desktop.conditions.controls import is_typed_into, one_named
 from truehand.desktop.conditions.screen_kinds import newly_showing
 from truehand.desktop.conditions.snapshot import Snapshot
@@ -16,7 +17,7 @@ from truehand.platforms.base import Window
 from truehand.safety.secrets import is_secret_name
 from truehand.verifier import titles
 from truehand.verifier.assertions.base import Assessment
-from truehand.verifier.assertions.controls import Clicked
+from truehand.verifier.assertions.controls import Clicked, Ticked
 from truehand.verifier.assertions.edits import Edit, compare
 from truehand.verifier.assertions.windows import windows_of
 from truehand.verifier.evidence import Evidence
@@ -131,6 +132,8 @@ class Written:
 
     def _without_a_field(self, evidence: Evidence) -> Assessment:
         """A terminal, a canvas or a sheet shows its text outside any field."""
+        if self.draft.field and (on := TRUTHS.get(self._typed.casefold())) is not None:
+            return Ticked(self.draft.field, on).assess(evidence)
         if self.draft.field:
             return Assessment("unknown", f"no one field is named {quoted(self.draft.field)}")
         shown = newly_showing(self._typed, evidence, self.draft.windows(evidence.after, evidence))

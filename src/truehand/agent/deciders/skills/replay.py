@@ -41,15 +41,21 @@ class Replay:
     def _work(self, progress: Progress) -> Iterator[Decision]:
         for number, step in enumerate(self._steps, 1):
             later = tuple(map(_planned, self._steps[number:])) if progress.dry_run else ()
+            fills_fields = [_fills_a_field(each) for each in self._steps[number - 1 : number + 1]] == [True, True]
             try:
                 # Before the first step nothing is on its way, so there is nothing to wait for.
                 for act in _acts(step, progress.session, _PATIENCE if progress.taken else 0):
-                    yield replace(_planned(step) if progress.dry_run and act.tool == step.tool else act, later=later)
+                    shown = _planned(step) if progress.dry_run and act.tool == step.tool else act
+                    yield replace(shown, later=later, more_follows=fills_fields and act.tool == step.tool)
                     _check_outcome(step, act, progress)
             except _Mismatch as mismatch:
                 yield Pass(f"The learned skill {self._id} stopped at its step {number}: {mismatch}")
         yield Done()
         yield Pass(f"The learned skill {self._id} ran to its end, but that did not do the task.")
+
+
+def _fills_a_field(step: SkillStep) -> bool:
+    return step.tool in ("set_value", "smart_type") and step.target is not None and step.target.role == "textbox"
 
 
 def _planned(step: SkillStep) -> Act:
