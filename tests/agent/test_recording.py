@@ -158,6 +158,22 @@ def test_the_command_shows_that_it_records_names_the_password_and_keeps_nothing_
     assert (replay.returncode, orders.events("signed_in")) == (0, [True, True]), replay.stdout
 
 
+def test_typing_a_menu_and_a_file_chooser_replay_in_a_real_editor(bench, tmp_path, home):
+    def act(person):
+        person.do("type", "helo").do("key", "BackSpace").do("type", "lo").click("File").click("Save As...")
+        bench.desktop.wait_for("window_title", "Save As")
+        person.click("Name", "textbox").do("key", "ctrl+a").do("type", tmp_path / "a.txt").do("key", "Return")
+        bench.desktop.wait_for("window_title", "a.txt")
+
+    bench.launch("mousepad", "--disable-server")
+    demonstrate(bench, f'Write "hello" and keep it as "{tmp_path / "a.txt"}"', act)
+    bench.clear()
+    bench.launch("mousepad", "--disable-server")
+    report = run(f'Write "bye" and keep it as "{tmp_path / "b.txt"}"', desktop=bench.desktop)
+    assert report.status == "verified", report.message
+    assert (tmp_path / "b.txt").read_text() == "bye"
+
+
 def test_where_input_cannot_be_heard_it_says_what_to_do_instead(bench, home):
     deaf = dataclasses.replace(bench.platform, name="wayland", watch_input=None, close=lambda: None)
     machine = Machine(bench.session.settings, lambda: deaf)

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.model_server import ModelServer, call
 from tests.support.orders import FIELDS, PASSWORD, SETUP, TASK, Orders
+from tests.support.orders.site import OrderSite
 from tests.support.servers import COMMAND
 from tests.support.waiting import until
 from truehand.runs import store
@@ -122,9 +123,22 @@ def test_a_model_does_the_first_row_and_its_skill_the_rest_in_a_form_that_keeps_
         for number, name, amount in ((1, "Ada", "70"), (2, "Bo", "no"), (3, "", "9"))
     ]
     job.write(rows)
+    task = "Book order {Number} for {Name}, over {Amount} euros"
+    assert job.run(task=task, where=()) == 1 and job.column("status") == ["pending"] * 3
     typed = [call("smart_type", target=name, text=text) for name, text in zip(FIELDS, rows[0], strict=True) if text]
     with ModelServer([*typed, call("smart_click", target="Add")], call("done", summary="Added.")) as server:
         model = ("--base-url", server.url, "--model", "scripted", "--expect", "text_visible=Added order {Number}")
-        job.run(task="Book order {Number} for {Name}, over {Amount} euros", where=model)
+        job.run(task=task, where=model)
     assert job.column("status") == ["verified", "failed", "verified"], job.said
     assert job.orders.entered == [rows[0], rows[2]] and len(server.requests) == 2
+
+
+def test_a_site_that_answers_each_row_with_the_same_page_or_in_its_own_language(job):
+    given = ("1", "10", "x"), ("2", "20", ""), ("3", "lots", "yes"), ("", "40", "no"), ("5", "50", "no")
+    job.write([(number, "", "", amount, gift) for number, amount, gift in given])
+    task = "type {Number} into Number, type {Amount} into Amount, set Gift to {Note}, click Add"
+    with OrderSite() as site:
+        job.run("--expect", "text_visible=angelegt", task=task, where=("--virtual", "--setup", f"go to {site.url}"))
+    assert job.column("status") == ["verified", "verified", "failed", "failed", "verified"], job.said
+    assert [list(order.values()) for order in site.orders] == [["1", "10", "on"], ["2", "20"], ["5", "50"]]
+    assert "Beträge bestehen aus Ziffern" in job.column("message")[2] and "fill out" in job.column("message")[3]

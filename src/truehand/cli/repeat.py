@@ -1,5 +1,6 @@
 """`repeat`: one task for each row of a file."""
 
+import sys
 import time
 from collections import Counter
 from contextlib import closing
@@ -52,12 +53,14 @@ def repeat(
         _summarise(results, 0.0, as_json, lists_all=True)
         return
     settings, began = consenting(settings), time.monotonic()
-    if others := results.other_wordings():
+    if results.was_run_in_other_words():
         say(
-            f"Rows of {rows} were also run by {others} other wording(s). That progress does not count here.",
+            f"Rows of {rows} were run before, by a task in other words. This one does every row.",
             style="yellow",
             err=True,
         )
+        if sys.stdin.isatty():
+            typer.confirm("Go on?", abort=True, err=True)
     with ledger.opened(results.ledger_path) as progress:
         results.load(progress.get)
         due = [row for row in results.tasks if results.of(row).status in (summary.PENDING, *(again or ()))]
@@ -136,6 +139,8 @@ def _summarise(results: "RowResults", seconds: float, as_json: bool, *, lists_al
     for status in ("interrupted", "stopped"):
         if counts[status]:
             say(f"A row that was {status} may be in the app. Look; to run those again, add: --repeat {status}")
+    if counts["failed"]:
+        say("A failed row runs again once you change it in the file. To try it as it is, add: --repeat failed")
     if counts["unverified"]:
         say(
             "Nothing proved the unverified rows. Say what the app shows for a row: --expect 'text_visible=Saved {Name}'"

@@ -65,7 +65,7 @@ class AnswerWatch:
     def now(self) -> Answer | None:
         return self._answer(self._session.sight.look(stack.front)) if self.has_submitted else None
 
-    def instead_of(self, checks: Sequence[Check], seconds: float, *, awaits_an_answer: bool) -> str | None:
+    def instead_of(self, checks: Sequence[Check], seconds: float) -> str | None:
         """The app's words, if they come and the checks do not. Empty if the checks hold; None if neither happens."""
         session, began = self._session, time.monotonic()
         seen: dict[str, float] = {}
@@ -74,8 +74,6 @@ class AnswerWatch:
         def is_over() -> bool:
             nonlocal result
             answer = self.now()
-            if answer is None and not awaits_an_answer:
-                return True
             if not (answer and answer.is_refusal) and all(conditions.evaluate(session, c).holds for c in checks):
                 self._history.slowest = max(self._history.slowest or 0, time.monotonic() - began)
                 self._history.passing |= seen.keys()
@@ -102,6 +100,8 @@ class AnswerWatch:
         known = before.read | {window.id for window in scene.windows if before.window(window.id) is None}
         shown = [message for message, _ in messages.messages_in(scene) if message.window in known]
         new = [message for message in shown if (message.window, message.text) not in old]
+        # Pixels may read a part of a bubble's words a second time.
+        new = [one for one in new if not any(one.text != other.text and one.text in other.text for other in new)]
         if errors := [message.text for message in new if message.kind == "error dialog"]:
             return Answer(errors[0], True)
         if self._is_at_work() or any(messages.is_busy(message.text) for message in new):

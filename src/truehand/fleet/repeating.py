@@ -56,10 +56,14 @@ class RowJob:
                 self._ledger.put(row.task.key, before)
                 self._set_up()
                 report, rules = self._attempt(row)
-            is_untouched = report.status == "stopped" and not _has_acted(report)
+            # The fault is then in the task's words, and no row is to be used up by it.
+            is_unknown = row is rows[0] and not rules.was_understood
+            is_untouched = is_unknown or (report.status == "stopped" and not _has_acted(report))
             self._ledger.put(row.task.key, before if is_untouched else Entry(report.status, report.id))
             if not is_untouched:
                 on_end(row, report)
+            if is_unknown:
+                raise _ending(report, report.message)
             self._go_on_after(report, rules)
 
     def _attempt(self, row: RowTask) -> tuple[Report, RowRules]:

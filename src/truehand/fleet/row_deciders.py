@@ -21,6 +21,8 @@ from truehand.safety.intent import Intent
 from truehand.sight import stack
 
 _TYPING = ("smart_type", "type_text")
+_OWN = ("script", "skill")
+"""The deciders that need no model."""
 
 
 class RowRules:
@@ -35,6 +37,8 @@ class RowRules:
         """The last window that was given input."""
         self.refusal = ""
         """The app's words, if it turned the row down."""
+        self.was_understood = False
+        """Whether any decider knew what to do with the task's words."""
 
     def deciders(self, progress: Progress) -> Iterator[Decider]:
         client = progress.session.client
@@ -51,15 +55,17 @@ class RowRules:
             return self._end(progress, failed[-1].reason)
         if words := watch.refusal():
             return self._refused(progress, words)
-        match decision := decider.decide(progress):
+        decision = decider.decide(progress)
+        self.was_understood |= isinstance(decider, Replay) or not isinstance(decision, Pass) or decider.name not in _OWN
+        match decision:
             case Act(tool="wait_for", args=args) if watch.has_submitted and (check := _check_of(args)):
-                said = watch.instead_of([check], _seconds_of(args), awaits_an_answer=True)
+                said = watch.instead_of([check], _seconds_of(args))
                 # The waiting is over either way, and the step only records how it ended.
                 return self._refused(progress, said) if said else replace(decision, args=args | {"timeout_ms": 100})
             case Act(tool=tool) if tool in _TYPING:
                 return self._into_a_clean_field(decision, progress)
             case Done() if checks := (*self._row.task.expect, *(decider.proof if isinstance(decider, Replay) else ())):
-                said = watch.instead_of(checks, self._history.patience * 2, awaits_an_answer=False)
+                said = watch.instead_of(checks, self._history.patience * 2) if watch.has_submitted else None
                 return self._refused(progress, said) if said else decision
             case Pass(reason) if watch.has_submitted or (decider.name == "script" and progress.taken):
                 # A model might send the row a second time, or change it until the app takes it.

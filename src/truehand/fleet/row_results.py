@@ -11,7 +11,7 @@ from truehand import storage
 from truehand.fleet import results_file, rows, summary
 from truehand.fleet.row_tasks import RowTask, Template
 from truehand.instructions.passwords import passwords_in
-from truehand.runs import jobs
+from truehand.runs import jobs, ledger
 from truehand.runs.ledger import Entry
 from truehand.runs.report import Report
 from truehand.safety.secrets import Secrets
@@ -41,10 +41,11 @@ class RowResults:
     def of(self, row: RowTask) -> summary.Standing:
         return self._standings[row.task.key]
 
-    def other_wordings(self) -> int:
-        """How many other tasks have been run on this file, if this one has not."""
-        ledgers = list(self.ledger_path.parent.glob(f"{self._of_file}*.progress.json"))
-        return 0 if self.ledger_path in ledgers else len(ledgers)
+    def was_run_in_other_words(self) -> bool:
+        """Whether rows of this file have been tried by another task, and none by this one."""
+        paths = self.ledger_path.parent.glob(f"{self._of_file}*.progress.json")
+        tried = [path for path in paths if ledger.read(path).keys() - {jobs.SETUP}]
+        return bool(tried) and self.ledger_path not in tried
 
     def load(self, entry_of: Callable[[str], Entry | None]) -> None:
         for row in self.tasks:

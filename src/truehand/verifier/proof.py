@@ -25,6 +25,10 @@ def derive(evidence: Evidence, verdict: Verdict | None = None, answers: Sequence
     cited = "\n".join((*quotes, *answers))
     candidates = dict.fromkeys((*evidence.expect, *_in_files(evidence), *_on_the_screen(evidence, cited)))
     proof = tuple(check for check in candidates if Checked(check).assess(evidence).standing == "proven")[:_MOST_CHECKS]
+    # `Added order 7` says all that `7` does, which may also stand in a field or in an earlier message.
+    shown = [check.value for check in proof if check.kind == "text_visible" and not check.target]
+    implied = {Check("text_visible", a) for a in shown if any(a != b and phrases.count(b, a) for b in shown)}
+    proof = tuple(check for check in proof if check not in implied or check in evidence.expect)
     alone = replace(evidence, expect=(), proof=proof, criteria=None, rulings=())
     # Where a document was written, nothing on the screen can stand for it.
     is_whole = not any(file.written for file in evidence.after.files.values()) or any("file" in c.kind for c in proof)

@@ -15,6 +15,7 @@ from truehand.sight.scene import CONTAINER_ROLES, Scene
 
 _DOUBLE_CLICK_SECONDS = 0.4
 _DRAG_PIXELS = 8
+_ARROWS = ("up", "down", "pageup", "pagedown")
 _PRESSED_ROLES = frozenset({"button", "link", "radio", "tab"})
 
 
@@ -218,9 +219,14 @@ class _Interpreter:
         if role != "slider" and not _is_a_form_field(spot):
             return False
         is_listing = any(window.kind == "popup" for window in self._timeline.before(stroke.time).windows)
-        if key in ("enter", "escape") and not stroke.modifiers:
-            return is_listing or (key == "enter" and "multiline" in spot.node.states)
-        return line_editor.edits(stroke) or key in ("up", "down", "pageup", "pagedown")
+        if key == "escape" and not stroke.modifiers:
+            return is_listing
+        if key == "enter" and not stroke.modifiers:
+            # A file chooser lists completions as one types, and Enter still answers it.
+            last = self._inputs[self._index - 1].event
+            is_chosen = "editable" not in spot.node.states or (isinstance(last, Keystroke) and last.key in _ARROWS)
+            return (is_listing and is_chosen) or "multiline" in spot.node.states
+        return line_editor.edits(stroke) or key in _ARROWS
 
     def _focused(self, stroke: Keystroke, window: Window, *, needs_it: bool) -> Spot | None:
         """What the app says, if a look fell between two moves of the focus. Else the tabs are counted."""

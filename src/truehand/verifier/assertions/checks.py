@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from truehand.desktop.conditions import Check
 from truehand.desktop.conditions.snapshot import Span
 from truehand.names import plain
+from truehand.verifier import messages
 from truehand.verifier.assertions import place
 from truehand.verifier.assertions.base import Assessment
 from truehand.verifier.evidence import Evidence
@@ -52,12 +53,30 @@ def _without_what_came_back(evidence: Evidence) -> Span:
     """A `Saved` from before the run is new again if it went, and came back when a form was sent."""
     sent = evidence.since_the_last_commit
     again = {message.text for one in sent if sent[0].form for message in one.messages}
+    again |= _said_by_the_next_page(evidence)
     scene = evidence.before.scene
     before = replace(
         evidence.before,
         scene=replace(scene, nodes=tuple(n for n in scene.nodes if n.name not in again or n.handle is None)),
     )
     return Span(before=before, after=evidence.after, departed=evidence.departed, changed=evidence.changed)
+
+
+def _said_by_the_next_page(evidence: Evidence) -> set[str]:
+    """A site may answer each form with the same page. What that says counts anew, if nothing else is news.
+
+    Its fixed texts come anew too, so the form must have been emptied, or the words must tell of success.
+    """
+    sent = evidence.since_the_last_commit
+    writes = (one for one in evidence.requests if sent and one.is_write and one.started >= sent[0].seconds)
+    if not any(one.status and not one.has_failed for one in writes) or any(one.messages for one in sent):
+        return set()
+    old = {node.handle for node in evidence.before.nodes}
+    filled = {node.name for node in sent[0].form if node.role == "textbox" and node.value}
+    fields = [node for node in evidence.after.nodes if node.role == "textbox" and node.handle not in old]
+    is_emptied = {node.value or "" for node in fields if node.name in filled} == {""}
+    said = (message.text for message, node in messages.messages_in(evidence.after.scene) if node.handle not in old)
+    return {text for text in said if is_emptied or messages.tells_of_success(text)}
 
 
 def awaits_a_button(evidence: Evidence) -> bool:
