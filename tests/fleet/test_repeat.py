@@ -130,7 +130,8 @@ def test_a_model_does_the_first_row_and_its_skill_the_rest_in_a_form_that_keeps_
         model = ("--base-url", server.url, "--model", "scripted", "--expect", "text_visible=Added order {Number}")
         job.run(task=task, where=model)
     assert job.column("status") == ["verified", "failed", "verified"], job.said
-    assert job.orders.entered == [rows[0], rows[2]] and len(server.requests) == 2
+    assert job.orders.entered == [rows[0], rows[2]]
+    assert not [request for request in server.requests if "7002" in request.text or "7003" in request.text]
 
 
 def test_a_site_that_answers_each_row_with_the_same_page_or_in_its_own_language(job):

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 
 from truehand.desktop.events import Acted, Sending
 from truehand.desktop.gate import Gate
@@ -24,7 +25,8 @@ from truehand.safety.secrets import is_secret_field
 from truehand.sight import changes, quirks, stack
 from truehand.sight.scene import Scene
 
-_ATTEMPTS = 4
+_ATTEMPTS = 5
+_RETRY_SECONDS = 0.1
 _HOVER_SECONDS = 0.4
 _LOOK_INTERVAL = 0.05
 # These roles report clicks through accessibility, so do not wait for their hover animation.
@@ -170,7 +172,7 @@ class Action:
 
     def _authorized(self, resolve: Callable[[], Step]) -> Step:
         step = resolve()
-        for _ in range(_ATTEMPTS):
+        for attempt in range(_ATTEMPTS):
             if self.gate.authorize(step.intent):
                 self.refocus(step.scene.active if step.needs_focus else step.window)
                 approved, step = step, resolve()
@@ -179,6 +181,8 @@ class Action:
             elif self._still_holds(step):
                 return step
             else:
+                # A browser's tree follows a list that has just opened late.
+                self.session.poll(partial(self._still_holds, step), attempt * _RETRY_SECONDS)
                 step = resolve()
         raise TruehandError("stale", "The target keeps moving. Nothing was sent; wait for the screen to settle.")
 

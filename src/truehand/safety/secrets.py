@@ -212,6 +212,7 @@ def _redacted(value: Any, pattern: re.Pattern[str], masks: Mapping[str, str]) ->
         items = map(inner, value)
         return type(value)(*items) if hasattr(value, "_fields") else type(value)(items)
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        fields = (field.name for field in dataclasses.fields(value) if field.init)
+        # An element's handle is never shown, and leads to its connection and back to itself.
+        fields = (field.name for field in dataclasses.fields(value) if field.init and field.name != "handle")
         return dataclasses.replace(value, **{name: inner(getattr(value, name)) for name in fields})
     return value
