@@ -40,14 +40,14 @@ def test_writer_takes_text_in_one_paragraph_or_cell_and_leaves_the_rest(bench, t
         for cell, text in zip(row.cells, texts, strict=True):
             cell.text = text
     for text in ("Second", "Last"):
-        document.add_paragraph(text)
+        document.add_paragraph(text, style="List Number")
     document.save(path)
     big_apps.office(bench, path)
     await_text(bench, "Oslo")
     heading = bench.desktop.find("Report").id
 
     confirmed(bench, "smart_type", target="B2", text="London\t36")
-    set_all(bench, {"Oslo": "Lima", "C3": "41", "A1": "Who", "Report": "Summary"})
+    set_all(bench, {"Oslo": "Lima", "C3": "41", "A1": "Who", "Report": "Summary", "Last": "End"})
     assert bench.attempt("set_value", target="Bergen", value="Rome").code == "not_found"
     confirmed(bench, "smart_type", target="Second", text=" line\nThird line")
     assert bench.desktop.find("Summary").id == heading
@@ -62,7 +62,7 @@ def test_writer_takes_text_in_one_paragraph_or_cell_and_leaves_the_rest(bench, t
     until(lambda: "copy.docx" in bench.windows()[0].title)
 
     saved = docx.Document(path)
-    assert [p.text for p in saved.paragraphs] == ["Summary", "It rains in Bergen.", "Second line", "Third line", "Last"]
+    assert [p.text for p in saved.paragraphs] == ["Summary", "It rains in Bergen.", "Second line", "Third line", "End"]
     assert [[cell.text for cell in row.cells] for row in saved.tables[0].rows] == [
         ["Who", "City", "Age"],
         ["Ada", "London", "36"],
@@ -115,10 +115,13 @@ def test_impress_takes_a_title_by_its_text_and_lists_it_once(bench, tmp_path):
     set_all(bench, {"One": "First things", "Click to add Text": "By Ada"})
     bench.desktop.click("Two")
     confirmed(bench, "smart_type", target="Two", text=" more")
+    bench.desktop.click("View > Outline")
+    bench.desktop.click("Two more")
+    bench.desktop.press("ctrl+end")
+    confirmed(bench, "smart_type", text="\nThree\n")
+    bench.desktop.press("backspace")
     save(bench, tmp_path / "deck.pptx")
 
     slides = pptx.Presentation(tmp_path / "deck.pptx").slides
-    assert [[shape.text for shape in slide.shapes] for slide in slides] == [
-        ["First things", "By Ada"],
-        ["Two more", ""],
-    ]
+    texts = [[shape.text for shape in slide.shapes if shape.text] for slide in slides]
+    assert texts == [["First things", "By Ada"], ["Two more"], ["Three"]]

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.forms import every_control
+from tests.support.waiting import until
 from truehand.desktop.web import page_driver
 
 VALUES = {"Name": "Zoë", "Newsletter": True, "Country": "Region 41", "Quantity": 15}
@@ -38,6 +39,8 @@ def test_each_kind_is_set_and_read_back_and_not_set_twice(controls):
     state = controls.state()
     assert {name: state[name] for name in values} == values, outcomes
     assert [outcome.text for outcome in outcomes if outcome.status != "confirmed"] == []
+    if controls.way == "dom":
+        until(lambda: controls.bench.desktop.find("Country").value == "Region 41")
     # What pixels read is never taken for the value, but a tick is.
     for name in ["Newsletter"] if controls.way == "tk" else values:
         again = controls.bench.call("set_value", target=name, value=values[name])

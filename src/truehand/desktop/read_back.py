@@ -17,6 +17,7 @@ Check = Callable[[], Proof]
 Current = Callable[[Node], Node | None]
 
 _LONGEST_SHOWN = 200
+LIST_MARK = r"(?:(?:[^\w\s]|[\w.]{1,8}[.)])\s)?"
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _UNIT = re.compile(r"(?<=\d)\s?(?:pt|px|mm|cm|in|s|ms|[%°″])$")
 
@@ -64,13 +65,20 @@ def of_text(
     """That the field holds `typed` and nothing else, or else holds it once more. Call this before typing."""
     wanted = _as_compared(typed)
     before = "" if replaces else _as_compared(text_in(field) or "")
+    # A document puts a bullet or a number before each paragraph of a list.
+    mark = LIST_MARK if field.is_paragraph else ""
+    lines = f"\n{mark}".join(map(re.escape, wanted.split("\n")))
 
     def check() -> Proof:
         now = text_in(field)
         if now is None:
             return Proof(False)
         shown = _as_compared(now)
-        holds = shown == wanted or (not replaces and shown.count(wanted) > before.count(wanted))
+        if mark:
+            is_added = not replaces and len(re.findall(lines, shown)) > len(re.findall(lines, before))
+            holds = is_added or re.fullmatch(mark + lines, shown) is not None
+        else:
+            holds = shown == wanted or (not replaces and shown.count(wanted) > before.count(wanted))
         # A number box adds its unit, and as many decimals as it keeps.
         is_measure = field.role in ("spinbutton", "slider") or _UNIT.search(field.value or "")
         holds = holds or bool(replaces and is_measure and is_same_number(_UNIT.sub("", now), typed))
@@ -98,11 +106,9 @@ def is_reformatted(shown: str, typed: str) -> bool:
         number = Decimal(found[0])
         if abs(number - Decimal(typed)) * 2 <= Decimal(1).scaleb(int(number.as_tuple().exponent)):
             return True
-    if re.sub(r"\W", "", shown.casefold()) == re.sub(r"\W", "", typed.casefold()):
-        # A lost sign or decimal point makes another number.
-        return not _NUMBER.fullmatch(typed) or typed.isdigit() or shown.replace(",", ".") == typed
-    # A list numbers its paragraphs.
-    return re.fullmatch(rf"\w{{1,3}}[.)]\s*{re.escape(typed)}", shown) is not None
+    # A lost sign or decimal point makes another number.
+    is_number = _NUMBER.fullmatch(typed) and not typed.isdigit() and shown.replace(",", ".") != typed
+    return not is_number and re.sub(r"\W", "", shown.casefold()) == re.sub(r"\W", "", typed.casefold())
 
 
 def _as_compared(text: str) -> str:

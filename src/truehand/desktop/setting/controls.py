@@ -1,6 +1,7 @@
 """Finds the control that a value is meant for, and sets it in the way that its kind takes."""
 
 import contextlib
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -158,7 +159,8 @@ def _type(driver: Driver, action: Action, field: Node, value: str) -> Check | No
 
 def _is_called(node: Node, target: str) -> bool:
     """Whether it is a paragraph of just those words."""
-    return node.is_paragraph and plain(node.value or node.name) == plain(target)
+    words = re.escape(plain(target))
+    return node.is_paragraph and re.fullmatch(read_back.LIST_MARK + words, plain(node.value or node.name)) is not None
 
 
 def _switch(driver: Driver, node: Node, wanted: bool) -> Outcome:

@@ -249,9 +249,13 @@ def _node(item: Item, role: str, origin: Origin) -> Node:
 
 
 def _is_paragraph(item: Item) -> bool:
-    if item.web or item.role not in (Role.PARAGRAPH, Role.HEADING):
-        return False
-    return any(above.role in (Role.DOCUMENT_TEXT, Role.DOCUMENT_PRESENTATION) for above in item.ancestors())
+    return item.role in (Role.PARAGRAPH, Role.HEADING) and _is_in_office_text(item)
+
+
+def _is_in_office_text(item: Item) -> bool:
+    return not item.web and any(
+        above.role in (Role.DOCUMENT_TEXT, Role.DOCUMENT_PRESENTATION) for above in item.ancestors()
+    )
 
 
 def _box(item: Item) -> Box:
@@ -270,8 +274,8 @@ def _value(item: Item, role: str) -> str | None:
         return next((shown for each in inner if (shown := each.text or _label_text(each))), item.text)
     if item.role == Role.EDITBAR:
         return "\n".join(paragraph.text or "" for paragraph in item.children)
-    if role == "cell" and any(above.role == Role.DOCUMENT_TEXT for above in item.ancestors()):
-        return ""  # Writer names a cell by its address, and lists its paragraphs apart.
+    if role == "cell" and _is_in_office_text(item):
+        return ""  # LibreOffice names a cell by its address, and lists its paragraphs apart.
     return item.text if role in _VALUED or item.cell else None
 
 
@@ -381,8 +385,8 @@ def _has_focus(item: Item) -> bool:
         return bool(item.parent and item.parent.states & Is.FOCUSED)
     if item.parent and item.parent.role == Role.TEXT and item.role in _PLAIN:  # And of a text area's viewport.
         return False
-    if item.role == Role.TABLE_CELL:
-        return True
+    if item.role == Role.TABLE_CELL:  # Impress says it of a table's first cell at all times.
+        return not _is_in_office_text(item)
     return not any(each.window == item.window and each.box.area and _has_focus(each) for each in item.descendants())
 
 

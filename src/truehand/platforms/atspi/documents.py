@@ -40,7 +40,8 @@ def _slides(showing: list[Item]) -> DocumentText | None:
     panes = [item for item in showing if item.role == Role.DOCUMENT_FRAME]
     names = [each.name + " (selected)" * bool(each.states & Is.SELECTED) for pane in panes for each in pane.children]
     lines = ["[slides in the pane now, in order]", *names] if names else []
-    lines += ["[the open slide now]", *(item.text for item in slide.descendants() if item.text)]
+    lines.append("[in view now: the open slide, or a part of the outline]")
+    lines += [item.text or "" for item in slide.descendants() if item.text or item.role == Role.PARAGRAPH]
     return DocumentText("\n".join(lines), only_in_view=True)
 
 

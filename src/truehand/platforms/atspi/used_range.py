@@ -55,8 +55,10 @@ async def _read_used(sheet: Item, offset: int, limit: int) -> TableRows:
     ):
         listed = ", ".join(address(*at) for at in blank[:_MOST_NAMED]) + " and more" * (len(blank) > _MOST_NAMED)
         note = f"{note} The formulas in {listed} give an error or nothing: a picture tells which.".strip()
-    while height is None and texts and not any(texts[-1]):
+    # The last rows may have been emptied since they were seen.
+    while height in (None, offset + len(texts)) and texts and not any(texts[-1]):
         texts.pop()
+        height = height and height - 1
     return _rows(range(width), [row[:width] for row in texts], height, note)
 
 
