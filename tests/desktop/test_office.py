@@ -108,11 +108,11 @@ def test_calc_holds_what_was_typed_or_the_headline_says_what_it_holds(bench, tmp
 
 
 def test_impress_takes_a_title_by_its_text_and_lists_it_once(bench, tmp_path):
-    big_apps.impress(bench, tmp_path, ["One", "Two"])
+    big_apps.impress(bench, tmp_path, ["One", "Two"], table=["Net", "Tax"])
     await_text(bench, "Click to add Text")
     assert [e.name for e in bench.desktop.elements() if e.source == "ocr" and len(e.name) > 1] == []
 
-    set_all(bench, {"One": "First things", "Click to add Text": "By Ada"})
+    set_all(bench, {"One": "First things", "Click to add Text": "By Ada", "Tax": "Gross"})
     bench.desktop.click("Two")
     confirmed(bench, "smart_type", target="Two", text=" more")
     bench.desktop.click("View > Outline")
@@ -123,5 +123,6 @@ def test_impress_takes_a_title_by_its_text_and_lists_it_once(bench, tmp_path):
     save(bench, tmp_path / "deck.pptx")
 
     slides = pptx.Presentation(tmp_path / "deck.pptx").slides
-    texts = [[shape.text for shape in slide.shapes if shape.text] for slide in slides]
+    texts = [[shape.text for shape in slide.shapes if getattr(shape, "text", "")] for slide in slides]
+    assert [cell.text for cell in slides[0].shapes[-1].table.iter_cells()] == ["Net", "Gross"]
     assert texts == [["First things", "By Ada"], ["Two more"], ["Three"]]

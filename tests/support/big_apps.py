@@ -45,10 +45,16 @@ def writer(bench, folder):
     return office(bench, folder / "letter.fodt", "text", body)
 
 
-def impress(bench, folder, titles):
+def impress(bench, folder, titles, table=()):
     deck = Presentation()
     for title in titles:
         deck.slides.add_slide(deck.slide_layouts[0]).shapes.title.text = title
+    if table:
+        cells = (
+            deck.slides[0].shapes.add_table(1, len(table), 500_000, 5_800_000, 4_000_000, 400_000).table.iter_cells()
+        )
+        for cell, text in zip(cells, table, strict=True):
+            cell.text = text
     deck.save(folder / "deck.pptx")
     return office(bench, folder / "deck.pptx")
 

@@ -13,7 +13,7 @@ from truehand.desktop.outcome import Proof
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError
-from truehand.geometry import Point
+from truehand.geometry import Box, Point
 from truehand.keys import Modifier
 from truehand.names import quoted
 from truehand.nodes import CONTROL_ROLES, MENU_ROLES, Node
@@ -25,6 +25,7 @@ from truehand.sight.reader import Chooser
 from truehand.sight.scene import CONTAINER_ROLES, Scene
 
 _DOUBLE_CLICK_TIME = 0.5
+_ROWS_A_NOTCH, _MOST_NOTCHES, _MOST_TURNS = 3, 500, 8
 _CLICK_NAMES = {1: "clicked", 2: "double-clicked", 3: "triple-clicked"}
 
 
@@ -100,17 +101,45 @@ def scroll_to(session: Session, away: targets.OutOfView) -> None:
     """An action of its own, so that the scrolling never passes for the effect of what follows."""
     node, scene = away.node, away.scene
     window = scene.active
+
+    def send() -> None:
+        try:
+            session.platform.accessibility.perform(node, "scroll-into-view")
+        except TruehandError as error:
+            rows = [other.box for other in scene.nodes if node.table and other.table == node.table]
+            if error.code != "unavailable" or not (rows and window):
+                raise
+            _wheel_to(session, node, window, Box.around(rows))
+
     with acting(session) as scrolling:
         scrolling.do(
             lambda: Step(
                 intent=Intent(verb="move", windows=(window,) if window else ()),
                 scene=scene,
                 did=f"scrolled to {describe.name(node)}",
-                send=lambda: session.platform.accessibility.perform(node, "scroll-into-view"),
+                send=send,
                 window=window,
             )
         )
     session.poll(lambda: session.platform.accessibility.refresh(node), targets.PATIENCE)
+
+
+def _wheel_to(session: Session, cell: Node, window: Window, view: Box) -> None:
+    """Qt's tables cannot be told to scroll to a cell, but they tell how far off it is."""
+    session.connection.pointer.move(view.center)
+    box, per_notch = cell.box, _ROWS_A_NOTCH * cell.box.height
+    for _ in range(_MOST_TURNS):
+        distance = box.center.y - view.center.y
+        notches = min(_MOST_NOTCHES, max(1, round(abs(distance) / per_notch)))
+        for _ in range(notches):
+            session.input_checkpoint()
+            session.platform.input.scroll("down" if distance > 0 else "up", 1)
+        session.platform.windows.wait_idle(window, targets.PATIENCE)
+        hidden = session.platform.accessibility.offscreen(window, cell.name)
+        now = next((other.box for other in hidden if other.handle == cell.handle), box)
+        if now.y == box.y:
+            return
+        box, per_notch = now, max(1, abs(now.y - box.y) // notches)
 
 
 def click_step(session: Session, aim: Aim, press: Press) -> Step:

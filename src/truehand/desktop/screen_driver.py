@@ -4,6 +4,7 @@ from truehand.desktop import describe, keyboard, pointer, targets
 from truehand.desktop.action import Action, Step
 from truehand.desktop.driver import Caret, Focus, is_field
 from truehand.desktop.operations import Operation, operation_step
+from truehand.desktop.read_back import Check
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError
@@ -89,6 +90,8 @@ class ScreenDriver:
             self._window = self.scene.active
             return
         check, self._has_clicked = self.click(action, field).read_back, True
+        if check and field.is_paragraph:
+            self._edit_shape(action, field, check)
         if check:
             self.session.poll(lambda: check().holds, targets.PATIENCE)
 
@@ -99,9 +102,14 @@ class ScreenDriver:
         self._scene, self._window, node = focus.scene, focus.window, focus.node
         if field is None:
             return focus
+        if node is None and field.is_paragraph:
+            raise TruehandError("focus_lost", f"{describe.name(field)} did not take the caret. Nothing was typed.")
         if node is None or (node.role == "canvas" and field.handle is None):
             return focus._replace(node=field)
-        if not node.box.overlaps(field.box) and field.role != "cell" and field.source == "accessibility":
+        is_there = node.box.overlaps(field.box)
+        if field.is_paragraph:
+            is_there = node.is_paragraph and (node.id == field.id or field.box.contains(node.box.center))
+        if not is_there and field.role != "cell" and field.source == "accessibility":
             raise TruehandError(
                 "focus_lost", f"{describe.name(field)} did not take the focus: {describe.name(node)} has it."
             )
@@ -114,6 +122,8 @@ class ScreenDriver:
         session = self.session
         if caret and focus.node and self._is_one_paragraph(focus.node, caret):
             session.platform.accessibility.perform(focus.node, "select-text", caret)
+            # Impress falls short of the end by the length of the bullet.
+            keyboard.send_chord(session, Chord(("shift",) if caret == "all" else (), "end"))
         else:
             for chord in self._caret_keys(focus.node, caret):
                 keyboard.send_chord(session, chord)
@@ -146,6 +156,18 @@ class ScreenDriver:
 
     def outcome(self, action: Action, did: str = "") -> Outcome:
         return action.outcome(did)
+
+    def _edit_shape(self, action: Action, paragraph: Node, has_caret: Check) -> None:
+        """In Impress a click may only end another edit, or select the shape. F2 then edits that, at its end."""
+        for _ in range(2):
+            if self.session.poll(lambda: has_caret().holds, _CATCH_UP_SECONDS):
+                return
+            focused = self.focus().node
+            if focused and focused.role == "group" and focused.box.contains(paragraph.box.center):
+                self.press(action, "f2")
+                self.session.platform.accessibility.perform(paragraph, "select-text", "end")
+            else:
+                self.click(action, paragraph)
 
     def _is_one_paragraph(self, focused: Node, caret: Caret) -> bool:
         """Whether the text is for that paragraph alone. Keys would select, or go to the end of, the whole document."""

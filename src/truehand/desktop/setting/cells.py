@@ -18,7 +18,7 @@ from truehand.keys import Chord
 from truehand.names import plain_punctuation, quoted
 from truehand.nodes import Node
 from truehand.safety.named_secrets import names_in
-from truehand.sight import quirks
+from truehand.sight import quirks, stack
 from truehand.sight.scene import Scene
 
 _ADDRESS = re.compile(r"(?:(?P<sheet>.+)[!.])?(?P<cell>[A-Z]{1,3}[1-9]\d{0,6})")
@@ -100,18 +100,32 @@ def replace_text(driver: ScreenDriver, action: Action, cell: Node, value: str) -
     if _is_in_sheet(cell):
         type_table(driver, action, f"{quirks.as_literal(value)}\n" if value else "", overwrite=True)
         return action.steps[-1].read_back
+    drawn = driver.session.sight.capture(cell.box).copy()
     driver.press(action, "f2")
-    if not driver.session.poll(lambda: (node := driver.focus().node) and is_field(node), _MOVE_SECONDS / 2):
+
+    def is_told() -> bool:
+        return (node := driver.focus().node) is not None and is_field(node)
+
+    # Qt does not tell of the editor that it draws over the cell, with all of its text selected.
+    if not driver.session.poll(
+        lambda: is_told() or (driver.session.sight.capture(cell.box) != drawn).any(), _MOVE_SECONDS / 2
+    ):
         raise TruehandError("failed", f"{describe.name(cell)} was selected, but F2 opened no editor for it.")
-    typing = Typing(driver, action, f"{value}\n")
-    typing.run(None, overwrite=True)
+    typing = Typing(driver, action, value)
+    if (overwrite := is_told()) or value:
+        typing.run(None, overwrite=overwrite)
+    else:
+        driver.press(action, "backspace")
+    if len(stack.front(driver.session.sight.windows())) > 1:
+        driver.press(action, "escape")  # A list of completions would take the Enter.
+    driver.press(action, "enter")
 
     def text_in(_: Node) -> str | None:
         # Such a cell is named by its text, so it is known by its place.
         under = driver.session.sight.look_again(driver.scene).nodes_at(cell.box.center)
         return next((node.value or node.name for node in under if node.role == "cell"), None if value else "")
 
-    return typing.check_of(cell, text_in, "\n")
+    return typing.check_of(cell, text_in, "")
 
 
 class _Table:

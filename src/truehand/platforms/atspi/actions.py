@@ -52,7 +52,7 @@ async def perform(node: Node, handle: Handle, action: NodeAction, value: str) ->
         case "expand" | "collapse":
             done = await _unfold(item, action == "expand")
         case "select-text":
-            done = await _select_text(item.remote, only_end=value == "end")
+            done = await _select_text(handle, only_end=value == "end")
         case "scroll-into-view":
             done = await item.remote.ask("Component.ScrollTo", False, "u", _ANYWHERE) or await _page_to(item, handle)
     if not done:
@@ -81,10 +81,15 @@ async def _click(item: Item) -> bool:
     )
 
 
-async def _select_text(remote: Remote, *, only_end: bool) -> bool:
+async def _select_text(handle: Handle, *, only_end: bool) -> bool:
+    remote = handle.remote
     length = await remote.get("Text.CharacterCount", 0)
     has_caret = await remote.ask("Text.SetCaretOffset", False, "i", length)
-    return has_caret if only_end or not length else await remote.ask("Text.AddSelection", False, "ii", 0, length)
+    if only_end or not length:
+        return has_caret
+    # The caret is to stay at the end. Impress puts it at the first of the two.
+    is_on_slide = any(above.role == Role.DOCUMENT_PRESENTATION for above in await fetch_all(handle.route))
+    return await remote.ask("Text.AddSelection", False, "ii", *((length, 0) if is_on_slide else (0, length)))
 
 
 async def _unfold(item: Item, wanted: bool) -> bool:

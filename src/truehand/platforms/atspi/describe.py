@@ -301,7 +301,7 @@ def _name(item: Item, role: str, value: str | None) -> str:
         name = (item.text or "") if _is_paragraph(item) else _tidy(item.text or "")
     if not name and role in _NAMED_BY_CONTENT and not (role == "tab" and item.toolkit == "gtk3"):
         name = _tidy(" ".join(filter(None, map(_label_text, item.descendants()))))
-    if name or role in ("text", "heading"):
+    if name or role in ("text", "heading") or _is_paragraph(item):
         return name
     return _tidy(item.label) or _tidy(item.placeholder) or _plain(item.description) or _inherited_name(item, role)
 

@@ -49,6 +49,9 @@ async def add_details(item: Item, limit: int | None) -> None:
         item.name = ""
     if item.web and role in _ICONS and not item.name.strip() and max(item.extents[2:]) <= _LARGEST_ICON:
         item.icon_name = await _icon_name(item)
+    is_on_slide = role == Role.PARAGRAPH and any(up.role == Role.DOCUMENT_PRESENTATION for up in item.ancestors())
+    if is_on_slide and item.states & Is.FOCUSED and await remote.get("Text.CaretOffset", 0) < 0:
+        item.states &= ~Is.FOCUSED  # It keeps saying so after the caret has left its shape.
     if role == Role.PASSWORD_TEXT:
         item.masked = True
     elif role == Role.SPIN_BUTTON and item.web:

@@ -103,7 +103,11 @@ class Offscreen(Walk):
 
     def _could_scroll_in(self, item: Item) -> bool:
         parent = item.parent
-        if parent is None or item.role in _UNSCROLLED or not item.states & Is.VISIBLE:
+        # Qt calls a cell that is scrolled away invisible. One in a hidden row or column has no size.
+        is_visible = item.states & Is.VISIBLE or (
+            item.toolkit == "qt" and item.role == Role.TABLE_CELL and item.extents.area
+        )
+        if parent is None or item.role in _UNSCROLLED or not is_visible:
             return False
         on_other_tab = parent.role == Role.PAGE_TAB and not parent.states & Is.SELECTED
         folded = not item.web and parent.role == Role.TOGGLE_BUTTON and not parent.states & Is.EXPANDED
