@@ -69,12 +69,13 @@ def test_a_workbook_gives_cells_as_they_are_shown_and_asks_which_sheet(tmp_path)
         ("Code,Name,name\n1,Ada,Bo\n", 'two columns "Name"'),
         ("Code,Name\n1,Ada\n2,Lovelace, Ada\n", "row 3 has more cells"),
         ('Code,Name\n1,"Ada\n2,Bo\n', "row 2 opens a double quote"),
+        ("Code,Name,Price\n1,Ada,5\nTotal:,,5\n", "row 3 looks like a total"),
         ("Code,Name\n", "no rows"),
         ("", "empty"),
         (b"\x00\x01\x02\xff" * 9, "neither text"),
         ("Code,Name\n" + "1,a\n" * 10_001, "more than 10,000"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_what_is_ambiguous_is_named(tmp_path, content, words):
     with pytest.raises(TruehandError, match=words):

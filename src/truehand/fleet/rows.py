@@ -15,6 +15,7 @@ from truehand.cell_addresses import position
 from truehand.documents.others import detect_encoding
 from truehand.errors import TruehandError
 from truehand.names import quoted
+from truehand.vocabulary import words
 
 MOST_ROWS = 10_000
 _HEADER_WITHIN = 50
@@ -83,6 +84,8 @@ def read(path: Path, columns: Collection[str], sheet: str | None = None) -> RowF
     rows = tuple(_body(path, reading, index, wanted))
     if not rows:
         raise _bad(f"{path} has no rows below its header.")
+    if _is_a_total(_padded(rows[-1].cells, len(header))):
+        raise _bad(f"{path}, row {rows[-1].line} looks like a total, and would be entered like any other. Remove it.")
     if len(rows) > MOST_ROWS:
         raise _bad(f"{path} has more than {MOST_ROWS:,} rows, which is the limit. Split it.")
     width = max(len(header), *(len(row.cells) for row in rows))
@@ -102,6 +105,12 @@ def _body(path: Path, reading: _Reading, index: int, wanted: set[str]) -> Iterat
         # Files that were joined repeat their header.
         if any(cells[number] for number in used) and cells[: len(header)] != header:
             yield row
+
+
+def _is_a_total(cells: Sequence[str]) -> bool:
+    """Its only word is such as `Total`, and it has a gap where the other rows have a name or a date."""
+    texts = [column_key(cell).rstrip(":") for cell in cells if any(map(str.isalpha, cell))]
+    return "" in cells and len(texts) == 1 and texts[0] in words("rows.totals")
 
 
 def _readings(path: Path) -> list[_Reading]:
@@ -184,7 +193,7 @@ def _missing(path: Path, readings: Sequence[_Reading], columns: Collection[str])
     faults = []
     for name in columns:
         if column_key(name) not in map(column_key, header):
-            near = difflib.get_close_matches(name, header, 1)
+            near = difflib.get_close_matches(name, [other for other in header if other not in columns], 1)
             faults.append(quoted(name) + (f" (is it {quoted(near[0])}?)" if near else ""))
     listed = ", ".join(quoted(name, 40) for name in header[:40])
     return _bad(f"{path} has no column {' and no column '.join(faults)}. Its columns: {listed}.")
