@@ -1,5 +1,7 @@
 """Values and text in LibreOffice's documents and dialogs. The saved file is the judge."""
 
+from datetime import datetime
+
 import docx
 import openpyxl
 import pptx
@@ -77,6 +79,7 @@ def test_calc_holds_what_was_typed_or_the_headline_says_what_it_holds(bench, tmp
     for row in (("Item", "Price"), ("Pineapple", 3)):
         book.active.append(row)
     book.active["B2"].number_format = '"$"#,##0.00'
+    book.active["F1"].number_format, book.active["F2"].number_format = "0%", "mm/dd/yy"
     book.create_sheet("Costs")
     book.save(path)
     big_apps.office(bench, path)
@@ -87,7 +90,7 @@ def test_calc_holds_what_was_typed_or_the_headline_says_what_it_holds(bench, tmp
     for text in ("00123", "1/2"):
         headline = bench.call("smart_type", text=f"{text}\n").text.partition("\n")[0]
         assert headline.startswith("changed") and f'for "{text}"' in headline
-    set_all(bench, {"C2": "00123", "D2": "=B2*2", "B2": "1250", "A1": ""})
+    set_all(bench, {"C2": "00123", "D2": "=B2*2", "B2": "1,250", "A1": "", "F1": "25%", "F2": "2031-02-03"})
     wrong = bench.attempt("set_value", target="E2", value="=1/0")
     assert (wrong.code, wrong.sent, "#DIV" in wrong.text) == ("failed", True, True), wrong.text
     assert "The formulas in E2 give an error" in bench.call("read_table").text
@@ -104,6 +107,7 @@ def test_calc_holds_what_was_typed_or_the_headline_says_what_it_holds(bench, tmp
 
     sheet, costs = openpyxl.load_workbook(path).worksheets
     assert [sheet[cell].value for cell in ("A1", "A3", "B2", "C2", "D2")] == [None, "Pine", 1250, "00123", "=B2*2"]
+    assert (sheet["F1"].value, sheet["F2"].value) == (0.25, datetime(2031, 2, 3))
     assert costs["B200"].value == "far away"
 
 

@@ -109,8 +109,11 @@ def cell_reference(sheet: str, cell: str) -> str:
 
 
 def may_be_completed(text: str) -> bool:
-    """Calc completes Pine to the Pineapple above it, and Enter takes that. Delete drops the completion."""
-    return not text.startswith("=") and any(map(str.isalpha, text))
+    """Calc completes Pine to the Pineapple above it, and Enter takes that. Delete drops the completion.
+
+    In a cell of percentages it adds a % too, which makes text of `25%`.
+    """
+    return not text.startswith("=") and (any(map(str.isalpha, text)) or text.endswith("%"))
 
 
 def as_literal(text: str) -> str:

@@ -258,11 +258,15 @@ def _places(entries: Sequence[_Entry], start: Node, end: Node) -> list[_Place]:
 
 
 def _shows(shown: str, typed: str, is_added: bool) -> bool:
-    """3.50 may show as 3.5, but 00123 is not 123."""
+    """3.50 may show as 3.5 and 1,250 as 1250, but 00123 is not 123."""
     if typed.startswith("="):
         return shown != _UNSEEN and not _ERROR.match(shown)
     shown, wanted = plain_punctuation(shown), plain_punctuation(typed)
-    is_number = not re.match(r"\+|0\d", typed) and read_back.is_same_number(shown, typed)
+    if iso := re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)", typed):
+        # Every locale reads an ISO date alike, and shows it in its own order.
+        return sorted(map(int, re.findall(r"\d+", shown))) == sorted(map(int, iso.groups()))
+    number = typed.replace(",", "") if re.fullmatch(r"-?\d{1,3}(,\d{3})+(\.\d+)?", typed) else typed
+    is_number = not re.match(r"\+|0\d", typed) and read_back.is_same_number(shown, number)
     return is_number or shown in (wanted, wanted.removeprefix("'")) or (is_added and wanted in shown)
 
 
