@@ -55,7 +55,7 @@ def test_writer_takes_text_in_one_paragraph_or_cell_and_leaves_the_rest(bench, t
     assert bench.desktop.find("Summary").id == heading
 
     bench.desktop.click("Format > Paragraph")
-    set_all(bench, {"Before text": "1", "Line Spacing": "Double"})
+    set_all(bench, {"Before text": '1"', "Line Spacing": "Double"})
     bench.desktop.click("OK")
     bench.desktop.click("File > Save As")
     bench.call("set_value", target="File name", value=str(path := tmp_path / "copy.docx"))

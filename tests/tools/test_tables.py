@@ -71,10 +71,11 @@ def test_a_qt_grid_keeps_its_columns_and_its_ids(bench, tmp_path):
 
     for name in ("P400", "P800"):
         assert bench.desktop.set_value(f"{name} > age", 7).status == "confirmed"
+    assert bench.desktop.set_value("P801 > city", "Lima").status == "confirmed"
     bench.desktop.click("Write Changes")
     with closing(sqlite3.connect(tmp_path / "people.db")) as database:
-        changed = "select name from people where age in (7, '7') and name != 'P7'"
-        until(lambda: database.execute(changed).fetchall() == [("P400",), ("P800",)])
+        changed = "select name from people where age in (7, '7') and name != 'P7' or city = 'Lima'"
+        until(lambda: database.execute(changed).fetchall() == [("P400",), ("P800",), ("P801",)])
 
 
 def test_a_gtk_list_is_read_beyond_its_view(bench):

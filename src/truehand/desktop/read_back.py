@@ -19,7 +19,7 @@ Current = Callable[[Node], Node | None]
 _LONGEST_SHOWN = 200
 LIST_MARK = r"(?:(?:[^\w\s]|[\w.]{1,8}[.)])\s)?"
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
-_UNIT = re.compile(r"(?<=\d)\s?(?:pt|px|mm|cm|in|s|ms|[%°″])$")
+_UNIT = re.compile(r"(?<=\d)\s?(?:pt|px|mm|cm|in|s|ms|[%°″\"])$")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +81,7 @@ def of_text(
             holds = shown == wanted or (not replaces and shown.count(wanted) > before.count(wanted))
         # A number box adds its unit, and as many decimals as it keeps.
         is_measure = field.role in ("spinbutton", "slider") or _UNIT.search(field.value or "")
-        holds = holds or bool(replaces and is_measure and is_same_number(_UNIT.sub("", now), typed))
+        holds = holds or bool(replaces and is_measure and _is_same_measure(now, typed))
         refutes = not holds and field.source == "accessibility" and not is_reformatted(now, typed)
         # A field that cut a secret short would show a part of it, which no redaction knows.
         if is_secret or is_secret_field(field):
@@ -102,6 +102,10 @@ def is_same_number(first: str, second: str) -> bool:
 
 def is_reformatted(shown: str, typed: str) -> bool:
     """Whether an app may only have put the text in its own form: `(555) 0100` for `5550100`, `$3.14` for `3.141`."""
+    if unit := _unit_of(typed):
+        if _unit_of(shown) not in ("", unit):
+            return True  # It was converted.
+        typed = _UNIT.sub("", typed)
     if _NUMBER.fullmatch(typed) and (found := _NUMBER.search(shown.replace(",", ""))):
         number = Decimal(found[0])
         if abs(number - Decimal(typed)) * 2 <= Decimal(1).scaleb(int(number.as_tuple().exponent)):
@@ -109,6 +113,16 @@ def is_reformatted(shown: str, typed: str) -> bool:
     # A lost sign or decimal point makes another number.
     is_number = _NUMBER.fullmatch(typed) and not typed.isdigit() and shown.replace(",", ".") != typed
     return not is_number and re.sub(r"\W", "", shown.casefold()) == re.sub(r"\W", "", typed.casefold())
+
+
+def _is_same_measure(shown: str, typed: str) -> bool:
+    is_same_unit = _unit_of(typed) in ("", _unit_of(shown))
+    return is_same_unit and is_same_number(_UNIT.sub("", shown), _UNIT.sub("", typed))
+
+
+def _unit_of(text: str) -> str:
+    found = _UNIT.search(text)
+    return re.sub('[″"]', "in", found[0].strip()) if found else ""
 
 
 def _as_compared(text: str) -> str:

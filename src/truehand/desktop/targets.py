@@ -210,7 +210,7 @@ def _by_id(session: Session, node_id: str) -> Found:
             "not_found",
             f"No element has the id {node_id}. Ids come from read_screen, and last as long as their server.",
         )
-    for thorough in (False, True) if known.handle is None else (False,):
+    for thorough in (False, True) if known.handle is None or (known.role, known.name) == ("cell", "") else (False,):
         scene = session.sight.look(lambda windows: [w for w in windows if w.id == known.window], thorough=thorough)
         if node := scene.node(node_id) or _now_told(known, scene):
             return _found(node, scene)

@@ -88,7 +88,9 @@ class Sight:
         nodes: list[Node] = []
         covered: list[Node] = []
         for window in wanted:
-            told = [node for node in tree.nodes if node.window == window.id and not _is_blank_text(node)]
+            told = [node for node in tree.nodes if node.window == window.id]
+            # A grid's empty cells would crowd every list, but one may be sought by its row and column.
+            told = [node for node in told if not _is_blank_text(node) or (thorough and node.role == "cell")]
             previews = quirks.link_previews(told)
             drawn = self._read_unexplained(scene, window, told, [node.box.grown(8) for node in previews])
             told, drawn = undescribed.with_drawn_choices(told, drawn)
