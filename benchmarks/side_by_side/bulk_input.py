@@ -20,43 +20,43 @@ async def measure() -> None:
     with rig.empty_desk() as (bench, folder):
         window = big_apps.calc(bench, folder, rows=0)
         accessibility = bench.platform.accessibility
-        name_box = until(lambda: next((n for n in accessibility.read([window]).nodes if n.value == "A1"), None), 90)
 
-        def is_at(address: str) -> bool:
-            return (now := accessibility.refresh(name_box)) is not None and now.value == address
+        def by_xdotool(*words: object) -> float:
+            """Until Calc has taken it all in."""
+            start = time.perf_counter()
+            rig.xdotool(bench, *words)
+            until(lambda: bench.platform.windows.wait_idle(window, 1), 120)
+            return (time.perf_counter() - start) * 1000
 
         def clear() -> None:
-            rig.xdotool(bench, "key", "ctrl+a", "Delete", "ctrl+Home")
-            until(lambda: is_at("A1") and bench.platform.windows.wait_idle(window, 1), 60)
+            by_xdotool("key", "ctrl+a", "Delete", "ctrl+Home", "sleep", 0.5)
 
         def require_holds(table: list[list[str]]) -> None:
             (sheet,) = (found for found in accessibility.tables(window) if found.is_sheet)
             held = accessibility.table_rows(sheet, 0, len(table), range(len(table[0])))
             rig.require([list(row) for row in held.rows] == table, f"Calc holds {held.rows[:2]}")
 
-        def by_xdotool(*words: object, until_at: str) -> float:
-            """Until Calc has taken it all in."""
-            start = time.perf_counter()
-            rig.xdotool(bench, *words)
-            until(lambda: bench.platform.windows.wait_idle(window, 1) and is_at(until_at), 120)
-            return (time.perf_counter() - start) * 1000
+        def require_at(address: str) -> None:
+            rig.require(any(node.value == address for node in accessibility.read([window]).nodes), f"not at {address}")
 
         tables = [_table(*size) for size in TABLES]
         texts = ["".join("\t".join(row) + "\n" for row in table) for table in tables]
-        # Before Truehand starts, so that Calc is not sending events to it.
-        theirs = []
-        for table, text in zip(tables, texts, strict=True):
-            theirs.append(by_xdotool("type", text.replace("\n", "\r"), until_at=f"A{len(table) + 1}"))
-            require_holds(table)
-            clear()
-        their_keys = by_xdotool("key", "--delay", KEY_MILLISECONDS, *["Down"] * KEYS, until_at=f"A{KEYS + 1}")
+        # The first typing loads fonts and dictionaries.
+        by_xdotool("sleep", 2, "type", "warm\r")
+        clear()
+        # Calc types more slowly once anything has read its tree, so xdotool goes first, and is checked at the end.
+        theirs = [by_xdotool("type", text.replace("\n", "\r")) for text in texts]
+        their_keys = by_xdotool("key", "--delay", KEY_MILLISECONDS, *["Down"] * KEYS)
+        rows, width = [row for table in tables for row in table], max(columns for _, columns in TABLES)
+        require_at(f"A{len(rows) + KEYS + 1}")
+        require_holds([row + [""] * (width - len(row)) for row in rows])
 
-        async with rig.truehand_mcp(bench) as client:
+        async with rig.truehand_mcp(bench, "--call-seconds", "600") as client:
             clear()
             await ask(client, "read_screen")
             steps = [{"tool": "key_press", "args": {"key": "down"}}] * KEYS
             own, _ = await timed(ask(client, "batch", steps=steps))
-            rig.require(is_at(f"A{KEYS + 1}"), "the keys did not all arrive")
+            require_at(f"A{KEYS + 1}")
             _show(f"{KEYS} keys in a batch", own, their_keys, 3)
             for table, text, their_time in zip(tables, texts, theirs, strict=True):
                 clear()

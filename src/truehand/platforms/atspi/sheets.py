@@ -11,7 +11,7 @@ ATK lets an object lapse after 15 seconds. Only the cells that are needed after 
 
 import asyncio
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from truehand import cell_addresses
 from truehand.geometry import Box
@@ -75,9 +75,9 @@ async def cells_in_view(sheet: Item, placement: Placement, view: Box, known: Kno
     return listed
 
 
-def forget_under(known: KnownCells, boxes: Iterable[Box]) -> None:
+def forget_under(known: KnownCells, boxes: Collection[Box]) -> None:
     """The cells that lie there, and every filled one in their rows: long text runs over its neighbours."""
-    if not (layout := known.layout):
+    if not (boxes and (layout := known.layout)):
         return
     bands = {remote: known.placement.place(extents) for remote, extents in layout.landmarks.items()}
     for box in boxes:
