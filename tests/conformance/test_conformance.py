@@ -103,6 +103,13 @@ def test_typing_leaves_the_clipboard_alone(own_window):
     assert own_window.platform.clipboard.read() == "kept"
 
 
+def test_delete_can_be_typed(own_window):
+    checks.typing(own_window, "ab")
+    own_window.press("left")
+    own_window.platform.input.type("\x7fc", lambda: None)
+    until(lambda: own_window.text == "ac")
+
+
 def test_a_checkpoint_ends_typing_with_no_key_down(own_window):
     def stop_once_text_shows():
         if own_window.text:

@@ -163,7 +163,7 @@ class Input(Protocol):
         """`key` is in `keys.NAMED_KEYS` or is one character, which must work under any layout."""
 
     def type(self, text: str, checkpoint: Callable[[], None]) -> None:
-        """Type exactly `text`, without the clipboard; newline is Enter and tab is Tab.
+        """Type exactly `text`, without the clipboard; newline is Enter, tab is Tab and U+007F is Delete.
 
         `checkpoint` is called at least every 50 ms, with no key down, and may raise to end the typing.
         The layout and Caps Lock are left as they were.

@@ -24,6 +24,7 @@ from truehand.sight.scene import Scene
 _ADDRESS = re.compile(r"(?:(?P<sheet>.+)[!.])?(?P<cell>[A-Z]{1,3}[1-9]\d{0,6})")
 _ERROR = re.compile(r"#[#A-Z]|Err:")
 _UNSEEN = "(an error, or nothing)"
+_DELETE = "\x7f"
 _MOST_TOLD = 6
 _MOVE_SECONDS = 2.0
 
@@ -167,17 +168,15 @@ class _Table:
             keyboard.send_chord(session, Chord((session.platform.mod,), "a"))
         if self._overwrite and not (self.entries and self.entries[0].text):
             keyboard.send_chord(session, Chord((), "delete"))
-        commit = ""
+        # At each wait Calc redraws its toolbars, so there is only one a cell.
+        ending = ""
         for number, (text, key) in enumerate(self.entries):
             word, space, rest = text.partition(" ")
-            send(commit + word)
+            send(ending + word)
             self.sent = number
-            if space:
-                send(space + rest)
-            if quirks.may_be_completed(text) and (number or self._overwrite or not is_editing):
-                keyboard.send_chord(session, Chord((), "delete"))
-            commit = key
-        session.platform.input.type(commit, session.input_checkpoint)
+            drops_completion = quirks.may_be_completed(text) and bool(number or self._overwrite or not is_editing)
+            ending = space + rest + _DELETE * drops_completion + key
+        session.platform.input.type(ending, session.input_checkpoint)
         self.sent = len(self.entries)
         keyboard.note_typed(session, focus, None)
 

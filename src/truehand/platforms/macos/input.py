@@ -70,7 +70,7 @@ _BUTTONS = {
 _WHEELS = {"up": (1, 0), "down": (-1, 0), "left": (0, 1), "right": (0, -1)}
 _LINES_A_NOTCH = 3
 _CLICK_SLOP = 4
-_TYPED_AS_KEYS = {"\n": "enter", "\r": "enter", "\t": "tab", " ": "space"}
+_TYPED_AS_KEYS = {"\n": "enter", "\r": "enter", "\t": "tab", "\x7f": "delete", " ": "space"}
 _MEDIA_SUBTYPE, _MEDIA_DOWN, _MEDIA_UP = 8, 0xA00, 0xB00
 _TAKEN_SECONDS, _ARRIVED_SECONDS = 0.01, 0.1
 

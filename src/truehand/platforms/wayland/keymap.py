@@ -27,7 +27,7 @@ NAMED = {
         for index, code in enumerate([*range(59, 69), 87, 88, *range(183, 195)])
     },
 }  # fmt: skip
-WHITESPACE = {"\n": "enter", "\r": "enter", "\t": "tab", " ": "space"}
+TYPED_AS_KEYS = {"\n": "enter", "\r": "enter", "\t": "tab", "\x7f": "delete", " ": "space"}
 
 _ROWS = (
     (2, "1234567890-=", "!@#$%^&*()_+"),
@@ -60,7 +60,7 @@ class Stroke(NamedTuple):
 
 _FIXED = {
     **{name: Stroke(code) for name, (code, _) in NAMED.items()},
-    **{character: Stroke(NAMED[name][0]) for character, name in WHITESPACE.items()},
+    **{character: Stroke(NAMED[name][0]) for character, name in TYPED_AS_KEYS.items()},
     **{plain: Stroke(code) for code, (plain, _) in _PRINTING.items()},
     **{shifted: Stroke(code, SHIFT) for code, (_, shifted) in _PRINTING.items()},
 }
@@ -69,7 +69,7 @@ _SPARE = [Stroke(code, modifiers) for modifiers in (ALT_GR, ALT_GR | SHIFT) for 
 
 def keysym(key: str) -> int:
     """Of a named key or a character."""
-    if named := NAMED.get(WHITESPACE.get(key, key)):
+    if named := NAMED.get(TYPED_AS_KEYS.get(key, key)):
         return named[1]
     point = ord(key)
     return point if 0x20 <= point < 0x7F or 0xA0 <= point <= 0xFF else 0x1000000 + point

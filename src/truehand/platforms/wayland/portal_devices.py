@@ -12,7 +12,7 @@ from truehand.errors import TruehandError
 from truehand.geometry import Point
 from truehand.platforms.wayland import pipes
 from truehand.platforms.wayland.gnome import GnomeExtension
-from truehand.platforms.wayland.keymap import NAMED, WHITESPACE, keysym
+from truehand.platforms.wayland.keymap import NAMED, TYPED_AS_KEYS, keysym
 from truehand.platforms.wayland.kwin import KWinScript
 from truehand.platforms.wayland.layout import Layout
 from truehand.platforms.wayland.outputs import Output, output_at
@@ -142,7 +142,7 @@ class PortalKeyboard:
         return len(run)
 
     def _has_key(self, character: str) -> bool:
-        return character in self._keysyms or character in WHITESPACE
+        return character in self._keysyms or character in TYPED_AS_KEYS
 
     def _strokes(self, character: str) -> Iterator[tuple[str, bool]]:
         if self._has_key(character):
@@ -154,7 +154,7 @@ class PortalKeyboard:
             yield from ((key, False) for key in reversed(chord))
 
     def _send(self, key: str, down: bool) -> None:
-        if named := NAMED.get(WHITESPACE.get(key, key)):
+        if named := NAMED.get(TYPED_AS_KEYS.get(key, key)):
             _notify(self._portal, KEYBOARD, "KeyboardKeycode", "iu", named[0], int(down))
         else:
             _notify(self._portal, KEYBOARD, "KeyboardKeysym", "iu", self._keysyms.get(key) or keysym(key), int(down))

@@ -20,7 +20,7 @@ _DEAD_KEY = 0x80000000
 _WM_NULL = 0
 _ERROR_TIMEOUT = 1460
 _LAYOUT_MODIFIERS = {0x100: "shift", 0x200: "ctrl", 0x400: "alt"}
-_TYPED_AS_KEYS = {"\n": "enter", "\r": "enter", "\t": "tab"}
+_TYPED_AS_KEYS = {"\n": "enter", "\r": "enter", "\t": "tab", "\x7f": "delete"}
 STALL_SECONDS = 5.0
 
 

@@ -27,6 +27,7 @@ _UNICODE = 0x1000000
 _X_NAMES = {
     "ctrl": "Control_L", "alt": "Alt_L", "shift": "Shift_L", "super": "Super_L", "enter": "Return", "\n": "Return",
     "tab": "Tab", "\t": "Tab", "space": "space", "backspace": "BackSpace", "delete": "Delete", "insert": "Insert",
+    "\x7f": "Delete",
     "escape": "Escape", "up": "Up", "down": "Down", "left": "Left", "right": "Right", "home": "Home", "end": "End",
     "pageup": "Prior", "pagedown": "Next", "capslock": "Caps_Lock", "numlock": "Num_Lock", "scrolllock": "Scroll_Lock",
     "pause": "Pause", "menu": "Menu", "printscreen": "Print", "sysrq": "Sys_Req",
