@@ -34,13 +34,13 @@ class Revisit(Walk):
 
     def admit(self, item: Item, surface: Surface) -> bool:
         step = item.parent and self._next.get(item.parent.remote)
-        on_route = step in (None, item.remote) or item.cell is not None
+        on_route = step in (None, item.remote) or item.cell is not None or _is_in_select(item)
         return super().admit(item, surface) and on_route
 
     async def children(self, item: Item, surface: Surface) -> list[Item]:
         step = self._next.get(item.remote)
         # Which popup a menu is in, and which page of a GTK 4 stack is in front, can be told only from all the children.
-        if step is None or may_float(item) or item.toolkit == "gtk4":
+        if step is None or may_float(item) or item.toolkit == "gtk4" or _is_in_select(item):
             return await super().children(item, surface)
         if self._handle.cell and item.remote == self._handle.remote:
             cell = await sheets.cell_at(item, self._handle.cell)
@@ -113,3 +113,8 @@ class Offscreen(Walk):
         folded = not item.web and parent.role == Role.TOGGLE_BUTTON and not parent.states & Is.EXPANDED
         scrolls = any(above.role in SCROLLERS or large_containers.is_table(above) for above in item.ancestors())
         return scrolls and not on_other_tab and not folded
+
+
+def _is_in_select(item: Item) -> bool:
+    """Whether a page's list scrolls, and so whether its options are told at all, shows only by all of them."""
+    return item.web and any(above.role == Role.COMBO_BOX for above in item.ancestors())
