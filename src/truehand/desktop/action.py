@@ -120,7 +120,7 @@ class Action:
             changes=evidence.changes,
             proof=evidence.proof,
             outcome=outcome,
-            unexplained=tuple(evidence.unexplained),
+            unexplained=tuple(evidence.unexplained_by(outcome)),
         )
         self._remember(before, evidence.scene)
         self.session.acted.append(acted)

@@ -17,6 +17,8 @@ from truehand.sight.tables import Row, VisibleTable, shown_by, text_in, visible_
 
 CROWDED = 45
 """Up to this many elements, each has a line and a position of its own."""
+CUT = "... and"
+"""Begins the line that stands for those that did not fit."""
 _SHORTEST_STRIP = 3
 _STRIP_ROLES = {
     "button": "buttons", "menuitem": "menuitems", "tab": "tabs", "link": "links", "option": "options",
@@ -121,7 +123,7 @@ def _at_most(told: list[_Line], most: int) -> list[str]:
         return [line.text for line in told]
     dropped = set([index for index, line in enumerate(told) if line.is_content][-excess:])
     kept = [line.text for index, line in enumerate(told) if index not in dropped][:most]
-    return [*kept, f"... and {excess} more; read_screen lists them"]
+    return [*kept, f"{CUT} {excess} more; read_screen lists them"]
 
 
 def row_text(cells: Sequence[str], length: int = _CELL_LENGTH) -> str:

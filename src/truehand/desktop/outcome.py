@@ -55,11 +55,10 @@ class Evidence:
             return True
         return bool(nodes) and any(max(box.width, box.height) > SMALL for box in self.effects)
 
-    @property
-    def unexplained(self) -> list[Box]:
+    def unexplained_by(self, outcome: Outcome) -> list[Box]:
         changes = self.changes
         news = [node.box for node in (*changes.appeared, *changes.altered) if not node.table]
-        if len(news) > _MOST_LISTED:
+        if len(news) > _MOST_LISTED and f"\n{compact.CUT}" in outcome.text:
             return [Box.around(news)]
         if self.proof and self.proof.holds and not changes.opened:
             return []
