@@ -24,9 +24,9 @@ def spoiled(task: Task, evidence: Evidence) -> Iterator[tuple[str, Evidence]]:
     slips.append(("not saved", {name: task.files.get(name) for name in task.goal}))
     for name, right in task.goal.items():
         if right and name in task.files:
-            slips += [
-                (kind, {name: wrong}) for kind, wrong in _slips(task.files[name], right, random.Random(task.name))
-            ]
+            chance = random.Random(task.name)
+            drawn = [(kind, {name: wrong}) for _ in range(2) for kind, wrong in _slips(task.files[name], right, chance)]
+            slips += [slip for index, slip in enumerate(drawn) if slip not in drawn[:index]]
     for kind, slip in slips:
         # The records of an app are in no file that a verifier could read.
         if not any(name.startswith(".") for name in slip):
