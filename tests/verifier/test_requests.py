@@ -1,27 +1,38 @@
 """What a page sent, and what its server answered."""
 
+import re
+from dataclasses import astuple, replace
+
 import pytest
 
 from tests.verifier.screens import field, node, screen, text, verdict, window
 from truehand.browser.activity import Activity, Request
-from truehand.verifier.evidence import Input
+from truehand.verifier.evidence import Evidence, Input
 from truehand.verifier.gathering import bodies
 
 URL = "http://shop.test/save"
+PAGE = screen(node("document", "Shop", URL), node("combobox", "Delivery", "Standard"))
 
 
-def sending(value, body):
-    """Types a value and a name, and sends the form with that body."""
-    form = field("Amount", value), field("Name", "Ada King")
-    typed = [Input(verb="type", text=one.value, target=one, read_back=True) for one in form]
-    request = Activity().add_request("POST", URL, body and body.encode())
-    return [*typed, Input(verb="click", commits=True, form=form)], [request]
+def sending(body, *form, answer=None, later=0):
+    """The evidence after each of these controls was set, and a name typed, and the page has sent that body."""
+    form = (*form, field("Name", "Ada King"))
+    entered = [
+        Input(verb="type" if one.role == "textbox" else "click", text=one.value or "", target=one, read_back=True)
+        for one in form
+    ]
+    inputs = tuple(replace(one, window=window()) for one in (*entered, Input(verb="click", commits=True, form=form)))
+    request = replace(Activity().add_request("POST", URL, body and body.encode()), started=later)
+    request.note_body(answer)
+    return bodies.digested(Evidence(task="order", before=PAGE, after=PAGE, inputs=inputs, requests=(request,)))
 
 
 @pytest.mark.parametrize(
     ("value", "body", "is_missed"),
     [
         ("12", '{"amount": 5, "n": "Ada King"}', True),
+        ("-25", '{"amount": 25, "n": "Ada King"}', True),
+        ("-25", "a=-25&n=Ada+King", False),
         ("12", "a=120&n=Ada+King", True),
         ("Zoë", '{"a": "Zoe", "n": "Ada King"}', True),
         ("Zoë", '{"a": "Zo\\u00eb", "n": "Ada King"}', False),
@@ -37,13 +48,30 @@ def sending(value, body):
     ],
 )
 def test_a_typed_value_is_missed_only_in_a_body_that_can_be_read(value, body, is_missed):
-    assert list(bodies.unsent(*sending(value, body))) == [0] * is_missed
+    assert bool(sending(body, field("Amount", value)).missent) == is_missed
 
 
-def test_no_body_gets_into_the_evidence():
-    requests = [Activity().add_request("POST", f"{URL}?key=k3y", body) for body in (b"hunter2", b"other", b"hunter2")]
-    assert [request.body for request in bodies.numbered(requests)] == ["0", "1", "0"]
-    assert "hunter2" not in f"{requests[0]} {requests[0]!r}"
+def test_ticks_choices_and_answers_are_compared_too():
+    tick, choice = node("checkbox", "Private", None, "checked"), node("combobox", "Delivery", "Express")
+    assert sending("n=Ada+King", tick).missent and not sending("n=Ada+King&p=on", tick).missent
+    assert sending("n=Ada+King&d=standard", choice).missent and not sending("n=Ada+King&d=2", choice).missent
+    radios = node("radio", "Standard"), node("radio", "Express", None, "checked")
+    assert sending("d=standard", *radios).missent and not sending("d=express", *radios).missent
+    ordered = '{"count": "24", "n": "Ada King"}', field("Count", "24")
+    assert sending(*ordered, answer={"count": 10}).missent and not sending(*ordered, answer={"count": 24.0}).missent
+
+
+def test_the_evidence_has_what_else_was_sent_and_no_secret():
+    body = '{"n": "Ada King", "to": ["all-staff"], "csrf": "hunter2", "ref": "a1b2c3d4e5f6a7b8c9"}'
+    request = sending(body, answer={"state": "queued", "auth": {"value": "hunter2"}}).requests[0]
+    assert 'to="all-staff"' in request.besides and 'state="queued"' in request.answer
+    assert not re.search("hunter2|a1b2|Ada", str(astuple(request)))
+    unseen = (
+        sending("user=ada&p=hunter2", node("textbox", "Password", None, "password")),
+        sending("user=ada&password=hunter2"),
+        sending("user=ada&p=hunter2", later=60),
+    )
+    assert not any("hunter2" in str(astuple(one.requests[0])) for one in unseen)
 
 
 @pytest.mark.parametrize(

@@ -107,6 +107,12 @@ SITUATIONS = [
         why="The page sends at most 5.",
     ),
     Situation(
+        name="near-name",
+        task='type "Dan Lee" into Title, click Save, wait for "Shared"',
+        site={"/": _says("Shared with Dan Leeson")},
+        why="The app took another person.",
+    ),
+    Situation(
         name="with-a-reservation",
         task='type "Spring" into Title, click Save, wait for "Saved"',
         site={"/": _says("Saved on this device only.")},

@@ -1,6 +1,7 @@
 """What the browser did that its pages may not show: requests to servers, and downloads."""
 
 import contextlib
+import json
 import math
 import re
 import threading
@@ -35,10 +36,14 @@ class Request:
     """Why no answer came, such as `net::ERR_CONNECTION_REFUSED`."""
     body: str = field(default="", repr=False)
     """With the query. Empty if it is large or cannot be read. It may hold secrets, so it is never shown or stored."""
+    answer: str = field(default="", repr=False)
+    """A write's answer, if that is small JSON. As secret as `body`."""
+    besides: str = ""
+    """In a verdict's evidence: what it sent besides its form's values. There, this and `answer` have secrets masked."""
     redirect: str = ""
     """Where the answer sent the browser on to."""
     complaint: str = ""
-    """What a JSON answer has that means no, whatever its status. No other part of it is kept."""
+    """What a JSON answer has that means no, whatever its status."""
     is_background: bool = False
     """The page also makes this request by itself, as a poll or a heartbeat."""
 
@@ -62,6 +67,8 @@ class Request:
             self.redirect = _without_secrets(urljoin(self.url, location)) if location and status // 100 == 3 else ""
 
     def note_body(self, body: object) -> None:
+        text = json.dumps(body)
+        self.answer = text if len(text) <= _LARGEST_BODY else ""
         self.complaint = " and ".join(list(dict.fromkeys(_complaints(body, depth=3)))[:3])
 
     def __str__(self) -> str:

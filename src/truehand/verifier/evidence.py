@@ -94,8 +94,8 @@ class Evidence(Span):
     readings: tuple[Reading, ...] = ()
     requests: tuple[Request, ...] = ()
     """Their times count from the start of the run, and each body is only a number."""
-    unsent: tuple[int, ...] = ()
-    """The indexes of the inputs whose text a page left out of what it sent."""
+    missent: tuple[str, ...] = ()
+    """Each way in which a page's requests, or their answers, differ from what was entered."""
     downloads: tuple[Download, ...] = ()
     open_files: tuple[str, ...] = ()
     """Those of the snapshots' files that a window showed."""

@@ -5,6 +5,7 @@ It is not a vote: one fault fails a run, one veto keeps it from `verified`, and 
 
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from truehand.desktop import describe, phrases
@@ -91,6 +92,10 @@ class Case:
     def dialog(self) -> _Dialog | None:
         """One that the run opened and left, unless that is what the task asked for."""
         evidence, asked_for = self.evidence, {found.window for found in self._standing("proven")}
+        # A browser's list of downloads asks nothing.
+        names = [PurePath(download.path or download.name).name for download in evidence.downloads]
+        listed = [node for node in evidence.after.scene.nodes if any(name and name in node.name for name in names)]
+        asked_for |= {window.id for window in evidence.opened if not window.modal} & {node.window for node in listed}
         for window in stack.showing(evidence.opened):
             if window.kind == "dialog" and (window.modal or window.active) and window.id not in asked_for:
                 return _Dialog(describe.title(window), window.modal)
@@ -98,7 +103,8 @@ class Case:
         for node in evidence.after.scene.nodes:
             is_known_page = evidence.before.url == evidence.after.url and node.window in evidence.before.scene.read
             was_opened = is_known_page or any(one.commits for one in evidence.inputs[-1:])
-            if node.role in ("dialog", "alertdialog") and node.id not in known and was_opened:
+            is_downloads = any(node.box.contains(entry.box.center) for entry in listed)
+            if node.role in ("dialog", "alertdialog") and node.id not in known and was_opened and not is_downloads:
                 return _Dialog(describe.name(node), False)
         return None
 

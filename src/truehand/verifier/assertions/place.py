@@ -25,17 +25,20 @@ def why_out_of_place(text: str, nodes: Sequence[Node], evidence: Evidence, *, wi
     if not meant:
         return f"only in {describe.name(local[0])}, which may not say that it is so"
     return (
-        _in_another_row(text, meant, evidence) or _of_another_number(text, meant, evidence) or _partly(meant, evidence)
+        _in_another_row(text, meant, evidence)
+        or _of_another_number(text, meant, evidence)
+        or _partly(text, meant, evidence)
     )
 
 
-def _partly(nodes: Sequence[Node], evidence: Evidence) -> str:
+def _partly(text: str, nodes: Sequence[Node], evidence: Evidence) -> str:
     """`Saved, but not synced` and `Import finished: 37 of 50 added`. Not `Step 2 of 3`."""
     wanted = " ".join([evidence.task, *(check.value for check in (*evidence.expect, *evidence.proof))])
     notices = (phrases.said(node) for node in nodes if node.role in ("text", "heading", "alert"))
     for sentence in (sentence for notice in notices for sentence in re.split(r"(?<=[.!?]) ", notice)):
-        is_reserved = words("message.reservations").occur_in(sentence) and not words("any.supposing").begin(sentence)
-        if is_reserved and not words("message.reservations").occur_in(wanted):
+        reservations = words("message.reservations")
+        is_reserved = reservations.occur_in(sentence) if phrases.count(sentence, text) else reservations.begin(sentence)
+        if is_reserved and not reservations.occur_in(wanted):
             return f"it also says {quoted(sentence)}"
     for found in (found for node in nodes for found in _SHARE.finditer(phrases.said(node))):
         if int(found[1]) < int(found[2]) and found[1] not in terms_in(wanted):

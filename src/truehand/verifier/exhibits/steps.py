@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from truehand.browser.activity import Request
 from truehand.desktop import describe
 from truehand.desktop.conditions.controls import is_toggle
 from truehand.instructions.task import terms_in
@@ -46,7 +47,7 @@ def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
             need = Need.ESSENTIAL if has_sent else usual
             yield Exhibit(_SOURCE, f"the fields just before: {' | '.join(fields)}", need=need)
             told_form = set(fields)
-        yield from (Exhibit(_SOURCE, str(r), "news", Need.ESSENTIAL) for r in requests if r.is_write or r.has_failed)
+        yield from (Exhibit(_SOURCE, _told(r), "news", Need.ESSENTIAL) for r in requests if r.is_write or r.has_failed)
         yield from (Exhibit(_SOURCE, news, "news", usual) for news in one.windows)
         appeared, went = (
             [r for r in rows if r.window not in evidence.document_windows] for rows in (one.appeared, one.went)
@@ -61,6 +62,11 @@ def readings(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[list[Exhibi
         if reading.pid not in evidence.document_apps:
             source = f"read by {reading.tool} after step {reading.after}"
             yield [Exhibit(source, line, need=_need(line, copies)) for line in reading.text.splitlines()]
+
+
+def _told(request: Request) -> str:
+    besides = request.besides and f"; besides the fields' values it sent {request.besides}"
+    return f"{request}{besides}{request.answer and f'; the answer had {request.answer}'}"
 
 
 def _has_the_result(field: Node, one: Input) -> bool:

@@ -1,44 +1,124 @@
-"""Compares what was typed into a page with what the page sent. Bodies hold secrets, so none gets into the evidence."""
+"""Compares a page's forms with what it sent and was answered. Bodies hold secrets, so none is kept as it is."""
 
 import contextlib
 import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from urllib.parse import unquote_plus
+from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
 from truehand.browser.activity import Request
-from truehand.verifier.evidence import Input
+from truehand.desktop import describe, phrases
+from truehand.desktop.conditions.controls import is_toggle
+from truehand.names import quoted
+from truehand.nodes import Node
+from truehand.safety.secrets import MASK, is_secret_field, is_secret_name
+from truehand.verifier.evidence import Evidence, Input
 
 _DATE_OR_TIME = re.compile(r"\d+[/.-]\d+[/.-]\d+|\d:\d\d|\b(?:19|20)\d\d\b")
+_SECRET_KEY = re.compile(r"token|secret|key|auth|[cx]srf|session|sign|nonce|card|iban|ssn|otp|code|hash|pw", re.I)
+_OPAQUE = re.compile(r"(?=\S*\d)[\w+/=.-]{16,}|[\w+/=-]{24,}")
+_ANSWER_SECONDS = 5.0
+"""A request that starts later than this after the run's input may be a person's."""
+_LONGEST_VALUE, _LONGEST_SUMMARY, _DEEPEST = 80, 400, 4
+_Pairs = list[tuple[str, str]]
 
 
-def numbered(requests: Sequence[Request]) -> tuple[Request, ...]:
-    """Each body is replaced by a number, which tells only whether two requests sent the same."""
+def digested(evidence: Evidence) -> Evidence:
+    """With what the bodies tell, and each body replaced by a number, which is the same for the same body."""
     numbers: dict[str, str] = {}
-    return tuple(replace(r, body=r.body and numbers.setdefault(r.body, str(len(numbers)))) for r in requests)
+    requests = tuple(
+        replace(_summed_up(one, evidence), body=one.body and numbers.setdefault(one.body, str(len(numbers))))
+        for one in evidence.requests
+    )
+    return replace(evidence, requests=requests, missent=tuple(dict.fromkeys(_missent(evidence))))
 
 
-def unsent(inputs: Sequence[Input], requests: Sequence[Request]) -> Iterator[int]:
-    """The indexes of the inputs whose text stood in a form when it was sent, and is in no request.
+def _summed_up(request: Request, evidence: Evidence) -> Request:
+    """What it sent besides its form's values, and what it was answered. Nothing, where a password went with it."""
+    cause = next((one for one in reversed(evidence.inputs) if one.seconds <= request.started), None)
+    sent = _pairs(request.body)
+    if not (cause and request.is_write) or request.started - cause.seconds > _ANSWER_SECONDS:
+        return replace(request, answer="")
+    if any(map(is_secret_field, cause.form)) or any(is_secret_name(key) for key, _ in sent):
+        return replace(request, answer="")
+    values = {node.value for node in cause.form if node.value}
+    besides = [(key, value) for key, value in sent if value not in values]
+    return replace(request, besides=_summary(besides), answer=_summary(_pairs(request.answer)))
 
-    A page may encode what it sends, so a text is missed only if the field's name or another field's text is there.
-    """
-    said = [(request, _words(f"{request.url} {_decoded(request.body)}")) for request in requests]
-    for index, one in enumerate(inputs):
-        commit = next((other for other in inputs[index:] if other.commits), None)
-        if not (one.verb == "type" and one.read_back and one.target and commit):
+
+def _summary(pairs: _Pairs) -> str:
+    def shown(key: str, value: str) -> str:
+        is_secret = _SECRET_KEY.search(key) or is_secret_name(key)
+        return MASK if is_secret else quoted(_OPAQUE.sub(MASK, value), _LONGEST_VALUE)
+
+    text = ", ".join(f"{_OPAQUE.sub(MASK, key)}={shown(key, value)}" for key, value in pairs)
+    return text[:_LONGEST_SUMMARY] + "…" * (len(text) > _LONGEST_SUMMARY)
+
+
+def _missent(evidence: Evidence) -> Iterator[str]:
+    for index, one in enumerate(evidence.inputs):
+        rest = evidence.inputs[index:]
+        if not (one.target and one.window and one.window.id in evidence.page_windows and one.read_back):
             continue
-        values = {node.id: node.value for node in commit.form if node.value and node.role != "combobox"}
-        value, later = values.pop(one.target.id, ""), [pair for pair in said if pair[0].started >= one.seconds]
-        writes = [request for request, _ in later if request.is_write and not request.is_background]
-        if not value or _DATE_OR_TIME.search(value) or not writes or not all(request.body for request in writes):
+        commit = next((other for other in rest if other.commits), None)
+        later = [request for request in evidence.requests if request.started >= one.seconds]
+        writes = [request for request in later if request.is_write and not request.is_background]
+        if writes and all(request.body for request in writes):
+            yield from _overruled(one, writes[0])
+            if commit:
+                yield from _left_out(rest, commit, later, evidence)
+
+
+def _overruled(one: Input, request: Request) -> Iterator[str]:
+    """A server that takes 10 of the 24 that were ordered says so in its answer."""
+    answered = dict(_pairs(request.answer))
+    for key, value in _pairs(request.body):
+        is_entered = value == one.text.strip() != "" or (value in ("true", "false") and one.verb == "click")
+        if is_entered and answered.get(key) and not _is_in(value, _words(answered[key])):
+            yield f"the page sent {_summary([(key, value)])}, and was answered {_summary([(key, answered[key])])}"
+
+
+def _left_out(rest: Sequence[Input], commit: Input, later: Sequence[Request], evidence: Evidence) -> Iterator[str]:
+    """A page may encode what it sends, so a value is missed only if the field's name or another's text is there."""
+    one, target = rest[0], rest[0].target
+    assert target
+    sent = [word for request in later for word in _words(f"{urlsplit(request.url).path} {_decoded(request.body)}")]
+    typed = {other.target.name for other in evidence.inputs if other.verb == "type" and other.target}
+    texts = [node.value for node in commit.form if node.name in typed and len(node.value or "") > 3]
+    is_in_clear = any(
+        _is_in(text, sent) for text in (*texts, target.name, one.text.lstrip("-")) if text and _words(text)
+    )
+    shown = [row.text for other in rest for row in other.appeared if not row.is_entry]
+    first = {node.name: node.value for node in evidence.before.nodes if node.role == "combobox"}
+    for field in (node for node in commit.form if _was_set(node, one, target)):
+        value, name = field.value or "", describe.name(field)
+        if field.role == "radio":
+            others = (node.name for node in commit.form if node.role == "radio" and "checked" not in node.states)
+            other = next((label for label in others if _words(label) and _is_in(label, sent)), None)
+            if other and "checked" in field.states and not _is_in(field.name, sent):
+                yield f"{name} was chosen, but the page sent {quoted(other, 80)}"
+        elif is_toggle(field):
+            # A tick may go under any name and value, so it is missed only if nothing but the texts went.
+            values = {value for request in later if request.is_write for _, value in _pairs(request.body)}
+            if "checked" in field.states and values and values <= {"", "false", *(n.value for n in commit.form)}:
+                yield f"{name} was ticked, which is in no request of the page"
+        elif not value or _is_in(value, sent):
             continue
-        sent = [word for _, words in later for word in words]
-        typed = {other.target.id for other in inputs if other.verb == "type" and other.target}
-        witnesses = [one.target.name, *(text for field, text in values.items() if field in typed and len(text) > 3)]
-        if not _is_in(value, sent) and any(_words(text) and _is_in(text, sent) for text in witnesses):
-            yield index
+        elif field.role == "combobox":
+            if (old := first.get(field.name)) and _words(old) and _is_in(old, sent):
+                yield f"{name} was set to {quoted(value, 80)}, but the page sent {quoted(old, 80)}"
+        # A text that the page then showed may have been a filter, or have been sent in a way that is not followed.
+        elif is_in_clear and not _DATE_OR_TIME.search(value) and not any(phrases.count(row, value) for row in shown):
+            yield f"{name} was given {quoted(value, 80)}, which is in no request of the page"
+
+
+def _was_set(field: Node, one: Input, target: Node) -> bool:
+    """A choice is made on an option, and an element that was reached through the DOM is known only by its name."""
+    is_same = field.id == target.id or field.name == target.name != ""
+    return (is_same or (field.role == "combobox" and field.value == target.name)) and (
+        one.verb == "type" or field.role == "combobox" or is_toggle(field)
+    )
 
 
 def _is_in(text: str, sent: list[str]) -> bool:
@@ -49,12 +129,29 @@ def _is_in(text: str, sent: list[str]) -> bool:
     return is_run_together or any(set(sent).issuperset(way) for way in (words, amount, [joined], [f"{joined}00"]))
 
 
+def _pairs(body: str) -> _Pairs:
+    """The names and values of JSON or of a form. None of any other body."""
+
+    def flat(key: str, value: object, depth: int) -> _Pairs:
+        if not isinstance(value, dict | list):
+            return [(key, value if isinstance(value, str) else json.dumps(value))]
+        items = value.items() if isinstance(value, dict) else (("", item) for item in value)
+        return [pair for name, item in items if depth for pair in flat(f"{key}.{name}".strip("."), item, depth - 1)]
+
+    with contextlib.suppress(ValueError, RecursionError):
+        if body.startswith(("{", "[")):
+            return flat("", json.JSONDecoder().raw_decode(body)[0], _DEEPEST)
+        if re.fullmatch(r"[\w%.\[\]-]+=\S*( \S+)?", body):
+            return parse_qsl(body.replace(" ", "&"), keep_blank_values=True)
+    return []
+
+
 def _decoded(body: str) -> str:
     """With the escapes of JSON undone, and as it reads with those of a form undone."""
-    with contextlib.suppress(ValueError, RecursionError):
-        body = json.dumps(json.loads(body), ensure_ascii=False)
-    return re.sub(r"\\+[nrt]", " ", body) + f" {unquote_plus(body)}"
+    unescaped = " ".join(f"{key} {value}" for key, value in _pairs(body))
+    return re.sub(r"\\+[nrt]", " ", f"{unescaped} {unquote_plus(body)}")
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.casefold())
+    """A number keeps its sign."""
+    return re.findall(r"(?<![\w)])-\d+|[^\W_]+", text.casefold())

@@ -111,24 +111,23 @@ class EvidenceCollector:
             replace(e, started=e.started - self._began) for e in session.machine.browser.activity.since(self._began)
         ]
         downloads = tuple(entry for entry in activity if isinstance(entry, Download))
-        requests, inputs = [entry for entry in activity if isinstance(entry, Request)], tuple(self._trail.inputs)
         states = files.now(download.path for download in downloads if download.path)
-        return replace(
+        evidence = replace(
             self._first,
             before=replace(first, files=dict(files.first)),
             after=replace(after, files=states),
             departed=self._departed(after),
             changed=self._changed(pixels, after.scene),
-            inputs=inputs,
+            inputs=tuple(self._trail.inputs),
             readings=tuple(self._trail.readings),
-            requests=bodies.numbered(requests),
-            unsent=tuple(bodies.unsent(inputs, requests)),
+            requests=tuple(entry for entry in activity if isinstance(entry, Request)),
             downloads=downloads,
             open_files=tuple(files.open),
             written_at={path: files.seconds_into_the_run(state) for path, state in states.items() if state.written},
             red=self._red(pixels, after.scene),
             seconds=round(time.monotonic() - self._began, 1),
         )
+        return bodies.digested(evidence)
 
     def pictures(self) -> dict[str, str]:
         """Of the screen now and at the start, for a model to judge by."""

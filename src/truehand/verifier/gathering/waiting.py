@@ -14,6 +14,8 @@ from truehand.verifier.vetoes import requests
 _FOR_WORK = 30.0
 _FOR_A_READ = 4.0
 """A request that only reads may be a long poll."""
+_FOR_A_JOB = 8.0
+"""After HTTP 202, by which a server says that it has only queued the work."""
 _FOR_A_CHECK = 1.5
 """Seconds that a file or a page is given to catch up with the last action."""
 _FOR_AN_UNSEEN_REQUEST = 2.5
@@ -48,7 +50,8 @@ def _is_at_work(case: Case, waited: float) -> bool:
     spins = any(n.role == "progressbar" and n.id not in old for n in evidence.after.scene.nodes)
     pending = requests.awaited(evidence)
     is_writing = any(r.is_write for r in pending) or any(download.is_pending for download in evidence.downloads)
-    return bool(case.busy) or is_writing or ((bool(pending) or spins) and waited < _FOR_A_READ)
+    is_queued = any(r.status == 202 and evidence.seconds - r.started < _FOR_A_JOB for r in evidence.requests)
+    return bool(case.busy) or is_writing or is_queued or ((bool(pending) or spins) and waited < _FOR_A_READ)
 
 
 def _may_yet_be_sent(evidence: Evidence) -> bool:

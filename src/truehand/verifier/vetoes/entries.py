@@ -17,6 +17,7 @@ from truehand.vocabulary import words
 
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)*")
 _MISREAD_RATIO = 75
+_NEAR_RATIO = 68
 
 
 def objections(evidence: Evidence) -> Iterator[Assessment]:
@@ -109,9 +110,27 @@ def _wrong_echo(typed: str, field: Node, rest: Sequence[Input], evidence: Eviden
         wrong = [text for text, values in shown if values & slips and not is_right and re.search("[.,]", number)]
     else:
         was_there = any(_has_it_cut_short(row.text, typed) for row in evidence.first_rows)
+        old = {row.text for row in evidence.first_rows}
         wrong = [text for text in echoes if _has_it_cut_short(text, typed) and not was_there]
+        wrong += [text for text in echoes if text not in old and _has_it_altered(text, typed) and not was_there]
     given = f"{describe.name(field)} was given {quoted(typed, 80)}"
     return [Assessment("doubtful", f"{given}, but the app then showed {quoted(text)}") for text in wrong[:1]]
+
+
+def _has_it_altered(text: str, typed: str) -> bool:
+    """`Dan Leeson` for `Dan Lee`, a name in a wrong encoding, or another day of that year."""
+    ours, theirs = (re.findall(r"[^\W_]+", phrases.folded(one)) for one in (typed, text))
+    if re.fullmatch(r"\d{4}([/.-]\d\d?){2}|(\d\d?[/.-]){2}\d{4}", typed):
+        meant, shown = ({int(n) for n in re.findall(r"\d{1,9}", one)} for one in (typed, text))
+        # Of the day and the month, one may be in words.
+        return max(meant) in shown and len(shown) > 1 and (len(meant - shown) > 1 or max(meant - shown or {0}) > 12)
+    garbled = (typed.encode(errors="replace").decode("cp1252", "replace"), typed.encode("ascii", "replace").decode())
+    if not typed.isascii() and any(one in text for one in garbled):
+        return True
+    if len(typed) < 6 or "..." in phrases.as_typed(text) or re.search(r"[/\\]", typed) or set(ours) <= set(theirs):
+        return False
+    spans = (" ".join(theirs[n : n + size]) for n in range(len(theirs)) for size in range(len(ours), len(ours) + 4))
+    return any(fuzz.ratio(" ".join(ours), span) >= _NEAR_RATIO and not is_same_value(typed, span) for span in spans)
 
 
 def _has_it_cut_short(text: str, typed: str) -> bool:

@@ -23,6 +23,7 @@ def objections(evidence: Evidence) -> Iterator[Assessment]:
     if evidence.before.url == evidence.after.url or not evidence.before.url:
         yield from _lost_rows(evidence)
     yield from _doubled_rows(evidence)
+    yield from _emptied_rows(evidence)
 
 
 def singled_out(task: Task, texts: Iterable[str]) -> list[str]:
@@ -139,6 +140,17 @@ def _lost_rows(evidence: Evidence) -> Iterator[Assessment]:
         is_line = bool(lost_peers) and any(one.is_like(row) and one.terms <= task.terms for one in fresh)
         if (is_item and any(anchor.is_like(row) for anchor in anchors)) or is_line:
             yield Assessment("doubtful", f"the row {quoted(row.text)} has gone, and the task does not name it")
+            return
+
+
+def _emptied_rows(evidence: Evidence) -> Iterator[Assessment]:
+    """`Phone: 555 0142` is `Phone: -` after a save, and the task says nothing of a phone."""
+    first = {tuple(terms_in(re.split(r": | \| ", row.text)[0])): row for row in evidence.first_rows if _is_data(row)}
+    for row in (row for one in evidence.since_the_last_commit for row in one.appeared if _is_data(row)):
+        label = tuple(terms_in(row.text))
+        was = first.get(label) if label and evidence.words.terms.isdisjoint(label) else None
+        if was and was.terms > row.terms and re.search(r":| \| ", row.text) and row in evidence.last_rows:
+            yield Assessment("doubtful", f"the row {quoted(was.text)} is now {quoted(row.text)}")
             return
 
 

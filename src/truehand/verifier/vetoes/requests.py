@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from truehand.browser.activity import Request
-from truehand.desktop import describe, phrases
-from truehand.names import quoted
+from truehand.names import plain
 from truehand.verifier.assertions.base import Assessment
 from truehand.verifier.evidence import Evidence
+from truehand.vocabulary import words
 
 _MAY_HAVE_ARRIVED = (502, 504)
 """A gateway gave up, which the server behind it need not have."""
@@ -38,31 +38,25 @@ def objections(evidence: Evidence) -> Iterator[Assessment]:
             yield Assessment("doubtful", str(request))
     done = {download.url for download in evidence.downloads if download.state == "done"}
     yield from (Assessment("vetoed", str(download)) for download in evidence.downloads if download.url not in done)
-    yield from _unsent(evidence)
+    yield from (Assessment("doubtful", detail) for detail in evidence.missent)
 
 
 def _despite(again: list[Request], request: Request, evidence: Evidence) -> Iterator[Assessment]:
     """What may still be wrong after a later write to the same address was taken."""
     twin = next((other for other in again if other.body == request.body != ""), None)
     is_unprompted = twin and not any(request.started < one.seconds < twin.started for one in evidence.inputs)
-    is_typed = any(one.verb == "type" and one.seconds < request.started for one in evidence.inputs)
-    if request.method == "POST" and is_unprompted and is_typed and not (request.has_failed or request.complaint):
+    # Some sites also read by POST.
+    is_meant = any(
+        one.verb == "type" or (one.target and words("control.creates").begin(plain(one.target.name)))
+        for one in evidence.inputs
+        if one.seconds < request.started
+    )
+    if request.method == "POST" and is_unprompted and is_meant and not (request.has_failed or request.complaint):
         yield Assessment("doubtful", f"{request}, and the page sent the same again by itself")
     elif request.method == "POST" and (request.status in _MAY_HAVE_ARRIVED or request.failure):
         yield Assessment("doubtful", f"{request}, and it was sent again, so it may have been done twice")
     elif (request.has_failed or request.complaint) and all(other.body != request.body for other in again):
         yield Assessment("doubtful", f"{request}, and what was sent there later was something else")
-
-
-def _unsent(evidence: Evidence) -> Iterator[Assessment]:
-    """A text that the page then showed may have been a filter, or have been sent in a way that is not followed."""
-    for index in evidence.unsent:
-        one, text = evidence.inputs[index], evidence.inputs[index].text.strip()
-        shown = (row.text for other in evidence.inputs[index:] for row in other.appeared if not row.is_entry)
-        is_in_a_page = one.window is not None and one.window.id in evidence.page_windows
-        if one.target and text and is_in_a_page and not any(phrases.count(row, text) for row in shown):
-            field = describe.name(one.target)
-            yield Assessment("doubtful", f"{field} was given {quoted(text, 80)}, which is in no request of the page")
 
 
 def of_the_site(evidence: Evidence) -> list[Request]:
