@@ -72,9 +72,7 @@ class KeptTree:
                 self._discard(cell for cell in known.cells.values() if cell and cell.states & sheets.MARKED)
         for table in (Remote(self.app, path) for path in reported.refilled):
             if known := self._sheets.get(table):
-                # Only their text is asked for again. A blank cell that is filled shows it.
-                known.size = None
-                known.cells = {at: cell for at, cell in known.cells.items() if not (cell and cell.text)}
+                sheets.forget_filled(table, known)
             elif table in self._last:
                 self._discard(self._last[table].descendants())
 

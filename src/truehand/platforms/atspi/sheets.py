@@ -45,6 +45,8 @@ async def cells_in_view(sheet: Item, placement: Placement, view: Box, known: Kno
     Nothing is asked about a cell that is `known`, to which the others are added.
     """
     app = sheet.remote.app
+    # A live tree that begins anew has missed what was redrawn.
+    may_be_emptied = set(app.cells) if known and not known.layout else set()
     known = sheet.known_cells = known or KnownCells()
     layout = app.sheet_layouts.get(sheet.remote.path)
     if layout is None or layout.view != view or not await _still_holds(sheet, layout, known):
@@ -55,6 +57,8 @@ async def cells_in_view(sheet: Item, placement: Placement, view: Box, known: Kno
     cells = dict(known.cells) if known.layout is layout else {}
     positions = list(itertools.product(layout.rows, layout.columns))
     found = await _cells(sheet, [at for at in positions if at not in cells])
+    old = [at for at, (_, text) in found.items() if text and (sheet.remote.path, *at) in may_be_emptied]
+    found |= await _cells(sheet, [at for at in old if _renew(sheet.remote, at)])
     filled = [at for at, (_, text) in found.items() if text] + [at for at, cell in cells.items() if cell and cell.text]
     last_row = max([*list(layout.rows)[:_BLANK_ROWS], *(row + _SPARE for row, _ in filled)], default=0)
     last_column = max([*list(layout.columns)[:_BLANK_COLUMNS], *(column + _SPARE for _, column in filled)], default=0)
@@ -89,6 +93,16 @@ def forget_under(known: KnownCells, boxes: Collection[Box]) -> None:
                 _renew(next(iter(layout.landmarks)), at)
             if at[1] in under or is_filled:
                 known.cells.pop(at, None)
+
+
+def forget_filled(sheet: Remote, known: KnownCells) -> None:
+    """After an edit. A blank cell that is filled shows it, but selected ones may be emptied before that is drawn."""
+    known.size = None
+    for at, cell in list(known.cells.items()):
+        if cell and cell.text:
+            del known.cells[at]
+            if cell.states & Is.SELECTED:
+                _renew(sheet, at)
 
 
 async def cell_at(sheet: Item, position: tuple[int, int]) -> Item | None:
