@@ -100,14 +100,14 @@ def find_all(
     found = _search(session, query, within, prefer)
     if found and not _is_only_mentioned(query, found[0]):
         return found
-    scene = found[1] if found else session.sight.look(within)
+    scene = found[1] if found else session.sight.look(lambda windows: [w for w in within(windows) if w.active])
     if hidden := _out_of_view(session, query, scene, prefer, exactly=found is not None):
         raise OutOfView(hidden, scene)
     if found:
         return found
     if timeout and (found := session.poll(lambda: _search(session, query, within, prefer), timeout, interval=0.05)):
         return found
-    raise _absent(session, query, scene)
+    raise _absent(session, query, session.sight.look(within))
 
 
 def _is_only_mentioned(query: Query, matches: Sequence[Node]) -> bool:
@@ -136,8 +136,12 @@ def _search(session: Session, query: Query, within: Chooser, prefer: Filter | No
     def front(windows: Sequence[Window]) -> list[Window]:
         return [window for window in within(windows) if window in stack.front(windows)]
 
+    def in_sight(windows: Sequence[Window]) -> list[Window]:
+        """Nothing in a window that is wholly covered could match, and all of it would have to be read again."""
+        return [w for w in within(windows) if stack.uncovered(w.box, [over.frame for over in stack.above(windows, w)])]
+
     # The pixels between its elements are dear to read, but the active window is meant before any other.
-    for choose, thorough in ((front, False), (front, True), (within, False)):
+    for choose, thorough in ((front, False), (front, True), (in_sight, False)):
         scene = session.sight.look(choose, thorough=thorough)
         popups = [window for window in scene.windows if window.kind == "popup"]
         for nodes in (scene.nodes_in(*popups), scene.nodes):

@@ -78,6 +78,8 @@ class KeptTree:
 
     def discard_redrawn(self, redrawn: set[Box], windows: Sequence[Window]) -> None:
         items, self._doubted = self._last.values(), []
+        for known in self._sheets.values():
+            sheets.forget_under(known, redrawn)
         if in_pages := self._with_lagging(redrawn):
             extents = {item: _extent(item) for item in items}
             has_page = any(item.web for item in items)
@@ -92,8 +94,6 @@ class KeptTree:
             if loose := [box for box in in_pages if not _is_within(box, lines)]:
                 under += [item for item in items if _has_unlisted(item) and any(map(_clip(item).overlaps, loose))]
             self._discard(under)
-        for known in self._sheets.values():
-            sheets.forget_under(known, redrawn)
         # A browser describes a page some time after it shows it, and sends no event.
         self._discard(item for item in items if not item.children and _may_hold_page(item))
         # Nobody watches the pixels of a menu, so whatever may lead to one is read each time that one is open.

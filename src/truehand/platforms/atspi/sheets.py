@@ -84,12 +84,13 @@ def forget_under(known: KnownCells, boxes: Collection[Box]) -> None:
     if not (boxes and (layout := known.layout)):
         return
     bands = {remote: known.placement.place(extents) for remote, extents in layout.landmarks.items()}
+    before = dict(known.cells)
     for box in boxes:
         rows = [n for n, mark in layout.rows.items() if bands[mark].y <= box.bottom and box.y <= bands[mark].bottom]
         under = {n for n, mark in layout.columns.items() if bands[mark].x <= box.right and box.x <= bands[mark].right}
         for at in itertools.product(rows, layout.columns) if under else ():
-            is_filled = (cell := known.cells.get(at)) and cell.text
-            if at[1] in under and (is_filled or at not in known.cells):
+            is_filled = (cell := before.get(at)) and cell.text
+            if at[1] in under and (is_filled or at not in before):
                 _renew(next(iter(layout.landmarks)), at)
             if at[1] in under or is_filled:
                 known.cells.pop(at, None)
