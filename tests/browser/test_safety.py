@@ -62,6 +62,13 @@ def test_a_password_arrives_and_is_never_returned(surfer):
     assert "prefilled" not in everything
 
 
+def test_a_plain_field_that_is_labelled_as_a_secret_is_one(surfer):
+    surfer.open('<label>PIN <input id=a oninput="tell(this.value)"></label>')
+    answers = [surfer.call("cdp_type", selector="#a", text="804271"), surfer.call("cdp_page_context")]
+    assert surfer.told[-1] == "804271"
+    assert "804271" not in json.dumps([answer.to_json("") for answer in answers])
+
+
 def test_the_dashboard_is_neither_read_nor_operated(surfer):
     page = "<body onclick=\"tell('clicked')\"><button>Approve</button><input><select><option>a</select>"
     url = surfer.pages.add(page, title=DASHBOARD_TITLE)
@@ -103,6 +110,7 @@ def test_a_confirm_dialog_waits_for_the_desktop_tools_and_their_tiers(surfer):
     assert 'confirm dialog is open: "Delete all mail?"' in surfer.call("cdp_click", text="Tidy").text
     assert "dialog is open" in surfer.refused("covered", "cdp_read_text")
     assert "Mail" in surfer.titles()
+    until(lambda: surfer.desktop.find("OK").source == "accessibility")
     surfer.refused("denied", "smart_click", target="OK")
     assert surfer.told == []
     surfer.call("smart_click", target="Cancel")

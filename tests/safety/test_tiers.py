@@ -176,3 +176,13 @@ def test_disk_wiping_commands():
     ]
     assert [command for command in wiping if not terminals.wipes_a_disk(command)] == []
     assert [command for command in harmless if terminals.wipes_a_disk(command)] == []
+
+
+def test_ok_under_a_drawn_question_counts_as_its_answer():
+    def tier(question, y):
+        text = Node(role="text", name=question, box=Box(437, y, 109, 11), source="ocr")
+        button = Node(role="button", name="OK", box=Box(763, 570, 81, 40), source="ocr")
+        return classify(Intent(verb="click", windows=(), controls=(button,), around=(text, button)), "linux", ()).tier
+
+    assert tier("Delete all mail?", 539) == "confirm"
+    assert "confirm" not in (tier("Show all mail?", 539), tier("Delete all mail?", 20))

@@ -14,6 +14,7 @@ from truehand.safety.intent import Intent
 
 Tier = Literal["auto", "preview", "confirm", "blocked"]
 
+_QUESTION_REACH = 8  # Button heights.
 _BLOCKED_KEYS = frozenset({"sysrq", "power", "sleep"})
 # More modifiers than these do not make a chord safe.
 _BLOCKED_CHORDS = (
@@ -90,7 +91,7 @@ def _reasons_to_confirm(intent: Intent) -> Iterator[Ruling]:
         if risk_of(control) or (intent.verb == "drag" and words.is_bin(control.name)):
             name = control.name or control.description
             yield Ruling("confirm", f"activate the {control.role} {quoted(name)}", name, control)
-        elif words.agrees(control.name) and (question := _risky_question(intent)):
+        elif words.agrees(control.name) and (question := _risky_question(intent, control)):
             reason = f"answer {quoted(control.name)} to {quoted(question, 200)}"
             yield Ruling("confirm", reason, control.name, control)
 
@@ -104,10 +105,14 @@ def _runs_a_command(intent: Intent) -> bool:
     return "\n" in intent.text or "\r" in intent.text or bool(intent.chord and terminals.runs_the_line(intent.chord))
 
 
-def _risky_question(intent: Intent) -> str:
+def _risky_question(intent: Intent, answer: Node) -> str:
     """What a dialog asks, if Yes or OK would send or delete."""
     frames = [node.box for node in intent.around if node.role in ("dialog", "alert")]
     frames += [window.box for window in intent.windows if window.kind == "dialog"]
+    if answer.source != "accessibility":
+        # Pixels do not tell a dialog that is drawn inside a window, so what stands above its button counts.
+        reach = answer.box.grown(_QUESTION_REACH * answer.box.height)
+        frames.append(reach._replace(height=answer.box.y - reach.y))
     texts = [node.name for node in intent.around if node.role in ("text", "heading", "dialog", "alert")
              and any(frame.overlaps(node.box) for frame in frames)]  # fmt: skip
     asks = any("?" in text or "？" in text for text in texts)

@@ -196,8 +196,12 @@ class KeptTree:
                 self._discard([item])
 
     async def _check_pages(self) -> None:
-        """Chromium may put another page in a page's place with no event, while the old one goes on answering."""
+        """Chromium may put another page in a page's place with no event, while the old one goes on answering.
+
+        So it puts a page's question in the place of all that is in the window.
+        """
         pages = [item for item in self._last.values() if item.role == Role.DOCUMENT_WEB]
+        pages += self._origin.top.children if self._origin and self.app.toolkit == "chromium" else []
         for page, holder, inside in [(p, p.parent, p.parent.remote.children()) for p in pages if p.parent]:
             if page.remote not in await inside:
                 self._discard([holder, page])
