@@ -31,7 +31,7 @@ class Trial(NamedTuple):
     is_right: bool
     evidence: Evidence
     has_a_model: bool = True
-    """False for plain instructions that the script followed, where a run asks no judge."""
+    """False for plain instructions that the script followed, where a judge only reviews what a page was sent."""
 
 
 class Judged(NamedTuple):
@@ -70,7 +70,7 @@ class Judges:
     def _judge(self, trial: Trial) -> Judged:
         evidence = replace(trial.evidence, rulings=())
         case = Case(evidence)
-        is_judged = trial.has_a_model and (case.is_for_a_model or case.is_proved)
+        is_judged = (case.is_for_a_model or case.is_proved) if trial.has_a_model else case.is_proved and case.has_sent
         if is_judged and not evidence.criteria and (case.is_proved or not evidence.words.work.text):
             case = Case(replace(evidence, criteria=rulings.standard_criteria(evidence)))
         elif is_judged and not evidence.criteria:

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.judge import judging
 from tests.support.model_server import Failure, ModelServer, call
+from tests.support.pages import Pages
 from truehand import run
 from truehand.agent.loop import Options, Run
 from truehand.desktop.conditions import Check
@@ -100,6 +101,16 @@ def test_a_model_that_fails_leaves_the_run_unverified_and_says_so(bench, gtk_for
     with ModelServer(APPLY, DONE, answers=reply) as server:
         report = by_model(bench, server)
     assert report.status == "unverified" and "No model judged it" in report.message
+
+
+def test_a_model_reviews_what_plain_instructions_sent_to_a_page(bench, home):
+    with Pages() as pages, ModelServer(answers=judging("Saved as a draft", met="no")) as server:
+        script = "tell(t.value); note.textContent = 'Saved as a draft'"
+        url = pages.add(f'<label>Title <input id=t></label><button onclick="{script}">Publish</button><p id=note>')
+        assert (by_model(bench, server, f"go to {url}").status, server.requests) == ("verified", [])
+        report = by_model(bench, server, 'type "Spring" into Title, click Publish, wait for "Saved"')
+    assert (report.status, report.verdict.basis, len(server.requests)) == ("unverified", "model", 1), report.message
+    assert "--expect" not in report.message
 
 
 def test_plain_instructions_and_verify_checks_cost_no_judge(bench, gtk_form, home):

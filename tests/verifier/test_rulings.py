@@ -8,7 +8,7 @@ from tests.support.judge import CRITERION, rulings
 from tests.verifier.screens import MISSING, MONITOR, field, node, screen, status, text, window, written
 from truehand.browser.activity import Request
 from truehand.desktop.conditions import Check
-from truehand.verifier.evidence import Criteria, Evidence, Input
+from truehand.verifier.evidence import Criteria, Evidence, Input, Reading
 from truehand.verifier.judge import Case
 from truehand.verifier.model import asking
 
@@ -62,6 +62,12 @@ def test_a_citation_that_shows_nothing_verifies_nothing(quote):
     assert ruled(run("Order 17: one blue widget"), quote).status == "unverified"
 
 
+def test_a_row_that_was_read_after_the_work_is_news_unless_it_was_read_before():
+    readings = Reading("read_table", 0, '"1","Tea"'), Reading("read_table", 2, '"1","Tea"\n"2","Blue widget"')
+    evidence = run("2 orders", readings=readings)
+    assert [ruled(evidence, row).status for row in ('"2","Blue', '"1","Tea"')] == ["verified", "unverified"]
+
+
 def test_a_made_up_citation_fails_no_run_either():
     assert ruled(run("Order 17: one blue widget"), "Out of stock", "no").status == "unverified"
 
@@ -97,7 +103,9 @@ def test_no_judge_overrules_a_refused_request():
     [
         ("no", "red widget", ("unverified", "model")),
         ("no", "green widget", ("verified", "checks")),
-        ("unclear", "red widget", ("verified", "checks")),
+        ("unclear", "red widget", ("unverified", "model")),
+        ("unclear", "", ("verified", "checks")),
+        ("yes", 'click button "Go"', ("verified", "checks")),
         ("yes", "red widget", ("verified", "checks")),
     ],
 )

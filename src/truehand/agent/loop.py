@@ -131,6 +131,7 @@ class Run:
         self._session.connection.pointer.forget_moves()
         if not progress.dry_run:
             progress.verifier = Verifier(progress.task, self._session, self._options.expect, progress.spend)
+            progress.verifier.is_routine = bool(self._options.row)
             progress.at_end.append(self._close_verifier)
         try:
             for decider in self._options.deciders(progress):
@@ -201,6 +202,7 @@ class Run:
             rejection = None if had_a_chance else verifier.second_chance(verdict)
         if rejection is None or len(progress.rejections) == MOST_REJECTIONS:
             could_check = verdict.status == "unverified" and not (self._options.expect or verdict.vetoes)
+            could_check &= not (verifier.case and verifier.case.is_proved)
             raise _End(
                 verdict.status, verdict.reason + _HOW_TO_PROVE * (could_check and not self._options.is_delegated)
             )

@@ -35,6 +35,8 @@ class Verifier:
         self._criteria: Criteria | None = None
         self._usage = Usage()
         self._fault = ""
+        self.is_routine = False
+        """A replay, or one row of many. Where code proves it, no model is asked."""
         self.case: Case | None = None
         """What the last verdict was made from."""
 
@@ -50,6 +52,7 @@ class Verifier:
 
     def adopt(self, proof: Sequence[Check]) -> None:
         """The checks of a skill that is about to be replayed. They count only while no other decider takes over."""
+        self.is_routine = True
         self._collector.adopt(proof)
 
     def judge(self, answer: str) -> Verdict:
@@ -60,7 +63,7 @@ class Verifier:
             told = answer if question or criteria.wants_answer else ""
             case = Case(replace(case.evidence, criteria=criteria, answer=told))
             case = self._ruled_on(case) if case.is_for_a_model else case
-        if self._has_a_model and case.is_proved:
+        if case.is_proved and (self._has_a_model or (case.has_sent and not self.is_routine)):
             criteria = self._criteria or rulings.standard_criteria(case.evidence)
             reviewed = self._ruled_on(Case(replace(case.evidence, criteria=criteria)))
             # Masking a secret can undo a proof.

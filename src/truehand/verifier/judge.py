@@ -70,6 +70,14 @@ class Case:
         return self._by_code()[0] == "verified"
 
     @property
+    def has_sent(self) -> bool:
+        """Whether a page was given something to act on. What it made of that, code can tell only in part."""
+        evidence = self.evidence
+        in_pages = [one for one in evidence.inputs if one.window and one.window.id in evidence.page_windows]
+        is_filled_in = any(one.verb == "type" for one in in_pages) and any(one.commits and one.form for one in in_pages)
+        return is_filled_in or any(request.is_write for request in vetoes.requests.of_the_site(evidence))
+
+    @property
     def is_clean(self) -> bool:
         """Whether nothing went wrong on the way, not even what was put right."""
         evidence = self.evidence
@@ -114,7 +122,7 @@ class Case:
         (status, reasons), is_by_model = self._by_code(), False
         if evidence.criteria and evidence.rulings and (self.is_proved or self.is_for_a_model):
             weighed = rulings.weigh(evidence, self.subjects)
-            if is_by_model := not self.is_proved or any(one.met is False for one in weighed.criteria):
+            if is_by_model := not self.is_proved or any(map(_objects, weighed.criteria)):
                 status, reasons = self._by_model(weighed)
                 criteria = criteria[: len(evidence.expect)] + weighed.criteria
         holds = False if self._standing("broken", among=self._assertions) else None
@@ -159,7 +167,7 @@ class Case:
             return [f"{label}: {quoted(one.text, 300)} ({one.detail})" for one in weighed.criteria if one.met is met]
 
         if self.is_proved:
-            return "unverified", ["the checks hold, but a model objects", *told(False)]
+            return "unverified", ["the checks hold, but a model objects", *told(False), *told(None)]
         if told(False) or told(None):
             return "failed" if told(False) else "unverified", told(False) + told(None)
         if not weighed.is_whole:
@@ -226,6 +234,11 @@ def _assess_kept(check: Check, evidence: Evidence) -> Assessment:
     # The task's own words were to show somewhere new. That something else changed does not make up for it.
     is_stale = check.kind == "text_visible" and found.standing == "held" and phrases.count(evidence.task, check.value)
     return found._replace(standing="doubtful") if is_stale or found.standing == "broken" else found
+
+
+def _objects(ruling: Criterion) -> bool:
+    """Against checks that hold, a judge must point at something."""
+    return not ruling.met and bool(ruling.citations) and ruling.detail != rulings.NOT_CITED
 
 
 def _proven(assessments: Sequence[Assessment]) -> list[Assessment]:

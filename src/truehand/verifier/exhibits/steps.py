@@ -24,6 +24,11 @@ def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
     inputs, told_form = evidence.inputs, set[str]()
     latest = {_first_cell(row): row.text for row in evidence.first_rows}
     last, editors = {row.text for row in evidence.last_rows}, evidence.document_apps
+    # A table's rows are told once, where they were read.
+    read = {
+        tuple(terms_in(line)) for one in evidence.readings if one.pid not in editors for line in one.text.splitlines()
+    }
+    last |= {row.text for one in inputs for row in one.appeared if tuple(terms_in(row.text)) in read}
     for number, one in enumerate(inputs, 1):
         if one.verb in ("move", "window") and not (one.appeared or one.windows):
             continue
@@ -58,10 +63,13 @@ def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
 
 def readings(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[list[Exhibit]]:
     """Not of a document that is shown from its file."""
-    for reading in evidence.readings:
-        if reading.pid not in evidence.document_apps:
-            source = f"read by {reading.tool} after step {reading.after}"
-            yield [Exhibit(source, line, need=_need(line, copies)) for line in reading.text.splitlines()]
+    known = {tuple(terms_in(row.text)) for row in evidence.first_rows}
+    for reading in (one for one in evidence.readings if one.pid not in evidence.document_apps):
+        source, lines = f"read by {reading.tool} after step {reading.after}", reading.text.splitlines()
+        may_be_new = any(one.commits for one in evidence.inputs[: reading.after])
+        kinds: list[Kind] = ["news" if may_be_new and tuple(terms_in(t)) not in known else "state" for t in lines]
+        yield [Exhibit(source, line, kind, _need(line, copies)) for line, kind in zip(lines, kinds, strict=True)]
+        known.update(tuple(terms_in(line)) for line in lines)
 
 
 def _told(request: Request) -> str:
