@@ -60,3 +60,14 @@ def test_past_the_limit_texts_give_way_before_controls():
         'e0.200 button "OK" @20,210',
         "... and 4 more; read_screen lists them",
     ]
+
+
+def test_a_sliver_of_a_row_at_the_edge_of_the_view_is_not_merged_into_its_neighbour():
+    rows = (("Ada", 730, 36), ("Bob", 765, 35), ("Eve", 799, 1))
+    cells = [
+        Node(role="cell", name=name, box=Box(x, y, 100, height), source="accessibility")
+        for name, y, height in rows
+        for x in (0, 100)
+    ]
+    (table,) = visible_tables(cells)
+    assert [[node.name for cell in row for node in cell] for row in table.rows] == [["Ada"] * 2, ["Bob"] * 2]

@@ -48,8 +48,9 @@ def test_writer_takes_text_in_one_paragraph_or_cell_and_leaves_the_rest(bench, t
     await_text(bench, "Oslo")
     heading = bench.desktop.find("Report").id
 
-    confirmed(bench, "smart_type", target="B2", text="London\t36")
-    set_all(bench, {"Oslo": "Lima", "C3": "41", "A1": "Who", "Report": "Summary", "Last": "End"})
+    assert 'the last now reads "36"' in confirmed(bench, "smart_type", target="B2", text="London\t36")
+    bench.desktop.click("Table > Insert > Rows Below")
+    set_all(bench, {"Oslo": "Lima", "C4": "41", "A3": "Eve", "A1": "Who", "Report": "Summary", "Last": "End"})
     assert bench.attempt("set_value", target="Bergen", value="Rome").code == "not_found"
     confirmed(bench, "smart_type", target="Second", text=" line\nThird line")
     assert bench.desktop.find("Summary").id == heading
@@ -68,6 +69,7 @@ def test_writer_takes_text_in_one_paragraph_or_cell_and_leaves_the_rest(bench, t
     assert [[cell.text for cell in row.cells] for row in saved.tables[0].rows] == [
         ["Who", "City", "Age"],
         ["Ada", "London", "36"],
+        ["Eve", "", ""],
         ["Bob", "Lima", "41"],
     ]
     third = saved.paragraphs[3].paragraph_format

@@ -56,6 +56,7 @@ class Typing:
         self._steps: list[Step] = []
         self._unread: tuple[Node, str, read_back.Check] | None = None
         self._mismatches: list[str] = []
+        self._matched = 0
 
     def run(self, field: Node | None, *, overwrite: bool) -> str:
         """Type it all, and say what was typed where. The last step's read-back stands for the whole."""
@@ -75,6 +76,8 @@ class Typing:
         if self._mismatches:
             self._read_last_field()
             self._action.steps[-1] = replace(self._steps[-1], read_back=None)
+        elif self._matched and (check := self._steps[-1].read_back):
+            self._action.steps[-1] = replace(self._steps[-1], read_back=partial(_of_last, check, self._matched))
         node = field or self._steps[0].node
         place = f" into {named(node)}" if node and (field or node.role not in _PRESSED_ROLES) else ""
         shown = "a password" if self._is_secret() and not self._filled.spans else quoted(self._written, 60)
@@ -189,6 +192,7 @@ class Typing:
             proof = check()
             if proof.detail and not proof.holds:
                 proof = Proof(True) if self._session.poll(lambda: check().holds, _READ_SECONDS) else check()
+            self._matched += proof.holds
             self._session.emit(read_back.FieldRead(field=field, typed=typed, proof=proof))
             if proof.detail and not proof.holds:
                 self._mismatches.append(proof.detail.replace("but it now reads", f"but {describe.name(field)} read", 1))
@@ -205,6 +209,17 @@ class Typing:
         return (
             any(step.node and is_secret_field(step.node) for step in self._steps) or self._text in self._session.secrets
         )
+
+
+def _of_last(check: read_back.Check, earlier: int) -> Proof:
+    proof = check()
+    detail = proof.detail.replace("it now reads", "the last now reads", 1)
+    parts = "the part" if earlier == 1 else f"each of the {earlier} parts"
+    return (
+        proof._replace(detail=detail and f"{parts} before the last was read back in its field, and {detail}")
+        if proof.holds
+        else proof
+    )
 
 
 def _require_a_field(before: Focus, now: Focus) -> None:

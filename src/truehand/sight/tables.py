@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from truehand.geometry import Box
 from truehand.nodes import CELL_ROLES, Node, TableRef
 
+_THINNEST_ROW = 4
+
 Row = list[list[Node]]
 """For each column, its cell and then whatever lies in that."""
 
@@ -40,7 +42,9 @@ def visible_tables(nodes: Iterable[Node]) -> list[VisibleTable]:
     """The tables among these nodes, in their order."""
     members: dict[tuple[int, Hashable], list[Node]] = {}
     for node in nodes:
-        if node.table or node.role in ("cell", "columnheader", "rowheader"):
+        # Rows share their borders, so a sliver of one at the edge of the view lies within its neighbour.
+        is_sliver = node.box.height < _THINNEST_ROW and not (node.table and node.table.is_sheet)
+        if (node.table or node.role in ("cell", "columnheader", "rowheader")) and not is_sliver:
             members.setdefault((node.window, node.table and node.table.handle), []).append(node)
     return [table for own in members.values() if (table := _arranged(own))]
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
+from truehand import cell_addresses
 from truehand.geometry import Box
 from truehand.nodes import CONTROL_ROLES, FIELD_ROLES, MENU_ROLES, Node, State
 from truehand.platforms.atspi import icon_names, tables
@@ -287,6 +288,8 @@ def _name(item: Item, role: str, value: str | None) -> str:
         name = _MEMORY_USE.sub("", name)
     if role in MENU_ROLES and item.toolkit == "chromium" and not item.web:
         name = _ACCELERATOR.sub("", name)
+    if role == "cell" and item.parent and _is_in_office_text(item):
+        name = _address_now(item, item.parent.children)
     if role == "slider" and name == value:
         name = ""
     if role == "tab" and item.toolkit == "gtk4":
@@ -304,6 +307,13 @@ def _name(item: Item, role: str, value: str | None) -> str:
     if name or role in ("text", "heading") or _is_paragraph(item):
         return name
     return _tidy(item.label) or _tidy(item.placeholder) or _plain(item.description) or _inherited_name(item, role)
+
+
+def _address_now(cell: Item, cells: list[Item]) -> str:
+    """A cell of Writer keeps its old address when rows are inserted or deleted, so its row is counted from the top."""
+    own, first = (cell_addresses.position(each.name) for each in (cell, min(cells, key=lambda each: each.extents.y)))
+    above = {each.extents.y for each in cells if each.extents.y < cell.extents.y}
+    return cell_addresses.address(first[0] + len(above), own[1]) if own and first else cell.name
 
 
 def _icon_name(item: Item, role: str) -> str:

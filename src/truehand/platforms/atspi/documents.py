@@ -11,6 +11,7 @@ from truehand.platforms.atspi.vocabulary import Is, Role
 from truehand.platforms.base import DocumentText
 
 _SECONDS = 12.0
+_PANE = "[only the thumbnails that show now, in order; each keeps the title that its slide first had]"
 _FLOWS_TO, _FLOWS_FROM = 10, 11
 
 
@@ -39,7 +40,7 @@ def _slides(showing: list[Item]) -> DocumentText | None:
         return None
     panes = [item for item in showing if item.role == Role.DOCUMENT_FRAME]
     names = [each.name + " (selected)" * bool(each.states & Is.SELECTED) for pane in panes for each in pane.children]
-    lines = ["[slides in the pane now, in order]", *names] if names else []
+    lines = [_PANE, *names] if names else []
     lines.append("[in view now: the open slide, or a part of the outline]")
     lines += [item.text or "" for item in slide.descendants() if item.text or item.role == Role.PARAGRAPH]
     return DocumentText("\n".join(lines), only_in_view=True)
