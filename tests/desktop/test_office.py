@@ -27,7 +27,7 @@ def await_text(bench, text):
 
 def save(bench, path):
     before = path.stat().st_mtime_ns
-    bench.desktop.press("ctrl+s")
+    assert "saved:" not in bench.desktop.press("ctrl+s").text
     await_text(bench, "Use ODF")
     bench.desktop.press("enter")
     until(lambda: path.stat().st_mtime_ns != before and bench.platform.windows.wait_idle(bench.windows()[0], 1), 60)

@@ -139,3 +139,13 @@ def test_a_terminals_line_is_not_replaced_blindly(bench):
         assert (result.code, result.data["sent"], "ctrl+u" in result.text) == ("unavailable", False, True)
         bench.call("type_text", text="!")
         until(lambda: terminal.text() == "abc!")
+
+
+def test_a_save_names_the_file_that_it_wrote_and_only_then(bench, tmp_path):
+    (path := tmp_path / "notes.txt").write_text("")
+    bench.launch("mousepad", path, title="notes.txt")
+    bench.desktop.type("Hello")
+    assert "saved:" not in bench.desktop.press("ctrl+shift+s").text
+    assert "saved:" not in bench.desktop.press("escape").text
+    assert f'saved: "{path}" was written' in bench.desktop.press("ctrl+s").text
+    assert path.read_text() == "Hello"

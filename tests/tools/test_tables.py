@@ -124,7 +124,7 @@ SHOP = f"""<h1>Shop</h1><p>Some <b>bold</b> and <a href=#>linked</a> text.
 <input type=password value=hunter22 aria-label=Password>
 <h2>Orders</h2><table><tr><th>Paid<th>Name<th>City<th>Age
 {"".join(f"<tr><td><input type=checkbox {'checked' * (a == '1')}><td>{n}<td>{c}<td>{a}" for n, c, a in PEOPLE[:120])}
-</table><h2>Totals</h2><table><tr><th>Net<th>Tax<tr><td colspan=2>none<tr><td>10<td>2</table><p>The end."""
+</table><h2>Totals</h2><table><tr><th>Net<th>Tax<tr><td colspan=2>none<tr><td>10<td>2</table><p><a href=#>Next ›</a><p>The end."""
 
 
 def test_a_page_gives_its_tables_its_text_and_what_has_no_role(bench, tmp_path):
@@ -146,7 +146,8 @@ def test_a_page_gives_its_tables_its_text_and_what_has_no_role(bench, tmp_path):
         assert orders.rows == [["[x]" if row[2] == "1" else "[ ]", *row] for row in PEOPLE[:120]]
         for target in ("Totals", "table 2", "Tax"):
             assert bench.desktop.table(target).rows == [["none", ""], ["10", "2"]]
+        assert 'link "Next ›"' in bench.desktop.table("Totals").note
 
         text = bench.call("smart_read").data["text"]
-        assert text.startswith("Shop\nSome bold and linked text.\n") and text.endswith("10\t2\nThe end.")
+        assert text.startswith("Shop\nSome bold and linked text.\n") and text.endswith("10\t2\nNext ›\nThe end.")
         assert "[x]\tP1\t\t1\n" in text and "hunter22" not in text

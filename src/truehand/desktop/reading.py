@@ -12,7 +12,7 @@ from truehand.errors import TruehandError
 from truehand.names import quoted
 from truehand.nodes import Node
 from truehand.platforms.base import Window
-from truehand.platforms.processes import files_of
+from truehand.platforms.processes import file_shown_in
 from truehand.sight.scene import Scene
 from truehand.sight.tables import text_in, visible_tables
 
@@ -36,7 +36,9 @@ def of_window(session: Session, scene: Scene, window: Window) -> Text:
         return Text(of_nodes(session, scene, nodes), "what shows (read_table gives the whole sheet)")
     live = session.platform.accessibility.document(window) if any(node.handle for node in nodes) else None
     in_view = live.text if live and live.only_in_view else ""
-    path = _local_path(live.address) if live and not in_view else _file_shown_in(window)
+    path = (
+        _local_path(live.address) if live and not in_view else file_shown_in(window.pid, window.title, _VIEWED_SUFFIXES)
+    )
     if path and path.lower().endswith(_VIEWED_SUFFIXES):
         name = quoted(path.replace("\\", "/").rpartition("/")[2])
         try:
@@ -100,16 +102,6 @@ def _is_further_along(first: Node, second: Node) -> bool:
 def _local_path(address: str) -> str | None:
     parts = urlsplit(address)
     return url2pathname(parts.path) if parts.scheme == "file" and not parts.netloc else None
-
-
-def _file_shown_in(window: Window) -> str | None:
-    """The one document that the app has open and that the window's title names."""
-    paths = [path for path in files_of(window.pid) if path.lower().endswith(_VIEWED_SUFFIXES)]
-    names = {path: path.replace("\\", "/").rpartition("/")[2] for path in paths}
-    named = [path for path in paths if names[path] in window.title]
-    longest = max((len(names[path]) for path in named), default=0)
-    named = [path for path in named if len(names[path]) == longest]
-    return named[0] if len(named) == 1 else None
 
 
 def _with_sections(document: documents.Document) -> str:

@@ -1,4 +1,4 @@
-"""What an action did that the screen may not show: requests, downloads, the clipboard, and a crash."""
+"""What an action did that the screen may not show: requests, downloads, a saved file, the clipboard, and a crash."""
 
 import time
 from contextlib import suppress
@@ -9,12 +9,16 @@ from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.names import quoted
 from truehand.platforms.base import Window
+from truehand.platforms.processes import file_shown_in
 from truehand.safety.intent import Intent
-from truehand.sight import quirks
+from truehand.sight import quirks, stack
+from truehand.vocabulary import words
 
 _ANSWER_SECONDS = 1.0
 _DOWNLOAD_SECONDS = 5.0
 _MOST_TOLD = 5
+_CLOCK_LAG_SECONDS = 0.02
+"""A file's time comes from a coarser clock."""
 
 
 class SideEffect(NamedTuple):
@@ -31,8 +35,11 @@ class SideEffects:
         self._browser_since: float | None = None
         self._tells_requests = False
         self._clipboard_before: int | None = None
+        self._may_save_since: float | None = None
 
     def before_input(self, intent: Intent, window: Window | None) -> None:
+        if self._may_save_since is None and _may_save(intent, window):
+            self._may_save_since = time.time() - _CLOCK_LAG_SECONDS
         if self._clipboard_before is None and intent.verb in ("click", "key"):
             with suppress(TruehandError):
                 self._clipboard_before = self._session.platform.clipboard.version()
@@ -44,7 +51,15 @@ class SideEffects:
 
     def collect(self) -> list[SideEffect]:
         crashes = map(SideEffect, self._session.machine.programs.crashes())
-        return [*crashes, *self._in_browser(), *self._on_clipboard()]
+        return [*crashes, *self._in_browser(), *self._saved(), *self._on_clipboard()]
+
+    def _saved(self) -> list[SideEffect]:
+        window = stack.active(self._session.sight.windows()) if self._may_save_since else None
+        if window and self._may_save_since and (path := file_shown_in(window.pid, window.title)):
+            with suppress(OSError, TruehandError):
+                if self._session.platform.host_path(path).stat().st_mtime >= self._may_save_since:
+                    return [SideEffect(f"saved: {quoted(path, 200)} was written")]
+        return []
 
     def _on_clipboard(self) -> list[SideEffect]:
         clipboard = self._session.platform.clipboard
@@ -81,3 +96,12 @@ class SideEffects:
             for entry in self._session.machine.browser.activity.since(self._browser_since)
             if isinstance(entry, Download) or (self._tells_requests and (entry.is_write or entry.has_failed))
         ]
+
+
+def _may_save(intent: Intent, window: Window | None) -> bool:
+    """Listing an app's files is too slow to do after every action."""
+    if window is None or quirks.is_browser(window):
+        return False
+    if window.kind == "dialog" or (intent.chord and intent.chord.key == "s" and intent.chord.modifiers):
+        return True
+    return intent.verb == "click" and any(words("control.confirms").occur_in(each.name) for each in intent.controls)

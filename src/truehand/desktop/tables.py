@@ -12,13 +12,15 @@ from truehand.errors import TruehandError
 from truehand.names import plain, quoted
 from truehand.nodes import Node, TableRef
 from truehand.platforms.base import TableRows, Window
-from truehand.sight import matching, stack
+from truehand.sight import matching, quirks, stack
 from truehand.sight.scene import Scene
 from truehand.sight.tables import VisibleTable, aligned_texts, text_in, visible_tables
+from truehand.vocabulary import words
 
 DEFAULT_ROWS = 250
 _BY_NUMBER = re.compile(r"table\s*(\d+)", re.IGNORECASE)
 _MOST_NAMED = 8
+_LONGEST_PAGE = 100
 
 
 def read(session: Session, target: str = "", offset: int = 0, limit: int = DEFAULT_ROWS) -> Table:
@@ -54,6 +56,9 @@ def read(session: Session, target: str = "", offset: int = 0, limit: int = DEFAU
         found = _rows_in_view(chosen, offset, limit)
     if not target and len(references) > 1:
         found = replace(found, note=f"{found.note} {_choices(references)}".strip())
+    if quirks.is_browser(window) and (pager := _pager(session, scene, window, found)):
+        note = f"These are the rows of this page. It has a {describe.name(pager)}, which may lead to more."
+        found = replace(found, note=f"{found.note} {note}".strip())
     return Table(
         name=name,
         columns=list(found.columns),
@@ -84,6 +89,16 @@ def sizes(session: Session, nodes: Sequence[Node]) -> dict[Hashable, str]:
     """A phrase for the size of each table, by its handle: a sheet's used range, or how many rows do not show."""
     tables = [table for table in visible_tables(nodes) if len(table.columns) > 1 or table.is_sheet]
     return {table.reference.handle: _size(session, table, table.reference) for table in tables if table.reference}
+
+
+def _pager(session: Session, scene: Scene, window: Window, found: TableRows) -> Node | None:
+    def among(nodes: Sequence[Node]) -> Node | None:
+        live = (n for n in nodes if n.role in ("link", "button") and not n.table and "disabled" not in n.states)
+        return next((node for node in live if words("control.pages_on").begin(node.name)), None)
+
+    # The whole of a long table would have to be listed to find what follows it.
+    is_short = (found.total or 0) <= _LONGEST_PAGE
+    return among(scene.nodes) or (among(session.platform.accessibility.offscreen(window)) if is_short else None)
 
 
 def _size(session: Session, table: VisibleTable, reference: TableRef) -> str:

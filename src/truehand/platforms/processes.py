@@ -63,6 +63,16 @@ def files_of(pid: int) -> list[str]:
     return list(dict.fromkeys([*opened, *(path for path in paths if Path(path).name not in names)]))
 
 
+def file_shown_in(pid: int, title: str, suffixes: tuple[str, ...] = ("",)) -> str | None:
+    """The one file of the process that a window's title names."""
+    paths = [path for path in files_of(pid) if path.lower().endswith(suffixes)]
+    names = {path: path.replace("\\", "/").rpartition("/")[2] for path in paths}
+    named = [path for path in paths if "." in names[path] and names[path] in title]
+    longest = max((len(names[path]) for path in named), default=0)
+    named = [path for path in named if len(names[path]) == longest]
+    return named[0] if len(named) == 1 else None
+
+
 def _descendants(pid: int) -> list[int]:
     global _parents
     known = _parents

@@ -14,7 +14,7 @@ from truehand.tools.registry import Tool
 from truehand.tools.results import Result
 
 _NOT_THERE = ("not_found", "timeout")
-_WINDOW_NEWS = ("opened:", "closed:")
+_LASTING_NEWS = ("opened:", "closed:", "saved:")
 _EVERY_STEP = 50
 """Up to this many steps are all told. Of more, only those with news."""
 _MOST_WITH_NEWS = 20
@@ -90,7 +90,7 @@ class Steps:
             elif is_read and not with_reads:
                 continue
             elif index != last_action and index != len(taken) - 1 and not is_read:
-                rest = [line for line in rest if line.startswith(_WINDOW_NEWS) and line not in windows_told]
+                rest = [line for line in rest if line.startswith(_LASTING_NEWS) and line not in windows_told]
                 # A script's loop opens the same dialog for every row.
                 windows_told.update(() if with_reads else rest)
             has_news = bool(rest or result.code or result.is_doubtful) or is_read or index == last_action
