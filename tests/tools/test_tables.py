@@ -124,7 +124,8 @@ SHOP = f"""<h1>Shop</h1><p>Some <b>bold</b> and <a href=#>linked</a> text.
 <input type=password value=hunter22 aria-label=Password>
 <h2>Orders</h2><table><tr><th>Paid<th>Name<th>City<th>Age
 {"".join(f"<tr><td><input type=checkbox {'checked' * (a == '1')}><td>{n}<td>{c}<td>{a}" for n, c, a in PEOPLE[:120])}
-</table><h2>Totals</h2><table><tr><th>Net<th>Tax<tr><td colspan=2>none<tr><td>10<td>2</table><p><a href=#>Next ›</a><p>The end."""
+</table><h2>Totals</h2><table><tr><th>Net<th>Tax<tr><td colspan=2>none<tr><td>10<td>2</table>
+<p><a href=#>Next ›</a><p>The end."""
 
 
 def test_a_page_gives_its_tables_its_text_and_what_has_no_role(bench, tmp_path):
