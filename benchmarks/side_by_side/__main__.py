@@ -20,7 +20,7 @@ def main() -> None:
         "parts", nargs="*", help=f"small, {', '.join(real_apps.APPS).lower()}, bulk, page, dry-run, work"
     )
     parser.add_argument("--before", default=recorded_work.BEFORE, help="the commit that `work` compares with")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--peer", default=str(Path(sys.executable).with_name(PEER)), help="cua-driver's program")
     options = parser.parse_args()
     peer, rounds = options.peer, max(options.rounds, 2)
