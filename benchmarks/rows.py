@@ -63,7 +63,8 @@ def by_truehand(bench: Bench, folder: Path, extras: list[str]) -> float:
 
 
 def main() -> None:
-    with empty_desk() as (bench, home):
+    # At this size an element's position is also xdotool's.
+    with empty_desk((1280, 800)) as (bench, home):
         for name, extras in (("saves at once", []), ("saves in 100 to 500 ms", ["slow"])):
             (folder := home / name).mkdir()
             ours, (theirs, pauses) = by_truehand(bench, folder, extras), blind(bench, folder, extras)

@@ -57,7 +57,7 @@ export async function runList({ title, newShelf, kept, signal, nothing, actions,
   status.value = kept.status ?? "";
   await reload();
   every(REFRESH_MS, signal, reload);
-  const search = searchBox("Search", "Task, result or date", kept, filter);
+  const search = searchBox("Search", "Search", kept, filter);
   return { reload, content: [h("div.heading", title, search, status, forAll), results] };
 }
 
