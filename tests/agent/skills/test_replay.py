@@ -14,6 +14,8 @@ from truehand.agent.deciders.skills import store
 
 FORMAT_1 = Path(__file__).parents[2] / "fixtures" / "skill-format-1"
 ELSEWHERE = (500, 250, 700, 480)
+TWO_TURNS_AND_A_REVIEW = (2, 4)
+"""The decider's requests, and all of them: the judge writes its criteria, and then rules."""
 
 
 @pytest.fixture
@@ -122,7 +124,7 @@ def test_an_editor_is_opened_and_a_note_is_saved_through_its_dialog(bench, tmp_p
             task, expect = f'Jot "{text}" down and keep it in "{path}"', [f"file_contains:{path}={text}"]
             report = run(task, desktop=bench.desktop, expect=expect, base_url=server.url, model="scripted")
         assert (report.status, path.read_text()) == ("verified", text), report.message
-        return len(server.requests)
+        return len(server.turns), len(server.requests)
 
     first = tmp_path / "first.txt"
     steps = [
@@ -132,8 +134,8 @@ def test_an_editor_is_opened_and_a_note_is_saved_through_its_dialog(bench, tmp_p
         call("smart_type", target="Name", text=str(first), replace=True),
         call("key_press", key="enter"),
     ]
-    assert jot("Buy milk", first, steps, DONE) == 2
-    assert jot("Call Joan", tmp_path / "second.txt") == 0
+    assert jot("Buy milk", first, steps, DONE) == TWO_TURNS_AND_A_REVIEW
+    assert jot("Call Joan", tmp_path / "second.txt") == (0, 0)
 
 
 def test_an_app_with_no_accessibility_tree_is_replayed_from_its_pixels(bench, tmp_path, home):
@@ -145,10 +147,10 @@ def test_an_app_with_no_accessibility_tree_is_replayed_from_its_pixels(bench, tm
             options = {"expect": ["text_visible=Apply done"], "base_url": server.url, "model": "scripted"}
             report = run(f'Place an order for "{name}"', desktop=bench.desktop, **options)
         assert (report.status, form.text("Name"), form.events("pressed")) == ("verified", name, ["Apply"])
-        return len(server.requests)
+        return len(server.turns), len(server.requests)
 
-    assert order("Ada", signing(button="Apply"), DONE) == 2
-    assert order("Joan") == 0
+    assert order("Ada", signing(button="Apply"), DONE) == TWO_TURNS_AND_A_REVIEW
+    assert order("Joan") == (0, 0)
 
 
 def test_scrolling_hovering_and_a_target_out_of_view_replay_behind_another_window(bench, tmp_path, home):
