@@ -11,7 +11,7 @@ from functools import partial
 
 from truehand.desktop.events import Acted, Sending
 from truehand.desktop.gate import Gate
-from truehand.desktop.outcome import Evidence, Proof, outcome_of, without_noise
+from truehand.desktop.outcome import Observation, Proof, outcome_of, without_noise
 from truehand.desktop.session import Session
 from truehand.desktop.settle import COMMAND_REACTION, REACTION, Watch
 from truehand.desktop.side_effects import SideEffects
@@ -105,24 +105,24 @@ class Action:
         before, last = self.steps[0].scene, self.steps[-1]
         if self._unsettled_since and not self.session.more_follows:
             self._watch.settle(since=self._unsettled_since)
-        evidence = self._evidence(before, last)
-        if not evidence.is_clear:
-            self._watch.linger(_reaction(last), self._answer_probe(before, last, evidence))
-            evidence = self._evidence(before, last)
+        observation = self._observe(before, last)
+        if not observation.is_clear:
+            self._watch.linger(_reaction(last), self._answer_probe(before, last, observation))
+            observation = self._observe(before, last)
         if side_effects := self._side_effects.collect():
             # The page may have shown the server's answer meanwhile.
-            evidence = replace(self._evidence(before, last), side_effects=side_effects)
-        self._expect_focus(last, evidence.scene.active)
-        outcome = outcome_of(self.session.viewport(), did or last.did, last.node, last.point, evidence)
+            observation = replace(self._observe(before, last), side_effects=side_effects)
+        self._expect_focus(last, observation.scene.active)
+        outcome = outcome_of(self.session.viewport(), did or last.did, last.node, last.point, observation)
         acted = Acted(
             inputs=tuple(self._inputs),
-            scene=evidence.scene,
-            changes=evidence.changes,
-            proof=evidence.proof,
+            scene=observation.scene,
+            changes=observation.changes,
+            proof=observation.proof,
             outcome=outcome,
-            unexplained=tuple(evidence.unexplained_by(outcome)),
+            unexplained=tuple(observation.unexplained_by(outcome)),
         )
-        self._remember(before, evidence.scene)
+        self._remember(before, observation.scene)
         self.session.acted.append(acted)
         self.session.emit(acted)
         return outcome
@@ -231,11 +231,11 @@ class Action:
         now = stack.window_at(self.session.sight.windows(), step.point) if step.point else None
         return (now and now.id) == (step.window and step.window.id)
 
-    def _evidence(self, before: Scene, last: Step) -> Evidence:
+    def _observe(self, before: Scene, last: Step) -> Observation:
         effects = self._watch.effects()
         after = self.session.sight.look_again(before)
         before = _with_uncovered(before, after, self.session.view.last_seen)
-        return Evidence(
+        return Observation(
             is_submitting=last.intent.verb == "type" and last.read_back is None and _is_enter(last),
             is_command=_is_command(last),
             before=before,
@@ -247,7 +247,7 @@ class Action:
             is_moving=self._watch.is_moving,
         )
 
-    def _answer_probe(self, before: Scene, last: Step, first: Evidence) -> Callable[[], bool]:
+    def _answer_probe(self, before: Scene, last: Step, first: Observation) -> Callable[[], bool]:
         """Ends the lingering early. Reading elements is dear, so it is done only now and then, on a calm screen."""
         next_look = time.monotonic()
 
@@ -256,7 +256,7 @@ class Action:
             if time.monotonic() < next_look or not self._watch.is_calm():
                 return False
             has_cause = last.read_back is not None or bool(first.effects) or self._watch.has_news()
-            answered = has_cause and self._evidence(before, last).is_clear
+            answered = has_cause and self._observe(before, last).is_clear
             next_look = time.monotonic() + _LOOK_INTERVAL
             return answered
 

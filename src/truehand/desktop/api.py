@@ -118,7 +118,7 @@ class DesktopVerbs:
         return [describe.element(node, scene, session.viewport()) for node in nodes]
 
     @public
-    def find(self, target: str, *, timeout: float = targets.PATIENCE) -> Element:
+    def find(self, target: str, *, timeout: float = targets.TARGET_TIMEOUT) -> Element:
         """The one element that `target` means, waiting up to `timeout` seconds. Else `not_found` or `ambiguous`."""
         session = self._call()
         node, _, scene = targets.find(session, target, timeout=timeout)
@@ -149,7 +149,7 @@ class DesktopVerbs:
         button: Button = "left",
         count: int = 1,
         modifiers: Names = (),
-        timeout: float = targets.PATIENCE,
+        timeout: float = targets.TARGET_TIMEOUT,
     ) -> Outcome:
         """Click `count` times with the real pointer, holding `modifiers`.
 

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from truehand.errors import TruehandError
 
-PATIENCE = 50.0
+LOCK_TIMEOUT = 50.0
 _POLL = 0.01
 
 
@@ -32,7 +32,7 @@ class InputLock:
             yield
             return
         try:
-            deadline = time.monotonic() + PATIENCE
+            deadline = time.monotonic() + LOCK_TIMEOUT
             while not self._take(me):
                 checkpoint()
                 if time.monotonic() > deadline:

@@ -111,7 +111,7 @@ def await_default_button(session: Session, focus: Focus) -> None:
     """Call this before Enter."""
     if not (focus.node and "multiline" in focus.node.states):
         for node in quirks.late_default_buttons(focus.scene.nodes):
-            targets.await_enabled(session, node, focus.scene, targets.PATIENCE)
+            targets.await_enabled(session, node, focus.scene, targets.TARGET_TIMEOUT)
 
 
 def read_focus(session: Session, expected: Window | None) -> Focus:

@@ -27,7 +27,7 @@ def click_target(
     target: str,
     press: pointer.Press,
     within: Chooser = stack.showing,
-    timeout: float = targets.PATIENCE,
+    timeout: float = targets.TARGET_TIMEOUT,
 ) -> Outcome:
     path = matching.menu_path(target)
     if outcome := drop_downs.choose_by_path(session, target, within):

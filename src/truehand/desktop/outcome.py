@@ -30,7 +30,7 @@ class Proof(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Evidence:
+class Observation:
     before: Scene
     scene: Scene
     changes: Changes
@@ -84,14 +84,16 @@ def without_noise(changes: Changes, before: Scene, effects: Sequence[Box]) -> Ch
     )
 
 
-def outcome_of(viewport: Viewport, did: str, target: Node | None, point: Point | None, evidence: Evidence) -> Outcome:
-    changes, scene, proof = evidence.changes, evidence.scene, evidence.proof
+def outcome_of(
+    viewport: Viewport, did: str, target: Node | None, point: Point | None, observation: Observation
+) -> Outcome:
+    changes, scene, proof = observation.changes, observation.scene, observation.proof
     # A dead button takes the focus too.
     only_focused = bool(point and changes.focused and changes.focused.box.contains(point))
     lines = list(change_lines(replace(changes, focused=None) if only_focused else changes, scene, viewport))
-    if not lines and evidence.effects:
-        lines = [f"pixels changed {describe.place(Box.around(evidence.effects), viewport)}, but no element did"]
-    has_changed = bool(lines) or any(effect.is_change for effect in evidence.side_effects)
+    if not lines and observation.effects:
+        lines = [f"pixels changed {describe.place(Box.around(observation.effects), viewport)}, but no element did"]
+    has_changed = bool(lines) or any(effect.is_change for effect in observation.side_effects)
 
     def elements(nodes: Sequence[Node]) -> tuple[Element, ...]:
         return tuple(describe.element(node, scene, viewport) for node in nodes)
@@ -111,14 +113,14 @@ def outcome_of(viewport: Viewport, did: str, target: Node | None, point: Point |
     elif result.status == "unchanged":
         seen = "It took the focus, but nothing else happened" if only_focused else "Nothing happened on screen"
         unseen = "It may still have worked, or be slow: check before you repeat it."
-        headline += f" {seen}. {unseen if evidence.is_command else 'If the app may be slow, use wait_for.'}"
+        headline += f" {seen}. {unseen if observation.is_command else 'If the app may be slow, use wait_for.'}"
     notes = [
-        *(["The app is still busy or not responding."] if evidence.is_busy else []),
-        *(["The screen is still changing."] if evidence.is_moving else []),
-        *(note for note in scene.notes if changes.opened or evidence.is_busy),
+        *(["The app is still busy or not responding."] if observation.is_busy else []),
+        *(["The screen is still changing."] if observation.is_moving else []),
+        *(note for note in scene.notes if changes.opened or observation.is_busy),
     ]
     return replace(
-        result, text="\n".join([headline, *(effect.line for effect in evidence.side_effects), *lines, *notes])
+        result, text="\n".join([headline, *(effect.line for effect in observation.side_effects), *lines, *notes])
     )
 
 

@@ -72,7 +72,7 @@ def at_target(
     within: Chooser = stack.showing,
     *,
     prefer: targets.Filter | None = None,
-    timeout: float = targets.PATIENCE,
+    timeout: float = targets.TARGET_TIMEOUT,
 ) -> Place:
     def place() -> Aim:
         found = targets.find(session, target, within, prefer=prefer, timeout=timeout)
@@ -121,7 +121,7 @@ def scroll_to(session: Session, away: targets.OutOfView) -> None:
                 window=window,
             )
         )
-    session.poll(lambda: session.platform.accessibility.refresh(node), targets.PATIENCE)
+    session.poll(lambda: session.platform.accessibility.refresh(node), targets.TARGET_TIMEOUT)
 
 
 def _wheel_to(session: Session, cell: Node, window: Window, view: Box) -> None:
@@ -134,7 +134,7 @@ def _wheel_to(session: Session, cell: Node, window: Window, view: Box) -> None:
         for _ in range(notches):
             session.input_checkpoint()
             session.platform.input.scroll("down" if distance > 0 else "up", 1)
-        session.platform.windows.wait_idle(window, targets.PATIENCE)
+        session.platform.windows.wait_idle(window, targets.TARGET_TIMEOUT)
         hidden = session.platform.accessibility.offscreen(window, cell.name)
         now = next((other.box for other in hidden if other.handle == cell.handle), box)
         if now.y == box.y:

@@ -93,7 +93,7 @@ class ScreenDriver:
         if check and field.is_paragraph:
             self._edit_shape(action, field, check)
         if check:
-            self.session.poll(lambda: check().holds, targets.PATIENCE)
+            self.session.poll(lambda: check().holds, targets.TARGET_TIMEOUT)
 
     def focus(self, field: Node | None = None) -> Focus:
         focus = keyboard.read_focus(self.session, self._window)

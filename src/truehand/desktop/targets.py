@@ -16,7 +16,7 @@ from truehand.sight import matching, scopes, stack
 from truehand.sight.reader import Chooser
 from truehand.sight.scene import Scene
 
-PATIENCE = 1.0
+TARGET_TIMEOUT = 1.0
 """Seconds that a target is given to appear."""
 _MOST_CANDIDATES = 8
 _LONGEST_TARGET = 1000
@@ -79,7 +79,7 @@ def find(
     within: Chooser = stack.showing,
     *,
     prefer: Filter | None = None,
-    timeout: float = PATIENCE,
+    timeout: float = TARGET_TIMEOUT,
 ) -> Found:
     """Exactly one element that shows, waiting for it a little."""
     query = Query(target) if isinstance(target, str) else target
@@ -167,7 +167,7 @@ def await_enabled(session: Session, node: Node, scene: Scene, timeout: float) ->
     return session.poll(is_enabled, timeout)
 
 
-def require_operable(session: Session, found: Found, timeout: float = PATIENCE) -> None:
+def require_operable(session: Session, found: Found, timeout: float = TARGET_TIMEOUT) -> None:
     if dialog := stack.blocking_dialog(found.scene.windows, found.window):
         raise TruehandError(
             "covered", f"{describe.name(found.node)} is behind {describe.title(dialog)}. Answer that first."
@@ -180,7 +180,7 @@ def cover_at(session: Session, node: Node, point: Point) -> str | None:
     return None if node.handle is None else session.platform.accessibility.cover_at(node, point)
 
 
-def clear_point(session: Session, found: Found, timeout: float = PATIENCE) -> Point:
+def clear_point(session: Session, found: Found, timeout: float = TARGET_TIMEOUT) -> Point:
     """Where a click reaches the element, and not a banner or a dialog that its page has laid over it."""
     node, scene = found.node, found.scene
     aim = scene.aim(node)

@@ -17,7 +17,7 @@ from truehand.verifier import messages
 
 _MOST_MESSAGES = 3
 """More new texts than this are a new page, and not an answer."""
-_FIRST_PATIENCE, _LEAST_PATIENCE, _SLOWER = 5.0, 1.0, 4
+_FIRST_TIMEOUT, _LEAST_TIMEOUT, _SLOWER = 5.0, 1.0, 4
 
 
 class Answer(NamedTuple):
@@ -39,7 +39,7 @@ class History:
     @property
     def patience(self) -> float:
         """For how long a message that is not understood may stand before it counts as the app's answer."""
-        return _FIRST_PATIENCE if self.slowest is None else max(_LEAST_PATIENCE, self.slowest * _SLOWER)
+        return _FIRST_TIMEOUT if self.slowest is None else max(_LEAST_TIMEOUT, self.slowest * _SLOWER)
 
 
 class AnswerWatch:

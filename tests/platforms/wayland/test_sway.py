@@ -95,7 +95,7 @@ def test_every_named_key_arrives_as_a_key_of_its_own(own_window):
 
 
 def test_a_frozen_app_is_not_flooded_until_the_compositor_drops_it(sway, own_window, monkeypatch):
-    monkeypatch.setattr(wayland_input, "_PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(wayland_input, "_APP_TIMEOUT", 0.2)
     own_window.clear()
     app = psutil.Process(own_window.pid)
     app.suspend()

@@ -6,8 +6,8 @@ from playwright.sync_api import expect, sync_playwright
 from truehand.server.dashboard.access import Access
 
 OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PATIENCE_MS = 40_000
-expect.set_options(timeout=PATIENCE_MS)
+TIMEOUT_MS = 40_000
+expect.set_options(timeout=TIMEOUT_MS)
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def blank(chromium):
     """A tab in which an uncaught error, or anything that the policy forbids, fails the test."""
     faults = []
     with chromium.new_context(viewport={"width": 1280, "height": 800}) as context:
-        context.set_default_timeout(PATIENCE_MS)
+        context.set_default_timeout(TIMEOUT_MS)
         context.on("weberror", lambda fault: faults.append(fault.error.message))
         context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         yield context.new_page()

@@ -20,7 +20,7 @@ from truehand.nodes import FIELD_ROLES, TOGGLE_ROLES, Node
 from truehand.platforms.base import Window
 from truehand.sight import quirks, stack
 
-_PATIENCE = 10.0
+_DIALOG_TIMEOUT = 10.0
 _LONGEST_WAIT = 30.0
 _MOST_QUESTIONS = 2
 _DOCUMENT_INSTRUCTIONS = (kinds.Open, kinds.SwitchTo, kinds.SaveAs, kinds.Replace)
@@ -159,7 +159,7 @@ class Flows:
             if button is None:
                 return
             yield _click(button.id)
-            self._session.poll(lambda: not self._is_open(chooser), _PATIENCE)
+            self._session.poll(lambda: not self._is_open(chooser), _DIALOG_TIMEOUT)
 
     def _replace(self, old: str, new: str) -> Iterator[Act]:
         document = self._active()
@@ -168,7 +168,9 @@ class Flows:
             yield from (Act("smart_type", {"text": text, "replace": True}) for text in (old, new))
             yield _click("Replace All")
             return
-        substitute = self._session.poll(lambda: self._named(r"(?:replace|replacing).*|with", FIELD_ROLES), _PATIENCE)
+        substitute = self._session.poll(
+            lambda: self._named(r"(?:replace|replacing).*|with", FIELD_ROLES), _DIALOG_TIMEOUT
+        )
         sought = self._named(r"(?:find|search|to be replaced|look for).*", FIELD_ROLES, near=substitute)
         if substitute is None or sought is None:
             raise Stuck("No fields to find and replace with were found.")
@@ -212,10 +214,10 @@ class Flows:
             active = self._active()
             return active if active and (window is None or active.id != window.id) else None
 
-        found = self._session.poll(other, _PATIENCE)
+        found = self._session.poll(other, _DIALOG_TIMEOUT)
         if found is None or (window and found.pid != window.pid and found.kind != "dialog" and window.kind != "dialog"):
             raise Stuck(f"Waited in vain for {what}.")
-        self._session.platform.windows.wait_idle(found, _PATIENCE)
+        self._session.platform.windows.wait_idle(found, _DIALOG_TIMEOUT)
         # Between two dialogs, the document has the focus for a moment.
         found = other() or found
         self._session.note_shown(found)

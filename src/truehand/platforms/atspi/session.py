@@ -12,8 +12,8 @@ from truehand.platforms.dbus import DAEMON, PROPERTIES, Connection, session_addr
 
 _LAUNCHER = ("org.a11y.Bus", "/org/a11y/bus")
 _REGISTRY = ("org.a11y.atspi.Registry", ROOT_PATH, "org.a11y.atspi.Accessible")
-_PATIENCE = 0.9
-_PATIENCE_WHEN_FROZEN = 0.02
+_GREETING_TIMEOUT = 0.9
+_FROZEN_TIMEOUT = 0.02
 
 
 class Session:
@@ -70,7 +70,7 @@ async def responds(app: Application) -> bool:
         app.greeting = asyncio.ensure_future(_greet(app))
         app.asked_at = asyncio.get_running_loop().time()
     waited = asyncio.get_running_loop().time() - app.asked_at
-    answered, _ = await asyncio.wait([app.greeting], timeout=max(_PATIENCE_WHEN_FROZEN, _PATIENCE - waited))
+    answered, _ = await asyncio.wait([app.greeting], timeout=max(_FROZEN_TIMEOUT, _GREETING_TIMEOUT - waited))
     return bool(answered)
 
 

@@ -20,7 +20,7 @@ SCROLL_AXES: dict[Direction, tuple[int, int]] = {"up": (0, -1), "down": (0, 1), 
 # A socket holds over 250 writes, and a run takes one or a few.
 _RUNS_AHEAD = 8
 _BLIND_SECONDS_PER_RUN = 0.04
-_PATIENCE_SECONDS = 10.0
+_APP_TIMEOUT = 10.0
 _AMPLE_CPU_SECONDS = 1.0  # An app that has had this much processor time has read its events, though it never rests.
 _POLL_SECONDS = 0.001
 
@@ -83,7 +83,7 @@ class WaylandInput:
             if readers and not _wait_until_read(readers[0], readers[1:], checkpoint):
                 raise TruehandError(
                     "timeout",
-                    f"The application has not answered for {_PATIENCE_SECONDS:g} s, so typing ended after {typed:,} "
+                    f"The application has not answered for {_APP_TIMEOUT:g} s, so typing ended after {typed:,} "
                     f"of {len(text):,} characters. Wait for it, then type the rest.",
                 )
 
@@ -105,7 +105,7 @@ class WaylandInput:
 
 def _wait_until_read(app: int, relays: Sequence[int], checkpoint: Callable[[], None]) -> bool:
     """Keys pass from relay to app, and a relay has a child compile each keymap: all must be asleep at once."""
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+    deadline = time.monotonic() + _APP_TIMEOUT
     ample = cpu_seconds(app) + _AMPLE_CPU_SECONDS
 
     def all_rest() -> bool:

@@ -17,7 +17,7 @@ from truehand.nodes import Node
 from truehand.platforms.base import Window
 from truehand.sight import stack
 
-_PATIENCE = 3.0
+_STEP_TIMEOUT = 3.0
 _STRENGTH = {"unchanged": 0, "changed": 1, "confirmed": 2}
 
 
@@ -44,7 +44,7 @@ class Replay:
             fills_fields = [_fills_a_field(each) for each in self._steps[number - 1 : number + 1]] == [True, True]
             try:
                 # Before the first step nothing is on its way, so there is nothing to wait for.
-                for act in _acts(step, progress.session, _PATIENCE if progress.taken else 0):
+                for act in _acts(step, progress.session, _STEP_TIMEOUT if progress.taken else 0):
                     shown = _planned(step) if progress.dry_run and act.tool == step.tool else act
                     yield replace(shown, later=later, more_follows=fills_fields and act.tool == step.tool)
                     _check_outcome(step, act, progress)
