@@ -12,6 +12,7 @@ from truehand.sight.scene import Scene
 
 LAG = 0.08
 """Seconds that an app is given to show an input."""
+_SLOW_LAG = 1.0
 
 
 class Look(NamedTuple):
@@ -55,7 +56,12 @@ class Timeline:
         # The person was quicker than the looks, so the window is the one that was listed at the click.
         is_current = whole and whole.began > commanded + LAG
         has_it = whole and any(node.role in CONTROL_ROLES for node in whole.scene.nodes_at(point))
-        for look in (*([whole] if whole and is_current and has_it else ()), *earlier, *self.looks[index : index + 5]):
+        if whole and is_current and has_it and (window := whole.scene.window(click.window.id)):
+            # It is listed a moment late, when the click itself may have resized it. So may an earlier command, slowly.
+            is_in_place = (window.box.x, window.box.y) == (click.window.box.x, click.window.box.y)
+            if window.box == click.window.box or (is_in_place and whole.began > commanded + _SLOW_LAG):
+                return whole.scene, window
+        for look in (*earlier, *self.looks[index : index + 5]):
             window = look.scene.window(click.window.id)
             if window and window.box == click.window.box and look.scene.nodes_in(window):
                 return look.scene, window
