@@ -135,6 +135,8 @@ def _wheel_to(session: Session, cell: Node, window: Window, view: Box) -> None:
             session.input_checkpoint()
             session.platform.input.scroll("down" if distance > 0 else "up", 1)
         session.platform.windows.wait_idle(window, targets.TARGET_TIMEOUT)
+        if session.platform.accessibility.refresh(cell):
+            return
         hidden = session.platform.accessibility.offscreen(window, cell.name)
         now = next((other.box for other in hidden if other.handle == cell.handle), box)
         if now.y == box.y:

@@ -27,7 +27,6 @@ _SILENT_SECONDS = 1.25
 _WALK_SECONDS = 8.0
 """The same for one that goes on answering. Half a tree is far worse than a late one: its other half seems gone."""
 _TICK_SECONDS = 0.25
-_LISTING_SECONDS = 3.0
 _CALL_SECONDS = 5.0
 _CONTENT_SECONDS = 25.0
 
@@ -78,7 +77,7 @@ class AtSpi:
         return self._thread.run(overlays.cover_at(_handle(node), point), _CALL_SECONDS)
 
     def offscreen(self, window: Window, sought: str = "") -> list[Node]:
-        return self._thread.run(self._offscreen(window, sought), _CALL_SECONDS)
+        return self._thread.run(self._offscreen(window, sought), _WALK_SECONDS + _CALL_SECONDS)
 
     def tables(self, window: Window) -> list[TableRef]:
         return self._thread.run(self._examine(window, tables.find_all), _CONTENT_SECONDS)
@@ -139,7 +138,7 @@ class AtSpi:
         return next((fresh for fresh in describe(origin) if fresh.handle == handle), None)
 
     async def _offscreen(self, window: Window, sought: str) -> list[Node]:
-        deadline = asyncio.get_running_loop().time() + _LISTING_SECONDS
+        deadline = asyncio.get_running_loop().time() + _WALK_SECONDS
         origins: list[Origin] = []
         for app in await self._answering(window):
             with contextlib.suppress(TimeoutError):
