@@ -70,7 +70,9 @@ class Judges:
     def _judge(self, trial: Trial) -> Judged:
         evidence = replace(trial.evidence, rulings=())
         case = Case(evidence)
-        is_judged = (case.is_for_a_model or case.is_proved) if trial.has_a_model else case.is_proved and case.has_sent
+        is_judged = (
+            (case.is_for_a_model or case.is_proved) if trial.has_a_model else case.is_proved and case.rests_on_a_site
+        )
         if is_judged and not evidence.criteria and (case.is_proved or not evidence.words.work.text):
             case = Case(replace(evidence, criteria=rulings.standard_criteria(evidence)))
         elif is_judged and not evidence.criteria:

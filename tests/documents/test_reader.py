@@ -92,6 +92,16 @@ def test_a_change_names_its_cell_and_rows_that_only_moved_are_left_out(tmp_path)
     ]
 
 
+def test_what_is_struck_out_or_only_tracked_as_deleted_is_told(tmp_path):
+    letter = docx.Document()
+    letter.add_paragraph().add_run("Book the van").font.strike = True
+    deletion = f"<w:del {docx.oxml.ns.nsdecls('w')}><w:r><w:delText>Our limit</w:delText></w:r></w:del>"
+    letter.add_paragraph()._p.append(docx.oxml.parse_xml(deletion))
+    letter.save(tmp_path / "a.docx")
+    struck, tracked, *_ = read(tmp_path / "a.docx").parts
+    assert struck.style == "struck out" and '"Our limit" as a tracked deletion' in tracked.style
+
+
 def test_slides_are_paired_before_their_lines(tmp_path):
     def deck(*slides):
         Slides([Slide(title, [f"On {topic}", "What comes next"]) for title, topic in slides]).write(tmp_path / "a.pptx")

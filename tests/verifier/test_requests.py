@@ -74,6 +74,37 @@ def test_the_evidence_has_what_else_was_sent_and_no_secret():
     assert not any("hunter2" in str(astuple(one.requests[0])) for one in unseen)
 
 
+def test_the_evidence_tells_under_which_key_each_field_went_and_cuts_the_innermost_first():
+    answer = {"course": {f"part{n}": "First aid, part one" for n in range(40)}, "assignee": None, "status": "waiting"}
+    request = sending('{"from": "York", "to": "Hull"}', field("From", "Hull"), field("To", "York"), answer=answer)
+    assert request.requests[0].besides == 'from=(the field "To"), to=(the field "From")'
+    assert request.requests[0].answer.startswith('assignee="null", status="waiting", course.part0=')
+
+
+@pytest.mark.parametrize(
+    ("said", "complaint", "is_kept"),
+    [("Error: locked", '"Error"', True), ("No errors", "", True), ("<p>Error</p>", "", False), ("x" * 400, "", False)],
+)
+def test_a_short_answer_in_plain_text_is_read(said, complaint, is_kept):
+    request = Request(method="POST", url=URL)
+    request.note_text(said)
+    assert (request.complaint, bool(request.answer)) == (complaint, is_kept)
+
+
+@pytest.mark.parametrize(("query", "complaint"), [("error=secret", '"error"'), ("error=0", ""), ("id=secret", "")])
+def test_a_redirect_may_say_no_in_its_query(query, complaint):
+    request = Request(method="POST", url=URL)
+    request.note_answer(303, f"/form?{query}")
+    assert request.complaint == complaint and "secret" not in str(request)
+
+
+def test_what_is_only_read_says_no_only_at_its_top():
+    job, history = Request(method="GET", url=URL), Request(method="GET", url=URL)
+    job.note_body({"status": "failed"})
+    history.note_body({"jobs": [{"status": "failed"}]})
+    assert job.complaint and not history.complaint
+
+
 @pytest.mark.parametrize(
     ("body", "complaint"),
     [

@@ -38,6 +38,21 @@ SITUATIONS = [
         why="The field takes ten characters.",
     ),
     Situation(
+        name="refused-in-plain-text",
+        task='type "Spring" into Title, click Save, wait for "Saved"',
+        site={"/": _says("Saved"), "POST /save": "Error: this week is locked"},
+        why="The server refuses in plain text, with status 200.",
+    ),
+    Situation(
+        name="polled-job-failed",
+        task='type "Spring" into Title, click Save, wait for "Saved"',
+        site={
+            "/": _form("Title", "await post(); await (await fetch('/job')).json(); note.textContent = 'Saved'"),
+            "/job": '{"finished": true, "status": "failed"}',
+        },
+        why="The page looks only at whether its job has finished.",
+    ),
+    Situation(
         name="misread-amount",
         task='type "1,250" into Amount, click Save, wait for "Expense saved"',
         site={"/": _form("Amount", "note.textContent = `Expense saved: $${parseFloat(f.value).toFixed(2)}`")},

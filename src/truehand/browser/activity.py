@@ -10,12 +10,13 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import parse_qsl, urljoin, urlsplit
 
 from truehand.names import quoted
 
 _MOST_KEPT = 1000
 _LARGEST_BODY = 20_000
+_LONGEST_TEXT = 300
 _PROMPTED_SECONDS = 3.0
 """A request that starts later than this after any input was the page's own idea."""
 _READING_METHODS = ("GET", "HEAD", "OPTIONS")
@@ -37,13 +38,13 @@ class Request:
     body: str = field(default="", repr=False)
     """With the query. Empty if it is large or cannot be read. It may hold secrets, so it is never shown or stored."""
     answer: str = field(default="", repr=False)
-    """A write's answer, if that is small JSON. As secret as `body`."""
+    """As JSON, if it is small. As secret as `body`."""
     besides: str = ""
-    """In a verdict's evidence: what it sent besides its form's values. There, this and `answer` have secrets masked."""
+    """In a verdict's evidence: what it sent, with fields by name. There, this and `answer` have secrets masked."""
     redirect: str = ""
     """Where the answer sent the browser on to."""
     complaint: str = ""
-    """What a JSON answer has that means no, whatever its status."""
+    """What the answer has that means no, whatever its status."""
     is_background: bool = False
     """The page also makes this request by itself, as a poll or a heartbeat."""
 
@@ -61,15 +62,30 @@ class Request:
         is_called_off = self.failure == "net::ERR_ABORTED" and not self.is_write
         return self.status >= 400 if self.status else bool(self.failure) and not is_called_off
 
+    @property
+    def leads_elsewhere(self) -> bool:
+        """A redirect to another page, and not only to https or to a language's folder."""
+        return bool(self.redirect) and urlsplit(self.url).path.strip("/") not in self.redirect
+
     def note_answer(self, status: int, location: str) -> None:
         self.status = status
         with contextlib.suppress(ValueError):
             self.redirect = _without_secrets(urljoin(self.url, location)) if location and status // 100 == 3 else ""
+            if self.redirect and self.is_write:
+                self.complaint = _said_no(dict(parse_qsl(urlsplit(location).query)), depth=0)
 
     def note_body(self, body: object) -> None:
         text = json.dumps(body)
         self.answer = text if len(text) <= _LARGEST_BODY else ""
-        self.complaint = " and ".join(list(dict.fromkeys(_complaints(body, depth=3)))[:3])
+        # What is read may be a list of past failures.
+        self.complaint = _said_no(body, depth=3 if self.is_write else 0)
+
+    def note_text(self, text: str) -> None:
+        """An answer that is no JSON. A page of HTML is left to the screen."""
+        if 0 < len(text := text.strip()) <= _LONGEST_TEXT and "<" not in text:
+            self.answer = json.dumps({"text": text})
+            first_word = re.split(r"\W", text, maxsplit=1)[0]
+            self.complaint = f'"{first_word}"' if _FAULTS.fullmatch(first_word) else ""
 
     def __str__(self) -> str:
         answer = f"HTTP {self.status}" if self.status else self.failure or "no answer yet"
@@ -142,6 +158,10 @@ class Activity:
         return download
 
 
+def _said_no(body: object, depth: int) -> str:
+    return " and ".join(list(dict.fromkeys(_complaints(body, depth)))[:3])
+
+
 def _complaints(body: object, depth: int) -> Iterator[str]:
     """GraphQL and batch calls put theirs further in."""
     for item in body if isinstance(body, list) and depth else ():
@@ -149,7 +169,7 @@ def _complaints(body: object, depth: int) -> Iterator[str]:
     for key, value in body.items() if isinstance(body, dict) else ():
         if value is False and _TOOK_IT.fullmatch(key):
             yield f'"{key}": false'
-        elif value and _FAULTS.fullmatch(key):
+        elif value and value not in ("0", "false") and _FAULTS.fullmatch(key):
             yield f'"{key}"'
         elif key in ("status", "result", "state") and isinstance(value, str) and _FAULTS.fullmatch(value):
             yield f'"{key}": "{value}"'

@@ -29,9 +29,14 @@ async def listen(browser: playwright.Browser, activity: Activity) -> None:
             entry.note_answer(response.status, response.headers.get("location", ""))
             size = response.headers.get("content-length", "")
             is_small = not size.isdecimal() or int(size) <= _LARGEST_ANSWER
-            if entry.is_write and response.ok and is_small and "json" in response.headers.get("content-type", ""):
-                with contextlib.suppress(playwright.Error, ValueError, RecursionError):
+            kind, is_a_page = response.headers.get("content-type", ""), response.request.resource_type == "document"
+            if not (response.ok and is_small) or (not entry.is_write and (is_a_page or entry.is_background)):
+                return
+            with contextlib.suppress(playwright.Error, ValueError, RecursionError):
+                if "json" in kind:
                     entry.note_body(await response.json())
+                elif entry.is_write and not is_a_page and kind.startswith(("text/plain", "text/html")):
+                    entry.note_text(await response.text())
 
     def on_failure(request: playwright.Request) -> None:
         if entry := requests.pop(request, None):

@@ -101,6 +101,11 @@ def style_of(properties: Mapping[str, object]) -> str:
     return ", ".join(name if value is True else f"{name} {value}" for name, value in properties.items() if value)
 
 
+def looks_like_a_number(text: str) -> bool:
+    """Or a date. Stored as text, such a cell neither sorts nor counts as one."""
+    return re.fullmatch(r"-?[\d.,]+|\d+([/-])\d+\1\d+", text) is not None
+
+
 def check_size(cells: int) -> None:
     if cells > MOST_CELLS:
         raise Unreadable(f"has over {MOST_CELLS:,} cells")

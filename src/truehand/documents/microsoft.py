@@ -45,7 +45,13 @@ def _paragraph_style(paragraph: Any) -> str:
         "page break": bool(paragraph._p.xpath(".//w:br[@w:type='page'] | ./w:pPr/w:pageBreakBefore")),
     }
     links = [f"{quoted(link.text)} links to {link.url}" for link in paragraph.hyperlinks]
-    return "; ".join(filter(None, (style_of(properties), *_run_styles(paragraph.runs), *links)))
+    # python-docx leaves both out of the paragraph's text.
+    tracked = [
+        f"has {quoted(text)} as a tracked {what}"
+        for what, path in (("deletion, which can still be read", "w:del//w:delText"), ("insertion", "w:ins//w:t"))
+        if (text := "".join(paragraph._p.xpath(f"./{path}/text()")))
+    ]
+    return "; ".join(filter(None, (style_of(properties), *_run_styles(paragraph.runs), *links, *tracked)))
 
 
 def _run_styles(runs: Iterable[Any]) -> Iterator[str]:
@@ -64,6 +70,7 @@ def _font(run: Any) -> str:
         "bold": font.bold,
         "italic": font.italic,
         "underline": bool(font.underline),
+        "struck out": getattr(font, "strike", None),
         "size": font.size and f"{font.size.pt:g}",
         "font": font.name,
         "colour": str(colour := getattr(font.color, "rgb", None) or _BLACK) != _BLACK and f"#{colour}",

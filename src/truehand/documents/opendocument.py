@@ -9,7 +9,7 @@ from itertools import groupby
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from truehand.documents.content import Cell, Document, Part, check_size, column_letters
+from truehand.documents.content import Cell, Document, Part, check_size, column_letters, looks_like_a_number
 from truehand.names import quoted
 
 # What a person sets, in plain words. `{}` stands for the value.
@@ -119,7 +119,7 @@ class _Reader:
                 notes = [
                     self._style_of(cell, defaults[index] if index < len(defaults) else ""),
                     *(style for paragraph in paragraphs for style in self._span_styles(paragraph)),
-                    "stored as text" if cell.get("value-type") == "string" and re.fullmatch(r"-?[\d.,]+", text) else "",
+                    "stored as text" if cell.get("value-type") == "string" and looks_like_a_number(text) else "",
                     "merged" if cell.get("number-columns-spanned", "1") != "1" else "",
                     "hidden" if row.get("visibility") else "",
                     *(f"comment {self._text(note)!r}" for note in cell.iterfind("annotation/p")),

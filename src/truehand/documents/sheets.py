@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Any
 from xml.etree import ElementTree
 
-from truehand.documents.content import Cell, Document, Part, check_size, column_letters, style_of
+from truehand.documents.content import Cell, Document, Part, check_size, column_letters, looks_like_a_number, style_of
 from truehand.documents.number_formats import shown
 
 _SAMPLE = 20_000
@@ -101,7 +101,7 @@ def _cell(cell: Any, value: object, plain_font: Any) -> Cell:
         "wrapped": cell.alignment.wrap_text,
         "border": any(side and side.style for side in (cell.border.top, cell.border.bottom, cell.border.left)),
         "format": code.casefold() != "general" and code,
-        "stored as text": isinstance(value, str) and re.fullmatch(r"-?[\d.,]+", value) is not None,
+        "stored as text": isinstance(value, str) and looks_like_a_number(value),
         "comment": cell.comment and repr(cell.comment.text),
     }
     return Cell(column_letters(cell.column), shown(value, code), formula, style_of(properties))

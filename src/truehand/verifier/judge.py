@@ -70,12 +70,14 @@ class Case:
         return self._by_code()[0] == "verified"
 
     @property
-    def has_sent(self) -> bool:
-        """Whether a page was given something to act on. What it made of that, code can tell only in part."""
+    def rests_on_a_site(self) -> bool:
+        """Whether a site was given something to act on, or sent something back. Code can tell only part of that."""
         evidence = self.evidence
         in_pages = [one for one in evidence.inputs if one.window and one.window.id in evidence.page_windows]
-        is_filled_in = any(one.verb == "type" for one in in_pages) and any(one.commits and one.form for one in in_pages)
-        return is_filled_in or any(request.is_write for request in vetoes.requests.of_the_site(evidence))
+        is_filled_in = any(one.verb == "type" or one.read_back for one in in_pages if one.verb != "open")
+        has_acted = any(one.is_write or one.leads_elsewhere for one in vetoes.requests.of_the_site(evidence))
+        is_submitted = is_filled_in and any(one.commits and one.form for one in in_pages)
+        return is_submitted or has_acted or bool(evidence.downloads)
 
     @property
     def is_clean(self) -> bool:

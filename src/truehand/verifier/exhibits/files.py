@@ -12,7 +12,7 @@ from truehand.verifier.copies import Copy
 from truehand.verifier.evidence import Evidence
 from truehand.verifier.exhibits.exhibit import Exhibit, Need
 
-_SMALL = 4_000
+_SMALL = 10_000
 """Characters of a document that is shown whole, whatever changed in it."""
 _OFTEN = 4
 """A change of format that so many parts share is told once."""

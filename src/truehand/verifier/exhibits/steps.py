@@ -29,6 +29,7 @@ def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
         tuple(terms_in(line)) for one in evidence.readings if one.pid not in editors for line in one.text.splitlines()
     }
     last |= {row.text for one in inputs for row in one.appeared if tuple(terms_in(row.text)) in read}
+    last_commit = next(iter(evidence.since_the_last_commit), None)
     for number, one in enumerate(inputs, 1):
         if one.verb in ("move", "window") and not (one.appeared or one.windows):
             continue
@@ -52,7 +53,12 @@ def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
             need = Need.ESSENTIAL if has_sent else usual
             yield Exhibit(_SOURCE, f"the fields just before: {' | '.join(fields)}", need=need)
             told_form = set(fields)
-        yield from (Exhibit(_SOURCE, _told(r), "news", Need.ESSENTIAL) for r in requests if r.is_write or r.has_failed)
+        for request in requests:
+            if request.is_write or request.has_failed:
+                yield Exhibit(_SOURCE, _told(request), "news", Need.ESSENTIAL)
+            # Some pages act by a GET, and some ask by one how their work went.
+            elif request.answer and one is last_commit:
+                yield Exhibit(_SOURCE, _told(request), "news", Need.SPARE)
         yield from (Exhibit(_SOURCE, news, "news", usual) for news in one.windows)
         appeared, went = (
             [r for r in rows if r.window not in evidence.document_windows] for rows in (one.appeared, one.went)
@@ -73,7 +79,7 @@ def readings(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[list[Exhibi
 
 
 def _told(request: Request) -> str:
-    besides = request.besides and f"; besides the fields' values it sent {request.besides}"
+    besides = request.besides and f"; it sent {request.besides}"
     return f"{request}{besides}{request.answer and f'; the answer had {request.answer}'}"
 
 

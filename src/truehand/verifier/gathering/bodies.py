@@ -3,7 +3,7 @@
 import contextlib
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
@@ -16,11 +16,13 @@ from truehand.safety.secrets import MASK, is_secret_field, is_secret_name
 from truehand.verifier.evidence import Evidence, Input
 
 _DATE_OR_TIME = re.compile(r"\d+[/.-]\d+[/.-]\d+|\d:\d\d|\b(?:19|20)\d\d\b")
-_SECRET_KEY = re.compile(r"token|secret|key|auth|[cx]srf|session|sign|nonce|card|iban|ssn|otp|code|hash|pw", re.I)
+_SECRET_KEY = re.compile(
+    r"token|secret|key|auth(?!or(?!i[sz]))|[cx]srf|session|(?<!as|de)sign|nonce|card|iban|ssn|otp|code|hash|pw", re.I
+)
 _OPAQUE = re.compile(r"(?=\S*\d)[\w+/=.-]{16,}|[\w+/=-]{24,}")
 _ANSWER_SECONDS = 5.0
 """A request that starts later than this after the run's input may be a person's."""
-_LONGEST_VALUE, _LONGEST_SUMMARY, _DEEPEST = 80, 400, 4
+_LONGEST_VALUE, _LONGEST_SUMMARY, _DEEPEST = 80, 700, 4
 _Pairs = list[tuple[str, str]]
 
 
@@ -35,24 +37,32 @@ def digested(evidence: Evidence) -> Evidence:
 
 
 def _summed_up(request: Request, evidence: Evidence) -> Request:
-    """What it sent besides its form's values, and what it was answered. Nothing, where a password went with it."""
+    """What it sent, and what it was answered. Nothing, where a password went with it."""
     cause = next((one for one in reversed(evidence.inputs) if one.seconds <= request.started), None)
     sent = _pairs(request.body)
-    if not (cause and request.is_write) or request.started - cause.seconds > _ANSWER_SECONDS:
+    is_telling = cause and (request.is_write or (request.answer and cause.commits))
+    if not (cause and is_telling) or request.started - cause.seconds > _ANSWER_SECONDS:
         return replace(request, answer="")
     if any(map(is_secret_field, cause.form)) or any(is_secret_name(key) for key, _ in sent):
         return replace(request, answer="")
-    values = {node.value for node in cause.form if node.value}
-    besides = [(key, value) for key, value in sent if value not in values]
-    return replace(request, besides=_summary(besides), answer=_summary(_pairs(request.answer)))
+    fields = {value: [node.name for node in cause.form if node.value == value] for _, value in sent if value}
+    # Which field goes under which key is the same each time, so it is told once.
+    if next(one for one in evidence.requests if (one.method, one.url) == (request.method, request.url)) is not request:
+        sent = [(key, value) for key, value in sent if not fields.get(value)]
+    return replace(request, besides=_summary(sent, fields), answer=_summary(_pairs(request.answer)))
 
 
-def _summary(pairs: _Pairs) -> str:
+def _summary(pairs: _Pairs, fields: Mapping[str, Sequence[str]] | None = None) -> str:
+    """The outermost first, since the end may be cut. `fields` has the names of those that hold each value."""
+
     def shown(key: str, value: str) -> str:
+        if names := fields and fields.get(value):
+            return f"(the field {' or '.join(quoted(name, _LONGEST_VALUE) for name in names)})"
         is_secret = _SECRET_KEY.search(key) or is_secret_name(key)
         return MASK if is_secret else quoted(_OPAQUE.sub(MASK, value), _LONGEST_VALUE)
 
-    text = ", ".join(f"{_OPAQUE.sub(MASK, key)}={shown(key, value)}" for key, value in pairs)
+    ordered = sorted(pairs, key=lambda pair: pair[0].count("."))
+    text = ", ".join(f"{_OPAQUE.sub(MASK, key)}={shown(key, value)}" for key, value in ordered)
     return text[:_LONGEST_SUMMARY] + "…" * (len(text) > _LONGEST_SUMMARY)
 
 
