@@ -37,6 +37,16 @@ def test_text_is_replaced_and_saved(bench, tmp_path, app):
     assert path.read_text().strip() == "a dog, a dog"
 
 
+def test_a_name_that_the_chooser_completes_is_saved_as_it_was_given(bench, tmp_path):
+    folder = tmp_path / "work"
+    folder.mkdir()
+    (folder / "notice.txt").write_text("3 May\n")
+    bench.launch("mousepad", folder / "notice.txt", title="notice.txt")
+    report = run(f'replace "May" with "June" and save it as "{folder}/note"', desktop=bench.desktop)
+    assert report.status == "verified", report.message
+    assert {path.name: path.read_text() for path in folder.iterdir()} == {"notice.txt": "3 May\n", "note": "3 June\n"}
+
+
 def test_overwriting_a_file_needs_approval(bench, tmp_path):
     path = tmp_path / "precious.txt"
     path.write_text("years of work")

@@ -55,6 +55,12 @@ def select_all_keys(field: Node | None) -> list[Chord]:
     return [Chord(whole, "end"), Chord((*whole, "shift"), "home")]
 
 
+def keys_to_drop_completion(field: Node | None, path: str) -> tuple[str, ...]:
+    """A chooser completes a name as it is typed, and Enter would take that too. GTK may leave it unselected."""
+    value = (field.value or "") if field and field.source == "accessibility" else ""
+    return ("shift+end", "delete") if value != path and value.startswith(path) else ()
+
+
 def would_open_a_folder(nodes: Sequence[Node]) -> bool:
     """Qt's Save dialog may select a folder that it loaded while a path was typed. Its Save button then says Open."""
     buttons = {plain(node.name) for node in nodes if node.role == "button"}

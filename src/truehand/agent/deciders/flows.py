@@ -147,7 +147,9 @@ class Flows:
         if quirks.would_open_a_folder(self._nodes()):
             yield Act("key_press", {"key": "enter"})
             yield naming
-        yield Act("key_press", {"key": "enter"})
+        field = self._session.sight.look(stack.front).focused if self._session else None
+        for key in (*quirks.keys_to_drop_completion(field, path), "enter"):
+            yield Act("key_press", {"key": key})
         if self._session is None or dialog is None:
             return
         for _ in range(_MOST_QUESTIONS):

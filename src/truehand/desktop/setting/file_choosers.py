@@ -107,10 +107,8 @@ def give(action: Action, chooser: Window, path: str) -> Check:
 
     def enter_path() -> None:
         Typing(screen, action, typed).run(None, overwrite=True)
-        # A chooser completes the name as it is typed, and Enter would take that too.
-        field = screen.focus().node
-        if field and field.source == "accessibility" and is_field(field) and field.value != typed:
-            screen.press(action, "delete")
+        for key in quirks.keys_to_drop_completion(screen.focus().node, typed):
+            screen.press(action, key)
         if quirks.cancels_on_enter(chooser):
             _click_accept(screen, action, chooser)
         else:
