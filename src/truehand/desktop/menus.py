@@ -121,7 +121,11 @@ def _toggled(session: Session, window: Window | None, entry: MenuEntry | None) -
         now = next((e for e in session.platform.accessibility.menus(window) if e.path == entry.path), None)
         if now is None:
             return Proof(False)
-        return Proof(now.checked != entry.checked, f"it is {'checked' if now.checked else 'not checked'}")
+        state = "checked" if now.checked else "not checked"
+        if now.checked != entry.checked:
+            return Proof(True, f"it is {state}")
+        # LibreOffice brings a menu up to date only as that opens.
+        return Proof(False, f"its closed menu still calls it {state}, which may be out of date")
 
     return read_back
 

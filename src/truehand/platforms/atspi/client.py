@@ -257,7 +257,7 @@ async def _walk_app(app: Application, walk: Walk, origins: list[Origin]) -> None
 
 async def _require_answer(app: Application, window: Window) -> None:
     if not await responds(app):
-        raise TruehandError("timeout", f"{window.app} is not responding. Wait for it, or close it.")
+        raise TruehandError("timeout", f"{window.app} is busy or not responding. Wait for it.")
 
 
 def _follow(origin: Origin, top: Item) -> list[Window]:

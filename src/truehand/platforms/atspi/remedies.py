@@ -34,7 +34,7 @@ def no_page(window: Window) -> str | None:
 
 
 def not_responding(window: Window) -> str:
-    return f"{window.app} ({window.title!r}) is not responding, so it is read from pixels. Wait for it, or close it."
+    return f"{window.app} ({window.title!r}) is busy or not responding, so it is read from pixels. Wait for it."
 
 
 def too_slow(window: Window) -> str:
