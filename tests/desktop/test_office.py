@@ -37,7 +37,7 @@ def test_writer_takes_text_in_one_paragraph_or_cell_and_leaves_the_rest(bench, t
     document, path = docx.Document(), tmp_path / "report.docx"
     document.add_heading("Report", 1)
     document.add_paragraph("It rains in Bergen.")
-    rows = [("Name", "City", "Age"), ("Ada", "", ""), ("Bob", "Oslo", "")]
+    rows = [("Name", "City", "Age"), ("Ada", "", ""), ("Bob", "Oslo", "3")]
     for row, texts in zip(document.add_table(3, 3).rows, rows, strict=True):
         for cell, text in zip(row.cells, texts, strict=True):
             cell.text = text
@@ -45,7 +45,7 @@ def test_writer_takes_text_in_one_paragraph_or_cell_and_leaves_the_rest(bench, t
         document.add_paragraph(text, style="List Number")
     document.save(path)
     big_apps.office(bench, path)
-    await_text(bench, "Oslo")
+    await_text(bench, '"Bob","Oslo","3"')  # The 3 is also a part of its cell's name, C3.
     heading = bench.desktop.find("Report").id
 
     assert 'the last now reads "36"' in confirmed(bench, "smart_type", target="B2", text="London\t36")

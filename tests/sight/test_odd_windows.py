@@ -80,3 +80,13 @@ def test_folders_in_a_gtk_2_list_are_never_ticked_boxes(bench, tmp_path, has_tre
     elements = bench.desktop.elements()
     assert {element.source == "accessibility" for element in elements} == {has_tree}
     assert not [element for element in elements if element.role in ("checkbox", "radio")]
+
+
+def test_an_icon_has_the_focus_only_while_its_view_has(bench, tmp_path):
+    (tmp_path / "Letters").mkdir()
+    bench.launch("pcmanfm", tmp_path)
+    bench.desktop.press("ctrl+1")
+    bench.desktop.click("Letters", timeout=30)
+    assert [element.name for element in bench.desktop.elements() if "focused" in element.states] == ["Letters"]
+    bench.desktop.type(f"{tmp_path}/Letters\n", into="Folder location bar", replace=True)
+    bench.desktop.wait_for("window_title", "Letters")

@@ -161,7 +161,8 @@ def _says_nothing(node: Node, item: Item, owner: Node | None) -> bool:
         return node.role in ("text", "heading") and not node.name
     if node.role in ("text", "heading", "img", "cell"):
         # A GTK 3 tab is the parent of its whole page, so the repeat must also lie on the control.
-        repeats = node.name in owner.name or node.name in (owner.value or "")
+        # A cell of Writer is named by its address, and the 2 in B2 is no repeat of that.
+        repeats = not _is_paragraph(item) and (node.name in owner.name or node.name in (owner.value or ""))
         return not node.name or node.name_guessed or (repeats and (item.hidden or node.box.overlaps(owner.box)))
     if owner.role in FIELD_ROLES:
         # The parts of a field: its viewport, its arrow, its inner entry.
@@ -391,7 +392,8 @@ def _has_focus(item: Item) -> bool:
         return False
     if item.parent and item.parent.role == Role.EDITBAR:  # Calc says it of its input line at all times.
         return False
-    if item.toolkit == "qt" and item.role == Role.PAGE_TAB:  # Qt says it of the current tab at all times.
+    # Qt says it of the current tab at all times, and GTK of the current icon of a view.
+    if (item.toolkit == "qt" and item.role == Role.PAGE_TAB) or (item.role == Role.ICON and not item.web):
         return bool(item.parent and item.parent.states & Is.FOCUSED)
     if item.parent and item.parent.role == Role.TEXT and item.role in _PLAIN:  # And of a text area's viewport.
         return False
