@@ -110,4 +110,7 @@ def _described(document: Document) -> Iterator[tuple[Part, str]]:
 
 
 def _line(part: Part, text: str) -> str:
-    return text if part.unit == "entry" else f"{part.unit}{f' {part.number}' * bool(part.number)}: {text}"
+    # A line's own spaces are lost when it is listed.
+    indent = len(part.text) - len(part.text.lstrip()) if part.unit == "line" and part.text.strip() else 0
+    place = f"{part.unit}{f' {part.number}' * bool(part.number)}{f', indented by {indent}' * bool(indent)}"
+    return text if part.unit == "entry" else f"{place}: {text}"
