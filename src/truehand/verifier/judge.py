@@ -74,7 +74,8 @@ class Case:
         """Whether a site was given something to act on, or sent something back. Code can tell only part of that."""
         evidence = self.evidence
         in_pages = [one for one in evidence.inputs if one.window and one.window.id in evidence.page_windows]
-        is_filled_in = any(one.verb == "type" or one.read_back for one in in_pages if one.verb != "open")
+        # A drop-down's list is a window of its own.
+        is_filled_in = any(one.verb == "type" or one.read_back for one in evidence.inputs if one.verb != "open")
         has_acted = any(one.is_write or one.leads_elsewhere for one in vetoes.requests.of_the_site(evidence))
         is_submitted = is_filled_in and any(one.commits and one.form for one in in_pages)
         return is_submitted or has_acted or bool(evidence.downloads)
