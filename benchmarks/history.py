@@ -32,7 +32,7 @@ TASK = ", ".join(f"click {digit}" for digit in "12345678")
 class NoRecorder:
     """Keeps the steps in memory, as the loop needs, and neither takes a picture nor writes a file."""
 
-    def __init__(self, session, task, *_):
+    def __init__(self, session, task, *_, **__):
         self.report = Report(id="unrecorded", task=task)
 
     def frame(self):

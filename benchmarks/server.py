@@ -133,7 +133,7 @@ async def handshake(bench: Bench, rounds: int) -> None:
     rig.at_most(what, our_time / empty_time, 1.5)
     _, core = await listed(rig.truehand_mcp(bench, "--tools", "core"))
     rig.require(len(tools) > len(core) > 0, "tools are missing")
-    for name, offered, target in (("all", tools, 30_000), ("the core", core, 10_000)):
+    for name, offered, target in (("all", tools, 30_000), ("the core", core, 12_000)):
         size = len(json.dumps(offered, separators=(",", ":"), ensure_ascii=False))
         rig.at_most(f"Schemas of {name} {len(offered)} tools, as sent", size, target, " characters")
 

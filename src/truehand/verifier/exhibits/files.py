@@ -36,6 +36,8 @@ def file(path: str, evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhi
         yield Exhibit(source, f"It was {verb} during the run{when}{fault}.", "news", Need.ESSENTIAL)
     elif now.kind == "missing" and was and was.kind != "missing":
         yield Exhibit(source, "It is no longer there.", "news", Need.ESSENTIAL)
+    elif now.kind == "folder" and now.document and was and was.document:
+        yield Exhibit(source, "Its files, and those in its folders, have the same names and sizes as before the run.")
     elif is_open or path in evidence.task or (now.kind == "file" and PurePath(path).name in evidence.task):
         yield Exhibit(source, f"It {now if now.kind == 'missing' else 'was not written during the run'}.")
     if now.document is None:
