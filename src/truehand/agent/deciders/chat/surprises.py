@@ -35,7 +35,7 @@ class Surprises:
         proof = event.proof if isinstance(event, Acted | FieldRead) else None
         # A step that only led to a dialog is no surprise once that has been answered.
         if proof and not proof.holds and proof.detail and not (isinstance(event, Acted) and event.changes.opened):
-            self._mismatch = "a step did not read back as it was meant"
+            self._mismatch = f"a step did not read back as it was meant ({proof.detail.removeprefix('but ')})"
         if not isinstance(event, Acted):
             return
         self._has_acted = True
