@@ -169,18 +169,24 @@ def test_the_focused_window_is_listed_first_and_a_closed_one_goes(own_window):
 def test_a_window_is_moved_maximized_restored_and_closed(platform):
     windows, monitor = platform.windows, platform.screen.monitors()[0]
     with Probe(platform, "gtk" if platform.system == "linux" else "tk") as probe:
+
+        def has_caught_up():
+            """Sway lets an app that draws late undo the next request, and one that waits for its next frame is idle."""
+            width = probe.window.box.width / monitor.scale
+            is_drawn = probe.kind == "tk" or any(abs(last - width) < 20 for last in probe.events("drawn_width")[-1:])
+            return is_drawn and windows.wait_idle(probe.window, 1)
+
         windows.focus(probe.window)
         until(lambda: probe.window.active and windows.wait_idle(probe.window, 1))
         for logical in (Box(60, 80, 500, 400), Box(140, 60, 440, 360)):
             frame = Box(*(round(side * monitor.scale) for side in logical)).moved(monitor.box.x, monitor.box.y)
             windows.move(probe.window, frame)
             until(lambda frame=frame: probe.window.frame == frame)
-            # Sway lets an app that draws late undo the next request.
-            until(lambda: windows.wait_idle(probe.window, 1))
+            until(has_caught_up)
         assert not probe.window.maximized
         windows.maximize(probe.window)
         until(lambda: probe.window.maximized and probe.window.frame.area > 0.8 * monitor.box.area)
-        until(lambda: windows.wait_idle(probe.window, 1))
+        until(has_caught_up)
         windows.restore(probe.window)
         until(lambda: not probe.window.maximized and probe.window.frame == frame)
         windows.close(probe.window)

@@ -19,7 +19,7 @@ window = Gtk.Window(title=title, default_width=400, default_height=300)
 view = Gtk.TextView(wrap_mode=Gtk.WrapMode.CHAR, tooltip_text="A tip")
 menu = Gtk.Menu()
 menu.append(Gtk.MenuItem(label="An item", visible=True))
-changes = []
+changes, widths = [], [0]
 
 
 def log(**record):
@@ -31,6 +31,12 @@ def on_change(buffer):
     if not changes:
         GLib.idle_add(lambda: (changes.clear(), log(text=buffer.props.text), False)[-1])
     changes.append(True)
+
+
+def on_paint(_):
+    if (width := window.get_size().width) != widths[-1]:
+        widths.append(width)
+        log(drawn_width=width)
 
 
 def work():
@@ -80,4 +86,5 @@ if "--spinner" in options:
     box.add(Gtk.Spinner(active=True))
 window.add(box)
 window.show_all()
+window.get_frame_clock().connect_after("after-paint", on_paint)
 Gtk.main()
