@@ -112,7 +112,10 @@ def _described(document: Document) -> Iterator[tuple[Part, str]]:
 
 
 def _line(part: Part, text: str) -> str:
+    if part.unit == "entry":
+        return text
+    place = f"{part.unit} {part.number}" if part.number else part.unit
     # A line's own spaces are lost when it is listed.
-    indent = len(part.text) - len(part.text.lstrip()) if part.unit == "line" and part.text.strip() else 0
-    place = f"{part.unit}{f' {part.number}' * bool(part.number)}{f', indented by {indent}' * bool(indent)}"
-    return text if part.unit == "entry" else f"{place}: {text}"
+    if part.unit == "line" and part.text.strip() and (indent := len(part.text) - len(part.text.lstrip())):
+        place += f", indented by {indent}"
+    return f"{place}: {text}"

@@ -39,10 +39,10 @@ def digested(evidence: Evidence) -> Evidence:
 def _summed_up(request: Request, evidence: Evidence) -> Request:
     """What it sent, and what it was answered. Nothing, where a password went with it."""
     cause = next((one for one in reversed(evidence.inputs) if one.seconds <= request.started), None)
-    sent = _pairs(request.body)
     is_telling = cause and (request.is_write or (request.answer and cause.commits))
     if not (cause and is_telling) or request.started - cause.seconds > _ANSWER_SECONDS:
         return replace(request, answer="")
+    sent = _pairs(request.body)
     if any(map(is_secret_field, cause.form)) or any(is_secret_name(key) for key, _ in sent):
         return replace(request, answer="")
     fields = {value: [node.name for node in cause.form if node.value == value] for _, value in sent if value}
