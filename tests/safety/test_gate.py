@@ -43,6 +43,16 @@ def test_a_delete_button_is_held_back_by_every_pointing_route(bench, form):
     assert form.events("pressed") == []
 
 
+def test_one_harmless_word_does_not_clear_a_button(bench, gtk_form):
+    for label in ("Cancel plan and delete account", "删除记录", "履歴を削除"):
+        gtk_form.order("relabel_apply", label)
+        assert bench.attempt("smart_click", target=label).code == "needs_approval", label
+    assert gtk_form.events("pressed") == []
+    gtk_form.order("relabel_apply", "Cancel")
+    bench.call("smart_click", target="Cancel")
+    assert gtk_form.events("pressed") == ["Apply"]
+
+
 def test_a_delete_button_is_held_back_by_every_key(bench, gtk_form):
     bench.call("invoke_element", name="Delete", action="focus")
     for key in ("enter", "space", "KP_Enter", "shift+Return", "alt+d", "ctrl+k"):

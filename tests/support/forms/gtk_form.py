@@ -96,6 +96,7 @@ HANDLERS = {
     "insert": insert_button,
     "remove_apply": lambda: next(child for child in buttons if child.get_label() == "Apply").destroy(),
     "rename_apply": lambda name: buttons.get_children()[0].get_accessible().set_name(name),
+    "relabel_apply": lambda label: buttons.get_children()[0].set_label(label),
     "move": window.move,
     "raise": window.present,
     "status": status.set_text,
