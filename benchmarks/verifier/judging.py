@@ -31,7 +31,7 @@ class Trial(NamedTuple):
     is_right: bool
     evidence: Evidence
     has_a_model: bool = True
-    """False for plain instructions that the script followed, where a judge only reviews what a page was sent."""
+    """False for plain instructions that the script followed, which a judge reviews only in some cases."""
 
 
 class Judged(NamedTuple):
@@ -71,7 +71,7 @@ class Judges:
         evidence = replace(trial.evidence, rulings=())
         case = Case(evidence)
         is_judged = (
-            (case.is_for_a_model or case.is_proved) if trial.has_a_model else case.is_proved and case.rests_on_a_site
+            (case.is_for_a_model or case.is_proved) if trial.has_a_model else case.is_proved and case.is_worth_a_review
         )
         if is_judged and not evidence.criteria and (case.is_proved or not evidence.words.work.text):
             case = Case(replace(evidence, criteria=rulings.standard_criteria(evidence)))

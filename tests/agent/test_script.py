@@ -40,11 +40,12 @@ def test_text_is_replaced_and_saved(bench, tmp_path, app):
 def test_a_name_that_the_chooser_completes_is_saved_as_it_was_given(bench, tmp_path):
     folder = tmp_path / "work"
     folder.mkdir()
-    (folder / "notice.txt").write_text("3 May\n")
+    (folder / "notice.txt").write_text("3 May, if you may\n")
     bench.launch("mousepad", folder / "notice.txt", title="notice.txt")
     report = run(f'replace "May" with "June" and save it as "{folder}/note"', desktop=bench.desktop)
     assert report.status == "verified", report.message
-    assert {path.name: path.read_text() for path in folder.iterdir()} == {"notice.txt": "3 May\n", "note": "3 June\n"}
+    saved = {path.name: path.read_text() for path in folder.iterdir()}
+    assert saved == {"notice.txt": "3 May, if you may\n", "note": "3 June, if you may\n"}
 
 
 def test_overwriting_a_file_needs_approval(bench, tmp_path):

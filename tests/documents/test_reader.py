@@ -102,6 +102,38 @@ def test_what_is_struck_out_or_only_tracked_as_deleted_is_told(tmp_path):
     assert struck.style == "struck out" and '"Our limit" as a tracked deletion' in tracked.style
 
 
+def test_what_a_sheet_does_not_show_in_its_cells_is_told(tmp_path):
+    def save(rate, width, link=None):
+        book = openpyxl.Workbook()
+        book.active.cell(1, 1, rate).number_format = "0.00"
+        book.active.cell(1, 2, "Site").hyperlink = link
+        book.active.column_dimensions["A"].width = width
+        book.save(tmp_path / "a.xlsx")
+        return read(tmp_path / "a.xlsx")
+
+    told = " ".join(map(str, changes(save(1.08, 12), save(1.0817, 30, "http://shop.test/"))))
+    assert all(fact in told for fact in ("exactly 1.0817", "links to http://shop.test/", '"A 30"')), told
+
+
+def test_every_format_of_a_letter_is_told(tmp_path):
+    letter = docx.Document()
+    run = letter.add_paragraph().add_run("m2")
+    letter.save(tmp_path / "a.docx")
+    before = read(tmp_path / "a.docx")
+    run.font.hidden, run.font.superscript, letter.sections[0].left_margin = True, True, docx.shared.Mm(5)
+    letter.paragraphs[0].paragraph_format.keep_with_next = True
+    letter.save(tmp_path / "a.docx")
+    told = " ".join(map(str, changes(before, read(tmp_path / "a.docx"))))
+    assert all(fact in told for fact in ("vanish", "superscript", "keepNext", "left 5 mm")), told
+
+
+def test_another_encoding_or_line_end_is_a_change_and_no_part_of_the_text(tmp_path):
+    (tmp_path / "a.txt").write_bytes(b"one\ntwo\n")
+    (tmp_path / "b.txt").write_bytes("one\r\ntwo\r\n".encode("utf-16"))
+    (change,) = changes(read(tmp_path / "a.txt"), read(tmp_path / "b.txt"))
+    assert change.after.text == "utf_16 with a byte order mark with CRLF line ends" and not change.after.number
+
+
 def test_slides_are_paired_before_their_lines(tmp_path):
     def deck(*slides):
         Slides([Slide(title, [f"On {topic}", "What comes next"]) for title, topic in slides]).write(tmp_path / "a.pptx")

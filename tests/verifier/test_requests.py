@@ -74,8 +74,21 @@ def test_the_evidence_has_what_else_was_sent_and_no_secret():
     assert not any("hunter2" in str(astuple(one.requests[0])) for one in unseen)
 
 
+def test_of_a_request_with_a_password_only_what_open_fields_showed_is_told():
+    form = node("combobox", "Role", "Editor"), node("textbox", "Password", None, "password")
+    answer = {"user": {"role": "Viewer", "p": "hunter2"}, "t": "abc", "note": "No seats left", "hint": "It is hunter2"}
+    (request,) = sending('{"role": "Editor", "p": "hunter2"}', *form, answer=answer).requests
+    assert (request.besides, request.answer) == ('role=(the field "Role")', 'note="No seats left", user.role="Viewer"')
+
+
+def test_a_form_with_a_file_is_read():
+    parts = {'name="n"': "Ada King", 'name="receipt"; filename="taxi.txt"\r\nContent-Type: text/plain': ""}
+    body = "".join(f"--x\r\nContent-Disposition: form-data; {head}\r\n\r\n{text}\r\n" for head, text in parts.items())
+    assert sending(f"{body}--x--").requests[0].besides == 'n=(the field "Name"), receipt="the file taxi.txt"'
+
+
 def test_the_evidence_tells_under_which_key_each_field_went_and_cuts_the_innermost_first():
-    answer = {"course": {f"part{n}": "First aid, part one" for n in range(40)}, "assignee": None, "status": "waiting"}
+    answer = {"course": {f"part{n}": "First aid, part one" for n in range(90)}, "assignee": None, "status": "waiting"}
     request = sending('{"from": "York", "to": "Hull"}', field("From", "Hull"), field("To", "York"), answer=answer)
     assert request.requests[0].besides == 'from=(the field "To"), to=(the field "From")'
     assert request.requests[0].answer.startswith('assignee="null", status="waiting", course.part0=')
@@ -83,9 +96,14 @@ def test_the_evidence_tells_under_which_key_each_field_went_and_cuts_the_innermo
 
 @pytest.mark.parametrize(
     ("said", "complaint", "is_kept"),
-    [("Error: locked", '"Error"', True), ("No errors", "", True), ("<p>Error</p>", "", False), ("x" * 400, "", False)],
+    [
+        ("Error: locked", '"Error"', True),
+        ("No errors", "", True),
+        ("<p>Error</p>", '"Error"', True),
+        ("<script>a=1</script>", "", False),
+    ],
 )
-def test_a_short_answer_in_plain_text_is_read(said, complaint, is_kept):
+def test_an_answer_in_text_or_markup_is_read(said, complaint, is_kept):
     request = Request(method="POST", url=URL)
     request.note_text(said)
     assert (request.complaint, bool(request.answer)) == (complaint, is_kept)

@@ -81,9 +81,9 @@ class Request:
         self.complaint = _said_no(body, depth=3 if self.is_write else 0)
 
     def note_text(self, text: str) -> None:
-        """An answer that is no JSON. A page of HTML is left to the screen."""
-        if 0 < len(text := text.strip()) <= _LONGEST_TEXT and "<" not in text:
-            self.answer = json.dumps({"text": text})
+        """An answer that is no JSON: its first words, without markup."""
+        if text := " ".join(re.sub(r"(?s)<(script|style)\b.*?</\1>|<[^>]*>", " ", text[:_LARGEST_BODY]).split()):
+            self.answer = json.dumps({"text": text[:_LONGEST_TEXT]})
             first_word = re.split(r"\W", text, maxsplit=1)[0]
             self.complaint = f'"{first_word}"' if _FAULTS.fullmatch(first_word) else ""
 

@@ -35,7 +35,7 @@ async def listen(browser: playwright.Browser, activity: Activity) -> None:
             with contextlib.suppress(playwright.Error, ValueError, RecursionError):
                 if "json" in kind:
                     entry.note_body(await response.json())
-                elif entry.is_write and not is_a_page and kind.startswith(("text/plain", "text/html")):
+                elif entry.is_write and not is_a_page and (kind.startswith("text/") or "xml" in kind):
                     entry.note_text(await response.text())
 
     def on_failure(request: playwright.Request) -> None:

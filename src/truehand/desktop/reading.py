@@ -18,7 +18,7 @@ from truehand.sight.tables import text_in, visible_tables
 
 _VIEWED_SUFFIXES = (".pdf", ".odt", ".docx", ".odp", ".pptx", ".odg", ".ods", ".xlsx", ".xls")
 """Documents whose viewers may describe only what shows, or nothing."""
-_ASIDES = ("notes", "comment", "footnote", "header", "footer")
+_ASIDES = ("notes", "comment", "footnote", "endnote", "header", "footer", "first page's header", "first page's footer")
 
 
 class Text(NamedTuple):

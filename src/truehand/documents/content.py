@@ -7,6 +7,7 @@ from typing import Literal
 
 Kind = Literal["text", "sheets", "writing", "slides", "pdf", "drawing", "database", "picture"]
 MOST_CELLS = 200_000
+SIDES = ("top", "bottom", "left", "right")
 _ADDRESS = re.compile(r"(?:(?P<sheet>.+)!)?\$?(?P<column>[A-Za-z]{1,3})\$?(?P<row>[1-9]\d{0,6})")
 
 
@@ -59,7 +60,7 @@ class Document:
     source: str | None = None
     """The file's own characters, where it is plain text, CSV or SVG."""
     picture: str = ""
-    """A small JPEG of a picture, in base64."""
+    """A small JPEG of a picture, or of a PDF's first page, in base64."""
 
     @property
     def text(self) -> str:

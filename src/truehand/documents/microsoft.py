@@ -1,16 +1,27 @@
 """Readers of docx and pptx."""
 
 import io
+import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
+from xml.etree import ElementTree
 
-from truehand.documents.content import Cell, Document, Part, column_letters, style_of
+from truehand.documents.content import SIDES, Cell, Document, Part, column_letters, style_of
 from truehand.documents.sheets import charts
 from truehand.names import quoted
 
 _EMU_PER_MM = 36_000
 _BLACK = "000000"
+_TOLD_OTHERWISE = frozenset({
+    "pStyle", "jc", "numPr", "pageBreakBefore", "rPr", "sectPr", "b", "i", "u", "strike",
+    "sz", "rFonts", "color", "highlight",
+})  # fmt: skip
+_RESTATED = frozenset({
+    "bCs", "iCs", "szCs", "lang", "kern", "noProof", "bidi", "widowControl", "suppressAutoHyphens",
+    "contextualSpacing",
+})  # fmt: skip
+"""Editors write these by themselves."""
 
 
 def read_docx(data: bytes) -> Document:
@@ -26,14 +37,69 @@ def read_docx(data: bytes) -> Document:
         else:
             parts.append(Part(block.text, "", "paragraph", paragraphs := paragraphs + 1, _paragraph_style(block)))
     for section in document.sections:
-        size = (round((length or 0) / _EMU_PER_MM) for length in (section.page_width, section.page_height))
-        parts.append(Part("{} x {} mm".format(*size), unit="page size"))
-        for unit, margin in {"header": section.header, "footer": section.footer}.items():
-            texts = [] if margin.is_linked_to_previous else [paragraph.text for paragraph in margin.paragraphs]
-            parts += [Part(text, "", unit, number) for number, text in enumerate(texts, 1) if text]
+        parts += _page(section)
     parts += [Part(comment.text, "", "comment", number) for number, comment in enumerate(document.comments, 1)]
-    parts += [Part("", unit="picture") for _ in document.element.xpath("//w:drawing")]
-    return Document("writing", (*parts, *charts(data)))
+    for extent in document.element.xpath("//w:drawing/*/wp:extent"):
+        parts.append(Part(f"{_mm(int(extent.get('cx')))} x {_mm(int(extent.get('cy')))} mm", unit="picture"))
+    boxes = document.element.xpath("//w:drawing//w:txbxContent")
+    parts += [Part(_text_of(box), "", "text box", number) for number, box in enumerate(boxes, 1)]
+    parts += [Part(title, unit="title in its properties") for title in [document.core_properties.title] if title]
+    return Document("writing", (*parts, *_notes(data), *charts(data)))
+
+
+def _page(section: Any) -> Iterator[Part]:
+    yield Part(f"{_mm(section.page_width)} x {_mm(section.page_height)} mm", unit="page size")
+    yield Part(", ".join(f"{side} {_mm(getattr(section, f'{side}_margin'))} mm" for side in SIDES), unit="margins")
+    yield from (Part(count, unit="columns") for count in section._sectPr.xpath("./w:cols[@w:num>1]/@w:num"))
+    areas = {"header": section.header, "footer": section.footer}
+    if section.different_first_page_header_footer:
+        yield Part("has a header and a footer of its own", unit="the first page")
+        areas |= {"first page's header": section.first_page_header, "first page's footer": section.first_page_footer}
+    for unit, area in areas.items():
+        paragraphs = enumerate([] if area.is_linked_to_previous else area.paragraphs, 1)
+        yield from (
+            Part(one.text, "", unit, number, "; ".join(_fields(one)))
+            for number, one in paragraphs
+            if one.text or _fields(one)
+        )
+
+
+def _notes(data: bytes) -> Iterator[Part]:
+    """python-docx does not read these."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        for unit in (unit for unit in ("footnote", "endnote") if f"word/{unit}s.xml" in archive.namelist()):
+            texts = filter(None, map(_text_of, ElementTree.fromstring(archive.read(f"word/{unit}s.xml"))))
+            yield from (Part(text, "", unit, number) for number, text in enumerate(texts, 1))
+
+
+def _text_of(element: Any) -> str:
+    return "".join(piece.text or "" for piece in element.iterfind(".//{*}t")).strip()
+
+
+def _mm(length: int | None) -> int:
+    return round((length or 0) / _EMU_PER_MM)
+
+
+def _fields(paragraph: Any) -> list[str]:
+    """Such as a page number, which differs from a typed one only in this."""
+    codes = paragraph._p.xpath(".//w:instrText/text() | .//w:fldSimple/@w:instr")
+    return [f"has the field {quoted(code.strip(), 60)}" for code in codes if code.strip()]
+
+
+def _other_formats(holder: Any) -> dict[str, object]:
+    """All that has no plainer name here, by its name in the file, so that no format goes untold."""
+    found: dict[str, object] = {}
+    for element in () if holder is None else holder:
+        name = element.tag.rpartition("}")[2]
+        values = {key.rpartition("}")[2]: value for key, value in element.items()}
+        kept = " ".join(
+            value if key == "val" else f"{key}={value}"
+            for key, value in sorted(values.items())
+            if value not in ("0", "auto")
+        )
+        if name not in _TOLD_OTHERWISE | _RESTATED and values.get("val") not in ("false", "none", "baseline"):
+            found[name] = not values or kept in ("true", "1") or kept
+    return found
 
 
 def _paragraph_style(paragraph: Any) -> str:
@@ -41,9 +107,12 @@ def _paragraph_style(paragraph: Any) -> str:
         "style": paragraph.style.name != "Normal" and paragraph.style.name,
         "aligned": paragraph.alignment and paragraph.alignment.name.lower(),
         "list item": bool(paragraph._p.xpath("./w:pPr/w:numPr")),
+        "at level": "".join(paragraph._p.xpath("./w:pPr/w:numPr/w:ilvl[@w:val>0]/@w:val")),
         "line spacing": paragraph.paragraph_format.line_spacing,
         "page break": bool(paragraph._p.xpath(".//w:br[@w:type='page'] | ./w:pPr/w:pageBreakBefore")),
     }
+    inherited = _other_formats(paragraph.style.element.pPr).items()
+    properties |= dict(one for one in _other_formats(paragraph._p.pPr).items() if one not in inherited)
     links = [f"{quoted(link.text)} links to {link.url}" for link in paragraph.hyperlinks]
     # python-docx leaves both out of the paragraph's text.
     tracked = [
@@ -51,7 +120,9 @@ def _paragraph_style(paragraph: Any) -> str:
         for what, path in (("deletion, which can still be read", "w:del//w:delText"), ("insertion", "w:ins//w:t"))
         if (text := "".join(paragraph._p.xpath(f"./{path}/text()")))
     ]
-    return "; ".join(filter(None, (style_of(properties), *_run_styles(paragraph.runs), *links, *tracked)))
+    return "; ".join(
+        filter(None, (style_of(properties), *_run_styles(paragraph.runs), *links, *_fields(paragraph), *tracked))
+    )
 
 
 def _run_styles(runs: Iterable[Any]) -> Iterator[str]:
@@ -76,12 +147,18 @@ def _font(run: Any) -> str:
         "colour": str(colour := getattr(font.color, "rgb", None) or _BLACK) != _BLACK and f"#{colour}",
         "highlighted": bool(getattr(font, "highlight_color", None)),
     }
-    return style_of(properties)
+    # A slide's run has its formats in another form.
+    return style_of(properties | _other_formats(run._r.find("{*}rPr") if hasattr(run, "style") else None))
 
 
 def _table(section: str, table: Any) -> Iterator[Part]:
+    def style(cell: Any) -> str:
+        paragraphs = getattr(cell, "text_frame", cell).paragraphs
+        return "; ".join(style for paragraph in paragraphs for style in _run_styles(paragraph.runs))
+
     for number, row in enumerate(table.rows, 1):
-        yield Part.row(section, number, (Cell(column_letters(n), cell.text) for n, cell in enumerate(row.cells, 1)))
+        cells = (Cell(column_letters(n), cell.text, style=style(cell)) for n, cell in enumerate(row.cells, 1))
+        yield Part.row(section, number, cells)
 
 
 def read_pptx(data: bytes) -> Document:
@@ -91,7 +168,12 @@ def read_pptx(data: bytes) -> Document:
     for index, slide in enumerate(pptx.Presentation(io.BytesIO(data)).slides, 1):
         section = f"slide {index}"
         title = slide.shapes.title.text if slide.shapes.title else ""
-        parts.append(Part(title, section, "start", style=style_of({"hidden": slide.element.get("show") == "0"})))
+        properties = {
+            "hidden": slide.element.get("show") == "0",
+            "background": "".join(slide.element.xpath("./p:cSld/p:bg//a:srgbClr[@val!='FFFFFF'][@val!='ffffff']/@val")),
+            "transition": "".join({one.tag.rpartition("}")[2] for one in slide.element.xpath(".//p:transition/*")}),
+        }
+        parts.append(Part(title, section, "start", style=style_of(properties)))
         parts += _shapes(section, slide.shapes)
         notes = slide.notes_slide.notes_text_frame if slide.has_notes_slide else None
         parts += [Part(notes.text, section, "notes", 1)] if notes and notes.text else []
@@ -106,6 +188,14 @@ def _shapes(section: str, shapes: Iterable[Any]) -> Iterator[Part]:
             yield from _table(section, shape.table)
         elif shape.has_text_frame and shape.text_frame.text:
             for paragraph in shape.text_frame.paragraphs:
-                yield Part(paragraph.text, section, "text box", number, "; ".join(_run_styles(paragraph.runs)))
+                aligned = paragraph.alignment and paragraph.alignment.name.lower()
+                own = style_of({"at level": paragraph.level, "aligned": aligned != "left" and aligned})
+                place = "" if shape.is_placeholder else _place(shape)
+                style = "; ".join(filter(None, (own, *_run_styles(paragraph.runs), place)))
+                yield Part(paragraph.text, section, "text box", number, style)
         elif not shape.is_placeholder:
-            yield Part(shape.name, section, type(shape).__name__.lower())
+            yield Part(shape.name, section, type(shape).__name__.lower(), style=_place(shape))
+
+
+def _place(shape: Any) -> str:
+    return f"{_mm(shape.width)} x {_mm(shape.height)} mm at {_mm(shape.left)}/{_mm(shape.top)}"

@@ -29,6 +29,15 @@ def shown(value: object, code: str = "General") -> str:
     return str(value)
 
 
+def unless_shown(stored: str, text: str) -> str:
+    """The stored number or date, if the cell's text leaves some of it out: `1.0817` for `1.08`. Otherwise nothing."""
+    if date := re.fullmatch(r"(\d{4})-\d\d-\d\d(?:[ T](\d\d:\d\d).*)?", stored):
+        lacks_the_time = date[2] not in (None, "00:00") and ":" not in text
+        return stored if lacks_the_time or date[1][2:] not in text else ""
+    ours, theirs = (re.sub(r"\D", "", one).strip("0") for one in (stored, text))
+    return stored if re.fullmatch(r"-?[\d.]+", stored) and ours not in theirs else ""
+
+
 def _sections(code: str) -> list[list[str]]:
     """The tokens for a positive number, for a negative one, and for zero."""
     sections: list[list[str]] = [[]]

@@ -9,7 +9,8 @@ from itertools import groupby
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from truehand.documents.content import Cell, Document, Part, check_size, column_letters, looks_like_a_number
+from truehand.documents.content import SIDES, Cell, Document, Part, check_size, column_letters, looks_like_a_number
+from truehand.documents.number_formats import unless_shown
 from truehand.names import quoted
 
 # What a person sets, in plain words. `{}` stands for the value.
@@ -18,8 +19,11 @@ _PROPERTIES = {
     "text-line-through-style": "struck out", "font-name": "font {}", "color": "colour {}",
     "background-color": "fill {}", "fill-color": "fill {}", "text-align": "aligned {}", "wrap-option": "wrapped",
     "line-height": "line spacing {}", "break-before": "{} break", "border": "border", "border-bottom": "border",
+    "margin-left": "indented by {}", "text-indent": "first line indented by {}", "margin-top": "{} above",
+    "margin-bottom": "{} below", "text-position": "raised {}", "text-transform": "{}", "column-width": "{} wide",
+    "visibility": "{}", "column-count": "{} columns",
 }  # fmt: skip
-_UNSET = frozenset({"normal", "none", "transparent", "auto", "no-wrap", "#000000"})
+_UNSET = frozenset({"normal", "none", "transparent", "auto", "no-wrap", "#000000", "0cm", "0in", "visible"})
 _USUAL_STYLES = frozenset({"", "Default", "Standard", "standard"})
 _ASIDES = frozenset({"annotation", "note", "frame"})
 _SHAPES = frozenset({"image", "custom-shape", "rect", "ellipse", "circle", "line", "path", "polygon", "connector"})
@@ -42,6 +46,10 @@ def read(data: bytes) -> Document:
         parts += [part for area in styles.iterfind(f".//master-page/{unit}") for part in reader.blocks(area, "", unit)]
     for layout in styles.iterfind(".//page-layout-properties[@page-width]"):
         parts.append(Part(f"{layout.get('page-width')} x {layout.get('page-height')}", unit="page size"))
+        parts.append(Part(", ".join(f"{side} {layout.get(f'margin-{side}')}" for side in SIDES), unit="margins"))
+    for change in content.iterfind(".//changed-region/*"):
+        text = " ".join("".join(paragraph.itertext()) for paragraph in change.iterfind("p"))
+        parts.append(Part(text, unit=f"tracked {change.tag}, which others can see"))
     return Document("writing", (*parts, *charts))
 
 
@@ -68,13 +76,32 @@ class _Reader:
             layout += [
                 f"conditional formats on {e.get('target-range-address')}" for e in table.iter("conditional-format")
             ]
-            yield Part(name, name, "sheet", style=", ".join(layout))
+            layout += ["protected"] * (table.get("protected") == "true")
+            layout += [f"print area {area}" for area in table.get("print-ranges", "").split()]
+            yield Part(
+                name, name, "sheet", style=", ".join(filter(None, (self._styles.get(table.get("style-name")), *layout)))
+            )
+            yield from self._columns(table, name)
             yield from self._rows(table, name)
+
+    def _columns(self, table: Element, sheet: str) -> Iterator[Part]:
+        """Only where some differ from the others."""
+        told, first = [], 1
+        for column in table.iter("table-column"):
+            looks = (self._styles.get(column.get("style-name")), "hidden" * bool(column.get("visibility")))
+            told.append(f"from {column_letters(first)} {' '.join(filter(None, looks))}")
+            first += int(column.get("number-columns-repeated", 1))
+        return iter([Part(", ".join(told), sheet, "columns")] * (len(told) > 1))
 
     def slides(self, pages: list[Element]) -> Iterator[Part]:
         for index, page in enumerate(pages, 1):
             title = page.find("frame[@class='title']/text-box/p")
-            yield Part("" if title is None else self._text(title), f"slide {index}", "start")
+            yield Part(
+                "" if title is None else self._text(title),
+                f"slide {index}",
+                "start",
+                style=self._styles.get(page.get("style-name"), ""),
+            )
             yield from self.blocks(page, f"slide {index}")
 
     def blocks(self, parent: Element, section: str, unit: str = "paragraph") -> Iterator[Part]:
@@ -120,6 +147,8 @@ class _Reader:
                     self._style_of(cell, defaults[index] if index < len(defaults) else ""),
                     *(style for paragraph in paragraphs for style in self._span_styles(paragraph)),
                     "stored as text" if cell.get("value-type") == "string" and looks_like_a_number(text) else "",
+                    (exact := unless_shown(cell.get("value") or cell.get("date-value", ""), text))
+                    and f"exactly {exact}",
                     "merged" if cell.get("number-columns-spanned", "1") != "1" else "",
                     "hidden" if row.get("visibility") else "",
                     *(f"comment {self._text(note)!r}" for note in cell.iterfind("annotation/p")),
@@ -157,6 +186,7 @@ def _named(style: str) -> str:
 def _style(style: Element) -> str:
     values = {name: value for group in style for name, value in group.items() if value not in _UNSET}
     words = [text.format(values[name]) for name, text in _PROPERTIES.items() if name in values]
+    words += ["hidden"] * any(group.get("display") in ("false", "none") for group in style)
     return ", ".join(dict.fromkeys(filter(None, (_named(style.get("parent-style-name", "")), *words))))
 
 

@@ -15,6 +15,7 @@ from truehand.documents.content import MOST_CELLS, Cell, Document, Part, Unreada
 
 if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch
+    from PIL.Image import Image as Bitmap
 
 _MOST_PAGES = 500
 _MOST_PIXELS = 50_000_000
@@ -40,6 +41,13 @@ def detect_encoding(data: bytes) -> "CharsetMatch":
     return best
 
 
+def text_form(detected: "CharsetMatch") -> list[Part]:
+    """Its encoding and line ends, unless they are plain UTF-8 and LF."""
+    encoding = "utf_8" if detected.encoding == "ascii" else detected.encoding
+    words = (encoding, "with a byte order mark" * detected.bom, "with CRLF line ends" * ("\r\n" in str(detected)))
+    return [Part(told, unit="stored as")] if (told := " ".join(filter(None, words))) != "utf_8" else []
+
+
 def read_text(text: str) -> Document:
     # A log of a million lines is searched as a whole, and not compared line by line.
     lines = text.splitlines() if text.count("\n") <= MOST_CELLS else [text]
@@ -56,8 +64,10 @@ def read_pdf(data: bytes) -> Document:
         for index, page in enumerate(pdf, 1):
             section, lines = f"page {index}", page.get_textpage().get_text_bounded().splitlines()
             parts.append(Part("{:.0f} x {:.0f} pt".format(*page.get_size()), section, "size"))
+            parts += [Part(f"{turn} degrees", section, "turned by") for turn in [page.get_rotation()] if turn]
             parts += [Part(line, section, number=number) for number, line in enumerate(lines, 1)]
-    return Document("pdf", tuple(parts))
+        first = pdf[0].render(scale=_THUMBNAIL[0] / max(pdf[0].get_size())).to_pil() if len(pdf) else None
+    return Document("pdf", tuple(parts), picture=_jpeg(first) if first else "")
 
 
 def read_svg(data: bytes) -> Document:
@@ -98,7 +108,8 @@ def read_sqlite(path: Path) -> Document:
 
 
 def _database_cell(column: str, value: object) -> Cell:
-    return Cell(column, "" if value is None else f"<{len(value)} bytes>" if isinstance(value, bytes) else str(value))
+    text = "" if value is None else f"<{len(value)} bytes>" if isinstance(value, bytes) else str(value)
+    return Cell(column, text, style="an empty text, not NULL" * (value == ""))
 
 
 def read_picture(data: bytes) -> Document:
@@ -109,12 +120,21 @@ def read_picture(data: bytes) -> Document:
             raise Unreadable(f"has over {_MOST_PIXELS:,} pixels")
         facts = {"format": image.format, "size": f"{image.width} x {image.height}", "colour mode": image.mode}
         facts["digest of the pixels"] = hashlib.sha256(image.tobytes()).hexdigest()[:8]
-        small = image.convert("RGBA")
+        facts["dots an inch"] = "".join(f"{float(dots):.0f}" for dots in image.info.get("dpi", ())[:1])
+        whole = image.convert("RGBA")
+    if clear := whole.getchannel("A").histogram()[0]:
+        facts["transparent, and shown as white"] = f"{clear / (whole.width * whole.height):.0%}"
+    parts = tuple(Part(str(value), unit=name) for name, value in facts.items() if value)
+    return Document("picture", parts, picture=_jpeg(whole))
+
+
+def _jpeg(image: "Bitmap") -> str:
+    from PIL import Image
+
+    small, jpeg = image.convert("RGBA"), io.BytesIO()
     small.thumbnail(_THUMBNAIL)
-    jpeg = io.BytesIO()
     Image.alpha_composite(Image.new("RGBA", small.size, "white"), small).convert("RGB").save(jpeg, "JPEG")
-    parts = tuple(Part(str(value), unit=name) for name, value in facts.items())
-    return Document("picture", parts, picture=base64.b64encode(jpeg.getvalue()).decode())
+    return base64.b64encode(jpeg.getvalue()).decode()
 
 
 def list_archive(sizes: Mapping[str, int]) -> Document:

@@ -5,6 +5,7 @@ import os
 import stat
 import warnings
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 from truehand.documents import microsoft, opendocument, others, sheets
@@ -64,8 +65,9 @@ def _parse(path: Path, data: bytes) -> Document:
         return others.read_svg(data)
     if suffix in _NEVER_TEXT:
         raise Unreadable("is damaged, or locked with a password")
-    text = others.decode(data)
-    return sheets.read_csv(text) if suffix in (".csv", ".tsv") else others.read_text(text)
+    detected = others.detect_encoding(data)
+    document = (sheets.read_csv if suffix in (".csv", ".tsv") else others.read_text)(str(detected))
+    return replace(document, parts=(*document.parts, *others.text_form(detected)))
 
 
 def _parse_archive(data: bytes) -> Document:

@@ -10,16 +10,19 @@ from typing import Any
 from xml.etree import ElementTree
 
 from truehand.documents.content import Cell, Document, Part, check_size, column_letters, looks_like_a_number, style_of
-from truehand.documents.number_formats import shown
+from truehand.documents.number_formats import shown, unless_shown
 
 _SAMPLE = 20_000
+_MOST_WIDTHS = 50
+_USUAL_WIDTHS = (8, 9)
 
 
 def read_csv(text: str) -> Document:
     hint = re.match(r"sep=(.)\r?\n", text)
     body = text[hint.end() :] if hint else text
-    rows = csv.reader(io.StringIO(body, newline=None), delimiter=hint[1] if hint else _delimiter(body[:_SAMPLE]))
-    return Document("sheets", tuple(_rows("", rows)), source=text)
+    delimiter = hint[1] if hint else _delimiter(body[:_SAMPLE])
+    rows = _rows("", csv.reader(io.StringIO(body, newline=None), delimiter=delimiter))
+    return Document("sheets", (*rows, *[Part(delimiter, unit="delimiter")] * (delimiter != ",")), source=text)
 
 
 def _delimiter(sample: str) -> str:
@@ -63,10 +66,11 @@ def read_xlsx(data: bytes) -> Document:
     for sheet in book.worksheets:
         name, values = sheet.title, results[sheet.title]
         check_size(len(sheet._cells))
-        parts.append(Part(name, name, "sheet", style=_layout(sheet)))
+        parts += [Part(name, name, "sheet", style=_layout(sheet)), *_settings(sheet)]
         for number, row in groupby(sorted(sheet._cells.items()), key=lambda item: item[0][0]):
             cells = (_cell(cell, values.cell(*place).value, book._fonts[0]) for place, cell in row)
             parts += [part] if (part := Part.row(name, number, cells)).cells else []
+    parts += [Part(f"{name} = {defined.value}", unit="name") for name, defined in book.defined_names.items()]
     return Document("sheets", (*parts, *charts(data)))
 
 
@@ -80,21 +84,49 @@ def _layout(sheet: Any) -> str:
         "filter on": sheet.auto_filter.ref,
         "merged": str(sheet.merged_cells),
         "hides": " ".join(hidden[:50]),
-        "conditional formats on": " ".join(str(area.sqref) for area in sheet.conditional_formatting),
-        "validation on": " ".join(str(rule.sqref) for rule in sheet.data_validations.dataValidation),
+        "protected": bool(sheet.protection.sheet),
+        "printed in": sheet.page_setup.orientation == "landscape" and "landscape",
+        "print area": sheet.print_area,
+        "repeats in print": sheet.print_titles,
+        "fitted to the page": bool(sheet.sheet_properties.pageSetUpPr and sheet.sheet_properties.pageSetUpPr.fitToPage),
+        "pictures:": len(sheet._images),
     }
     return style_of(properties)
+
+
+def _settings(sheet: Any) -> Iterator[Part]:
+    """Rules that apply to ranges, and the widths that somebody has set."""
+    for area in sheet.conditional_formatting:
+        for rule in area.rules:
+            words = (str(area.sqref), rule.type, rule.operator, *rule.formula)
+            yield Part(" ".join(filter(None, words)), sheet.title, "conditional format")
+    for rule in sheet.data_validations.dataValidation:
+        words = (str(rule.sqref), rule.type, rule.operator, rule.formula1, rule.formula2)
+        yield Part(" ".join(filter(None, words)), sheet.title, "validation")
+    for table in sheet.tables.values():
+        yield Part(f"{table.name} {table.ref}", sheet.title, "table")
+    columns = [one for one in sheet.column_dimensions.values() if one.min and one.min <= sheet.max_column]
+    widths = (
+        f"{column_letters(n)} {one.width:.0f}"
+        for one in columns
+        for n in range(one.min, min(one.max, sheet.max_column, _MOST_WIDTHS) + 1)
+        if round(one.width) not in _USUAL_WIDTHS
+    )
+    if told := ", ".join(widths):
+        yield Part(told, sheet.title, "column widths in characters")
 
 
 def _cell(cell: Any, value: object, plain_font: Any) -> Cell:
     formula = str(getattr(cell.value, "text", cell.value)) if cell.data_type == "f" else ""
     font, code = cell.font, cell.number_format
+    text = shown(value, code)
     properties = {
         "bold": font.b,
         "italic": font.i,
         "underline": bool(font.u),
         "struck out": font.strike,
         "size": font.sz and font.sz != plain_font.sz and f"{font.sz:g}",
+        "font": font.name != plain_font.name and font.name,
         "colour": _colour(font.color, "000000"),
         "fill": cell.fill.fill_type and (_colour(cell.fill.fgColor, "") or True),
         "aligned": cell.alignment.horizontal != "general" and cell.alignment.horizontal,
@@ -102,9 +134,11 @@ def _cell(cell: Any, value: object, plain_font: Any) -> Cell:
         "border": any(side and side.style for side in (cell.border.top, cell.border.bottom, cell.border.left)),
         "format": code.casefold() != "general" and code,
         "stored as text": isinstance(value, str) and looks_like_a_number(value),
+        "exactly": unless_shown(shown(value), text),
+        "links to": cell.hyperlink and (cell.hyperlink.target or cell.hyperlink.location),
         "comment": cell.comment and repr(cell.comment.text),
     }
-    return Cell(column_letters(cell.column), shown(value, code), formula, style_of(properties))
+    return Cell(column_letters(cell.column), text, formula, style_of(properties))
 
 
 def _colour(colour: Any, usual: str) -> str:

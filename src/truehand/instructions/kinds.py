@@ -93,6 +93,11 @@ class Replace:
     old: str
     new: str
 
+    @property
+    def minds_case(self) -> bool:
+        """Whoever seeks `May` does not mean `may`. Without a capital, the editor's own setting decides."""
+        return self.old != self.old.lower()
+
 
 @dataclass(frozen=True, slots=True)
 class TakeScreenshot:

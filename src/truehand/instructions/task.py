@@ -124,7 +124,8 @@ class Task:
 
 def terms_in(text: str) -> list[str]:
     """Its words and numbers in lower case, but for those that any sentence has."""
-    return [term for term in _WORD.findall(text.casefold().replace("−", "-")) if term not in words("any.filler")]
+    folded = re.sub(r"(?<=\w)['’]s\b", "", text.casefold().replace("−", "-"))
+    return [term for term in _WORD.findall(folded) if term not in words("any.filler")]
 
 
 def is_comparing(word: str) -> bool:

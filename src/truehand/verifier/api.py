@@ -63,7 +63,7 @@ class Verifier:
             told = answer if question or criteria.wants_answer else ""
             case = Case(replace(case.evidence, criteria=criteria, answer=told))
             case = self._ruled_on(case) if case.is_for_a_model else case
-        if case.is_proved and (self._has_a_model or (case.rests_on_a_site and not self.is_routine)):
+        if case.is_proved and (self._has_a_model or (case.is_worth_a_review and not self.is_routine)):
             criteria = self._criteria or rulings.standard_criteria(case.evidence)
             reviewed = self._ruled_on(Case(replace(case.evidence, criteria=criteria)))
             # Masking a secret can undo a proof.

@@ -94,6 +94,7 @@ class Evidence(Span):
     readings: tuple[Reading, ...] = ()
     requests: tuple[Request, ...] = ()
     """Their times count from the start of the run, and each body is only a number."""
+    follows_requests: bool = False
     missent: tuple[str, ...] = ()
     """Each way in which a page's requests, or their answers, differ from what was entered."""
     downloads: tuple[Download, ...] = ()

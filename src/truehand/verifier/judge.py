@@ -70,15 +70,16 @@ class Case:
         return self._by_code()[0] == "verified"
 
     @property
-    def rests_on_a_site(self) -> bool:
-        """Whether a site was given something to act on, or sent something back. Code can tell only part of that."""
+    def is_worth_a_review(self) -> bool:
+        """Whether a document was altered, or a site was sent something or sent it. Code can tell only part of that."""
         evidence = self.evidence
+        is_altered = any(now.written and evidence.before.file(path).text for path, now in evidence.after.files.items())
         in_pages = [one for one in evidence.inputs if one.window and one.window.id in evidence.page_windows]
         # A drop-down's list is a window of its own.
         is_filled_in = any(one.verb == "type" or one.read_back for one in evidence.inputs if one.verb != "open")
         has_acted = any(one.is_write or one.leads_elsewhere for one in vetoes.requests.of_the_site(evidence))
         is_submitted = is_filled_in and any(one.commits and one.form for one in in_pages)
-        return is_submitted or has_acted or bool(evidence.downloads)
+        return is_altered or is_submitted or has_acted or bool(evidence.downloads)
 
     @property
     def is_clean(self) -> bool:

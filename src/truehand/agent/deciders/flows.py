@@ -85,7 +85,7 @@ class Flows:
             case kinds.SaveAs():
                 yield from self._in_dialogs(self._save_as(str(instruction.full_path)))
             case kinds.Replace(old, new):
-                yield from self._in_dialogs(self._replace(old, new))
+                yield from self._in_dialogs(self._replace(old, new, minds_case=instruction.minds_case))
             case kinds.TakeScreenshot():
                 yield Act("desktop_screenshot", {})
 
@@ -163,7 +163,7 @@ class Flows:
             yield _click(button.id)
             self._session.poll(lambda: not self._is_open(chooser), _DIALOG_TIMEOUT)
 
-    def _replace(self, old: str, new: str) -> Iterator[Act]:
+    def _replace(self, old: str, new: str, *, minds_case: bool) -> Iterator[Act]:
         document = self._active()
         yield self._command(r"(?:(?:find|search) (?:and|&) )?replace", "find and replace")
         if self._session is None:
@@ -178,8 +178,9 @@ class Flows:
             raise Stuck("No fields to find and replace with were found.")
         yield Act("smart_type", {"text": old, "target": sought.id, "replace": True})
         yield Act("smart_type", {"text": new, "target": substitute.id, "replace": True})
-        if (everywhere := self._named(r"replace all.*", TOGGLE_ROLES)) and "checked" not in everywhere.states:
-            yield _click(everywhere.id)
+        for name in (r"replace all.*", *[r"match case|case.sensitive.*"] * minds_case):
+            if (option := self._named(name, TOGGLE_ROLES)) and "checked" not in option.states:
+                yield _click(option.id)
         button = self._named(r"replace all.*", ("button",))
         if button is None:
             raise Stuck("No Replace All button was found.")

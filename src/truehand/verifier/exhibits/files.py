@@ -1,5 +1,6 @@
 """Each document as it is now, in order, with what the run did to each part."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
@@ -12,8 +13,10 @@ from truehand.verifier.copies import Copy
 from truehand.verifier.evidence import Evidence
 from truehand.verifier.exhibits.exhibit import Exhibit, Need
 
-_SMALL = 10_000
+_SMALL = 20_000
 """Characters of a document that is shown whole, whatever changed in it."""
+_LAST = 3
+"""Parts at the end, where totals stand."""
 _OFTEN = 4
 """A change of format that so many parts share is told once."""
 
@@ -31,11 +34,13 @@ def file(path: str, evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhi
     if now.written:
         step = sum(one.seconds <= evidence.written_at.get(path, 0) + 0.02 for one in evidence.inputs)
         verb = "written" if was and was.kind != "missing" else "created" if was else "created or replaced"
-        when = f", last after step {step}" * (now.kind == "file")
+        when = f", last after step {step}" * (now.kind == "file" and step > 0)
         fault = now.fault and f", but it {now.fault}"
         yield Exhibit(source, f"It was {verb} during the run{when}{fault}.", "news", Need.ESSENTIAL)
     elif now.kind == "missing" and was and was.kind != "missing":
         yield Exhibit(source, "It is no longer there.", "news", Need.ESSENTIAL)
+        held = _described(was.document) if was.document and is_open else ()
+        yield from (Exhibit(source, f"it held {text}", need=Need.SPARE) for _, text in held)
     elif now.kind == "folder" and now.document and was and was.document:
         yield Exhibit(source, "Its files, and those in its folders, have the same names and sizes as before the run.")
     elif is_open or path in evidence.task or (now.kind == "file" and PurePath(path).name in evidence.task):
@@ -78,7 +83,7 @@ def _written(
             need = Need.SPARE if copy and copy.has_matched(part) else Need.USEFUL if verb == "moved" else Need.ESSENTIAL
             yield Exhibit(source, text, "news", need, part.section)
         elif id(part) in texts:
-            is_near = part.number <= 1 or any(verbs[max(index - 1, 0) : index + 2])
+            is_near = part.number <= 1 or index >= len(changes) - _LAST or any(verbs[max(index - 1, 0) : index + 2])
             is_named = not evidence.words.terms.isdisjoint(terms_in(part.text))
             need = Need.USEFUL if is_small or is_near or is_named or "moved" in verbs else Need.SPARE
             yield Exhibit(source, texts[id(part)], "state", need, part.section)
@@ -116,6 +121,8 @@ def _line(part: Part, text: str) -> str:
         return text
     place = f"{part.unit} {part.number}" if part.number else part.unit
     # A line's own spaces are lost when it is listed.
-    if part.unit == "line" and part.text.strip() and (indent := len(part.text) - len(part.text.lstrip())):
-        place += f", indented by {indent}"
+    if part.unit == "line" and (indent := re.match(r" +(?=\S)", part.text)):
+        place += f", indented by {len(indent[0])}"
+    elif part.unit in ("line", "paragraph") and re.search(r"\S  +\S", part.text):
+        text = re.sub(r" {2,}", lambda run: "␣" * len(run[0]), text)
     return f"{place}: {text}"

@@ -44,7 +44,7 @@ def last(evidence: Evidence) -> Iterator[Exhibit]:
     for path, on in after.toggles.items():
         is_new = before.toggles.get(path, on) != on
         named = evidence.words.terms & set(path.rpartition(" > ")[2].casefold().split())
-        if is_new or (named and not _is_told_by_files(evidence)):
+        if is_new or (named and not evidence.written_at):
             text = f"{'+ ' * is_new}menu {path} is {'on' if on else 'off'}"
             yield Exhibit(source, text, "news" if is_new else "state", Need.USEFUL if is_new else Need.SPARE)
     at_the_start = Counter(row.text for row in evidence.first_rows)
@@ -59,14 +59,6 @@ def last(evidence: Evidence) -> Iterator[Exhibit]:
             is_toolbar = row.is_browser_bar or sum(role == "button" for role in row.roles) > _MOST_BUTTONS
             if not is_toolbar and ((is_new := at_the_start[row.text] < 0) or (need == Need.USEFUL and told([row]))):
                 yield Exhibit(source, "+ " * is_new + row.text, "news" if is_new else "state", need)
-
-
-def _is_told_by_files(evidence: Evidence) -> bool:
-    """Whether all the work was done in documents that were saved, and whose looks are not the point."""
-    written = [file for file in evidence.after.files.values() if file.written and file.kind == "file"]
-    is_legible = all(file.document and file.document.kind not in ("drawing", "slides", "pdf") for file in written)
-    is_in_editors = all(one.window.pid in evidence.document_apps for one in evidence.inputs if one.window)
-    return bool(written) and is_legible and is_in_editors and not evidence.answer
 
 
 def pictures(evidence: Evidence) -> Iterator[Exhibit]:
@@ -84,7 +76,7 @@ def pictures(evidence: Evidence) -> Iterator[Exhibit]:
     has_a_tree = any(node.source == "accessibility" and node.role != "canvas" for node in evidence.before.scene.nodes)
     is_drawn = not has_a_tree or any(node.role == "canvas" for node in evidence.before.scene.nodes)
     chosen = [
-        *screens[: not _is_told_by_files(evidence)],
+        *screens[:1],
         *files,
         *(screens[1:] if is_drawn and not evidence.written_at else ()),
     ]

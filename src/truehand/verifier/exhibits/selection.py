@@ -87,7 +87,7 @@ def _within(parts: Sequence[Sequence[Exhibit]], budget: int) -> Shown:
     for part, numbers in zip(parts, kept, strict=True):
         lines += [one for n, one in enumerate(part) if n in numbers]
         if left_out := [one.need for n, one in enumerate(part) if n not in numbers]:
-            why = "unchanged or repeated lines" if min(left_out) == Need.SPARE else "lines for which there is no room"
+            why = "lines of less weight" if min(left_out) == Need.SPARE else "lines for which there is no room"
             lines.append(Exhibit(part[0].source, f"({len(left_out)} {why} are not shown)", "input"))
             is_whole &= Need.ESSENTIAL not in left_out
     return Shown(lines, is_whole)

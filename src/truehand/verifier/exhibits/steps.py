@@ -18,6 +18,7 @@ from truehand.verifier.rows import Row, cell_text
 _SOURCE = "the steps, and what came after each"
 _LONGEST_ROW = 300
 _FEW_GONE = 3
+_FEW_STEPS = 40
 
 
 def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
@@ -33,8 +34,9 @@ def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
     for number, one in enumerate(inputs, 1):
         if one.verb in ("move", "window") and not (one.appeared or one.windows):
             continue
-        # What was done in an editor or a viewer is told better by its file.
-        usual = Need.SPARE if one.window and one.window.pid in editors else Need.USEFUL
+        # A long spell of work in an editor is told better by its file. A dialog may print, send or export.
+        in_editor = one.window is not None and one.window.pid in editors and one.window.kind == "normal"
+        usual = Need.SPARE if in_editor and len(inputs) > _FEW_STEPS else Need.USEFUL
         commit = next((other for other in inputs[number - 1 :] if other.commits), one)
         is_in_form = one.read_back and any(_has_the_result(node, one) for node in commit.form)
         if one.commits or not is_in_form:
@@ -48,8 +50,7 @@ def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
         known = (node for node in one.form if node.value or (node.name and node.role != "combobox"))
         fields = [cell_text(node)[:_LONGEST_ROW] for node in known]
         is_edited = any(other.verb == "type" or other.read_back is not None for other in inputs[:number])
-        is_toolbar = usual == Need.SPARE and one.window is not None and one.window.kind == "normal"
-        if fields and not is_toolbar and (has_sent or (is_edited and not told_form.issuperset(fields))):
+        if fields and not in_editor and (has_sent or (is_edited and not told_form.issuperset(fields))):
             need = Need.ESSENTIAL if has_sent else usual
             yield Exhibit(_SOURCE, f"the fields just before: {' | '.join(fields)}", need=need)
             told_form = set(fields)
@@ -57,8 +58,11 @@ def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
             if request.is_write or request.has_failed:
                 yield Exhibit(_SOURCE, _told(request), "news", Need.ESSENTIAL)
             # Some pages act by a GET, and some ask by one how their work went.
-            elif request.answer and one is last_commit:
-                yield Exhibit(_SOURCE, _told(request), "news", Need.SPARE)
+            elif (request.besides or request.answer) and one.commits:
+                yield Exhibit(_SOURCE, _told(request), "news", Need.USEFUL if one is last_commit else Need.SPARE)
+        if one is last_commit and one.window and one.window.id in evidence.page_windows and not requests:
+            silence = "the page made no request" if evidence.follows_requests else "its requests cannot be followed"
+            yield Exhibit(_SOURCE, f"({silence})", "input")
         yield from (Exhibit(_SOURCE, news, "news", usual) for news in one.windows)
         appeared, went = (
             [r for r in rows if r.window not in evidence.document_windows] for rows in (one.appeared, one.went)

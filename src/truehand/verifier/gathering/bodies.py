@@ -22,7 +22,9 @@ _SECRET_KEY = re.compile(
 _OPAQUE = re.compile(r"(?=\S*\d)[\w+/=.-]{16,}|[\w+/=-]{24,}")
 _ANSWER_SECONDS = 5.0
 """A request that starts later than this after the run's input may be a person's."""
-_LONGEST_VALUE, _LONGEST_SUMMARY, _DEEPEST = 80, 700, 4
+_LONGEST_VALUE, _LONGEST_SUMMARY, _DEEPEST = 240, 2000, 8
+_PLAIN_VALUES = ("true", "false", "null", "on", "")
+_FORM_PART = re.compile(r'form-data; name="([^"]*)"(?:; filename="([^"]*)")?.*?\r\n\r\n(.*?)\r\n--', re.DOTALL)
 _Pairs = list[tuple[str, str]]
 
 
@@ -37,19 +39,30 @@ def digested(evidence: Evidence) -> Evidence:
 
 
 def _summed_up(request: Request, evidence: Evidence) -> Request:
-    """What it sent, and what it was answered. Nothing, where a password went with it."""
+    """What it sent, and what it was answered."""
     cause = next((one for one in reversed(evidence.inputs) if one.seconds <= request.started), None)
-    is_telling = cause and (request.is_write or (request.answer and cause.commits))
-    if not (cause and is_telling) or request.started - cause.seconds > _ANSWER_SECONDS:
+    if not (cause and (request.is_write or cause.commits)) or request.started - cause.seconds > _ANSWER_SECONDS:
         return replace(request, answer="")
-    sent = _pairs(request.body)
-    if any(map(is_secret_field, cause.form)) or any(is_secret_name(key) for key, _ in sent):
-        return replace(request, answer="")
+    sent, answered = _pairs(request.body), _pairs(request.answer)
     fields = {value: [node.name for node in cause.form if node.value == value] for _, value in sent if value}
+    if any(map(is_secret_field, cause.form)) or any(is_secret_name(key) for key, _ in sent):
+        sent, answered = _without_a_password(sent, answered, fields)
     # Which field goes under which key is the same each time, so it is told once.
     if next(one for one in evidence.requests if (one.method, one.url) == (request.method, request.url)) is not request:
         sent = [(key, value) for key, value in sent if not fields.get(value)]
-    return replace(request, besides=_summary(sent, fields), answer=_summary(_pairs(request.answer)))
+    return replace(request, besides=_summary(sent, fields), answer=_summary(answered))
+
+
+def _without_a_password(sent: _Pairs, answered: _Pairs, fields: Mapping[str, Sequence[str]]) -> tuple[_Pairs, _Pairs]:
+    """A password may go under any name, and be answered with a token under any name.
+
+    So only what an open field showed is kept, and of the answer only sentences and what has the name of such a value.
+    """
+    known = [(key, value) for key, value in sent if fields.get(value) or value in _PLAIN_VALUES]
+    names = {key.rpartition(".")[2] for key, _ in known}
+    hidden = {value for _, value in sent if value} - {value for _, value in known}
+    told = [(key, value) for key, value in answered if key.rpartition(".")[2] in names or value.count(" ") > 1]
+    return known, [(key, value) for key, value in told if not any(secret in value for secret in hidden)]
 
 
 def _summary(pairs: _Pairs, fields: Mapping[str, Sequence[str]] | None = None) -> str:
@@ -58,7 +71,7 @@ def _summary(pairs: _Pairs, fields: Mapping[str, Sequence[str]] | None = None) -
     def shown(key: str, value: str) -> str:
         if names := fields and fields.get(value):
             return f"(the field {' or '.join(quoted(name, _LONGEST_VALUE) for name in names)})"
-        is_secret = _SECRET_KEY.search(key) or is_secret_name(key)
+        is_secret = (_SECRET_KEY.search(key) or is_secret_name(key)) and value not in _PLAIN_VALUES
         return MASK if is_secret else quoted(_OPAQUE.sub(MASK, value), _LONGEST_VALUE)
 
     ordered = sorted(pairs, key=lambda pair: pair[0].count("."))
@@ -151,6 +164,8 @@ def _pairs(body: str) -> _Pairs:
     with contextlib.suppress(ValueError, RecursionError):
         if body.startswith(("{", "[")):
             return flat("", json.JSONDecoder().raw_decode(body)[0], _DEEPEST)
+        if body.startswith("--"):
+            return [(key, f"the file {file}" if file else text) for key, file, text in _FORM_PART.findall(body)]
         if re.fullmatch(r"[\w%.\[\]-]+=\S*( \S+)?", body):
             return parse_qsl(body.replace(" ", "&"), keep_blank_values=True)
     return []

@@ -121,6 +121,7 @@ class EvidenceCollector:
             inputs=tuple(self._trail.inputs),
             readings=tuple(self._trail.readings),
             requests=tuple(entry for entry in activity if isinstance(entry, Request)),
+            follows_requests=self._follows_requests,
             downloads=downloads,
             open_files=tuple(files.open),
             written_at={path: files.seconds_into_the_run(state) for path, state in states.items() if state.written},

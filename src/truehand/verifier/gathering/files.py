@@ -6,6 +6,7 @@ They come from the task, the windows and the dialogs that were used. No other fi
 import contextlib
 import os
 import re
+import stat
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -18,6 +19,7 @@ import psutil
 from truehand.desktop.conditions.snapshot import FileState, examine
 from truehand.desktop.session import Session
 from truehand.documents import Document, Part
+from truehand.documents.content import style_of
 from truehand.instructions.task import ABSOLUTE_PATH, Task
 from truehand.platforms.base import Window
 from truehand.sight import stack
@@ -26,6 +28,9 @@ from truehand.verifier import titles
 _MOST_FILES = 40
 _MOST_LISTED = 400
 _MOST_ENTRIES = 5000
+_DEPTH = 3
+_SCRATCH_FILES = (".~lock.", "~$", ".goutputstream-", ".#")
+"""Editors make these while a document is open or is being saved."""
 _USUAL_FOLDERS = ("~", "~/Documents", "~/Desktop", "~/Downloads")
 _FILE_NAME = re.compile(r"[^\s/\\\"'“”‘’]+\.[A-Za-z]\w{0,6}\b")
 
@@ -110,7 +115,9 @@ class Files:
         known = {self._session.platform.host_path(name) for name in self._watched}
         for folder in self._folders:
             for entry in self._entries(folder):
-                is_named = PurePath(entry.name).stem in stems or folder in self._named_folders
+                is_named = PurePath(entry.name).stem in stems or (
+                    folder in self._named_folders and entry.name[0] != "."
+                )
                 with contextlib.suppress(OSError):
                     if is_named and entry.is_file() and entry.stat().st_mtime_ns >= self._began:
                         yield from [] if Path(entry.path) in known else [str(PurePath(folder, entry.name))]
@@ -118,8 +125,8 @@ class Files:
 
     def _entries(self, folder: str) -> list[os.DirEntry[str]]:
         with contextlib.suppress(OSError, ValueError), os.scandir(self._session.platform.host_path(folder)) as entries:
-            visible = (entry for entry in islice(entries, _MOST_ENTRIES) if not entry.name.startswith((".", "~$")))
-            return sorted(visible, key=lambda entry: entry.name)
+            lasting = (entry for entry in islice(entries, _MOST_ENTRIES) if not entry.name.startswith(_SCRATCH_FILES))
+            return sorted(lasting, key=lambda entry: (entry.name[0] == ".", entry.name))
         return []
 
     def _with_listing(self, folder: str, state: FileState) -> FileState:
@@ -127,11 +134,11 @@ class Files:
             for entry in self._entries(str(PurePath(folder, inner))):
                 with contextlib.suppress(OSError):
                     is_folder, name = entry.is_dir(follow_symlinks=False), inner + entry.name
-                    size = "" if is_folder else f"{entry.stat().st_size} bytes"
-                    yield Part(name + "/" * is_folder, unit="entry", style=size, identity=_identity(entry))
-                    yield from listed(f"{name}/", depth - 1) if is_folder and depth else ()
+                    yield Part(name + "/" * is_folder, unit="entry", style=_facts(entry), identity=_identity(entry))
+                    yield from listed(f"{name}/", depth - 1) if is_folder and depth and entry.name[0] != "." else ()
 
-        parts = tuple(replace(part, number=n) for n, part in enumerate(islice(listed("", 2), _MOST_LISTED), 1))
+        parts = tuple(replace(part, number=n) for n, part in enumerate(islice(listed("", _DEPTH), _MOST_LISTED), 1))
+        parts += (Part("further entries are not listed", unit="limit"),) * (len(parts) == _MOST_LISTED)
         return replace(state, document=Document("text", parts))
 
     def _held_by(self, window: Window) -> Iterator[str]:
@@ -150,6 +157,14 @@ class Files:
             paths = [unquote(a[7:]) if a.startswith("file:///") else str(PurePath(folder, a)) for a in arguments]
             paths += [file.path for file in process.open_files() if PurePath(file.path).name in window.title]
             yield from (path for path in paths if examine(self._session, path, read=False).stamp)
+
+
+def _facts(entry: os.DirEntry[str]) -> str:
+    if entry.is_symlink():
+        return f"a link to {Path(entry.path).readlink()}"
+    status = entry.stat()
+    rights = {"read-only": not status.st_mode & stat.S_IWUSR, "executable": bool(status.st_mode & stat.S_IXUSR)}
+    return "" if entry.is_dir() else style_of({f"{status.st_size} bytes": True} | rights)
 
 
 def _identity(entry: os.DirEntry[str]) -> str:
