@@ -1,5 +1,7 @@
 """Keys in a batch wait only for the app's answer. Each keeps its gate, its focus check and its own outcome."""
 
+import subprocess
+
 from truehand.desktop.settle import Watch
 
 
@@ -28,3 +30,16 @@ def test_a_quick_tab_onto_a_harmful_button_is_seen_by_the_next_steps_gate(bench,
     result = bench.attempt("batch", steps=keys("tab", "space"))
     assert (result.code, result.data["completed"]) == ("needs_approval", 1)
     assert gtk_form.events("pressed") == ["Apply"]
+
+
+def test_a_file_manager_that_notes_a_selection_late_copies_all_that_was_selected(bench, tmp_path):
+    names = [f"{name}.txt" for name in ("ash", "box", "elm", "fir")]
+    (tmp_path / "from").mkdir()
+    for name in names:
+        (tmp_path / "from" / name).touch()
+    bench.launch("pcmanfm", tmp_path / "from")
+    bench.call("smart_click", target="ash.txt")
+    result = bench.call("batch", steps=keys(*["shift+right"] * 3, "ctrl+c"))
+    copied = ["xclip", "-o", "-selection", "clipboard", "-t", "text/uri-list"]
+    listed = subprocess.run(copied, env=bench.platform.environ, capture_output=True, text=True, check=True).stdout
+    assert sorted(line.rpartition("/")[2] for line in listed.rstrip("\0").split()) == names, result.text

@@ -13,7 +13,7 @@ from truehand.desktop.events import Acted, Sending
 from truehand.desktop.gate import Gate
 from truehand.desktop.outcome import Observation, Proof, outcome_of, without_noise
 from truehand.desktop.session import Session
-from truehand.desktop.settle import COMMAND_REACTION, REACTION, Watch
+from truehand.desktop.settle import COMMAND_REACTION, QUIET, REACTION, Watch
 from truehand.desktop.side_effects import SideEffects
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError
@@ -109,9 +109,14 @@ class Action:
         if not observation.is_clear:
             self._watch.linger(_reaction(last), self._answer_probe(before, last, observation))
             observation = self._observe(before, last)
+        if lag := quirks.selection_lag(last.window, before.nodes, observation.scene.nodes):
+            pause(self.session, lag - QUIET)
+            self._watch.settle()
+            observation = self._observe(before, last)
         if side_effects := self._side_effects.collect():
             # The page may have shown the server's answer meanwhile.
-            observation = replace(self._observe(before, last), side_effects=side_effects)
+            observation = self._observe(before, last) if self._watch.has_changed() else observation
+            observation = replace(observation, side_effects=side_effects)
         self._expect_focus(last, observation.scene.active)
         outcome = outcome_of(self.session.viewport(), did or last.did, last.node, last.point, observation)
         acted = Acted(
@@ -220,7 +225,7 @@ class Action:
             has_moved = connection.platform.input.pointer() != step.point
             connection.pointer.move(step.point)
             connection.traces.hovered = glow
-            if has_moved and not glow and step.intent.verb != "move" and not _enters_a_field(step):
+            if has_moved and not glow and step.intent.verb != "move" and not _needs_no_hover(step):
                 self._watch.settle(motion=_HOVER_SECONDS)
                 if not self._still_holds_after_hover(step):
                     raise TruehandError("covered", "Another window came over the target. Nothing was pressed.")
@@ -334,6 +339,12 @@ def _enters_a_field(step: Step) -> bool:
     node = step.node
     is_field = node is not None and node.handle is not None and node.role == "textbox" and "focused" not in node.states
     return is_field and step.intent.verb == "click" and step.read_back is not None
+
+
+def _needs_no_hover(step: Step) -> bool:
+    """Where accessibility confirms the click, a hover effect cannot pass for its result."""
+    is_in_sheet = step.node is not None and step.node.table is not None and step.node.table.is_sheet
+    return _enters_a_field(step) or (is_in_sheet and step.read_back is not None)
 
 
 def _is_same_front(windows: Sequence[Window], step: Step) -> bool:

@@ -125,6 +125,12 @@ class Watch:
     def has_news(self) -> bool:
         return self._last_event > self._sent or any(spot.last > self._sent for spot in self._spots)
 
+    def has_changed(self) -> bool:
+        """Since the last sample."""
+        last = self._sampled
+        self._sample()
+        return self._last_event > last or any(spot.last > last for spot in self._spots)
+
     def effects(self) -> list[Box]:
         """Where the screen differs from the baseline, apart from what moves by itself."""
         spinners = [

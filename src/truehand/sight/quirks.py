@@ -47,6 +47,14 @@ def late_default_buttons(nodes: Sequence[Node]) -> list[Node]:
     return [node for node in nodes if {"default", "disabled"} <= node.states]
 
 
+def selection_lag(window: Window | None, before: Sequence[Node], after: Sequence[Node]) -> float:
+    """PCManFM takes note of a selection at most every 0.2 s. Until then, Cut or Delete would act on the one before."""
+    if not (window and window.app.startswith("pcmanfm")):
+        return 0.0
+    was, now = ({node.id for node in nodes if "selected" in node.states} for nodes in (before, after))
+    return 0.2 if was != now else 0.0
+
+
 def select_all_keys(field: Node | None) -> list[Chord]:
     """In Tk, Ctrl+A selects nothing. Tk has no tree, so a field from pixels is selected from its end to its start."""
     if field and field.source == "accessibility":

@@ -66,8 +66,13 @@ def bring_into_view(document: Document, element: DomElement | None = None) -> No
         if element and is_hidden:
             document.dom.reveal(element)
 
+    def resolve() -> Step:
+        # It has no outcome, so no element is read for it.
+        scene = link.session.sight.look(lambda _: ())
+        return Step(intent=document.bare_intent("scroll"), scene=scene, did="", send=send, window=document.window)
+
     with acting(link.session) as action:
-        action.do(lambda: page_step(document, document.intent("scroll"), "", send))
+        action.do(resolve)
 
 
 def page_step(

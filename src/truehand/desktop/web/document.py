@@ -105,16 +105,15 @@ class Document:
             if question:
                 around.append(replace(controls[0], role="dialog", name=question))
             choices = self.dom.options(elements[-1]) if verb == "type" and elements[-1].input_type == "select" else None
-        return Intent(
-            verb=verb,
-            windows=(self.window,) if self.window else (),
-            controls=tuple(controls),
-            around=tuple(around),
-            text=text,
-            choices=tuple(option.label for option in choices or ()),
-            url=self.page.raw.url,
-            page_title=self.title,
+        labels = tuple(option.label for option in choices or ())
+        return replace(
+            self.bare_intent(verb), controls=tuple(controls), around=tuple(around), text=text, choices=labels
         )
+
+    def bare_intent(self, verb: Verb) -> Intent:
+        """For input that is aimed at no element."""
+        windows = (self.window,) if self.window else ()
+        return Intent(verb=verb, windows=windows, url=self.page.raw.url, page_title=self.title)
 
     def find(self, selector: str, text: str, prefer: Filter | None = None) -> DomElement:
         """The one element that shows and matches what was given: a selector, a name, or both."""

@@ -20,10 +20,10 @@ def click(session: Session, selector: str, text: str) -> Outcome:
     check_query(selector=selector, text=text)
     with session.holding_input():
         driver = PageDriver(session, selector)
-        node = driver.find(text)
+        element = driver.reveal(text)
         driver.new_text()
         with acting(session) as action:
-            driver.click(action, node)
+            driver.click_element(action, element)
             outcome = driver.outcome(action)
     # It may be a clock's doing, so it is told but does not count as a change.
     if outcome.status == "unchanged" and (new := driver.new_text()):

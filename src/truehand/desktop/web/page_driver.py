@@ -65,9 +65,13 @@ class PageDriver:
         return self.document.scene
 
     def find(self, target: str, prefer: Filter | None = None) -> Node:
+        return self.document.node(self.reveal(target, prefer))
+
+    def reveal(self, target: str, prefer: Filter | None = None) -> DomElement:
+        """As `find`, without the look at the window that placing it on the desktop takes."""
         element = self.document.find(self._selector, target, prefer)
         bring_into_view(self.document, element)
-        return self.document.node(element)
+        return element
 
     def current(self, node: Node) -> Node | None:
         with self._if_it_answers():
@@ -80,7 +84,10 @@ class PageDriver:
         return None
 
     def click(self, action: Action, node: Node) -> Step:
-        return action.do(lambda: click_step(self._look(), self.document.dom.current(element_of(node))))
+        return self.click_element(action, element_of(node))
+
+    def click_element(self, action: Action, element: DomElement) -> Step:
+        return action.do(lambda: click_step(self._look(), self.document.dom.current(element)))
 
     def enter(self, action: Action, field: Node) -> None:
         element = element_of(field)

@@ -211,8 +211,10 @@ class KeptTree:
         doubted = [item for item in dict.fromkeys(self._doubted) if item.remote in self._valid]
         asked = [(item.remote.extents(), item.remote.get("Accessible.ChildCount", 0)) for item in doubted]
         now = [(await extents, await count) for extents, count in asked]
-        if now != [(item.extents, item.child_count) for item in doubted]:
-            self._discard(doubted)
+        has_moved = [extents for extents, _ in now] != [item.extents for item in doubted]
+        self._discard(
+            item for item, (_, count) in zip(doubted, now, strict=True) if has_moved or count != item.child_count
+        )
 
     def _merged(self, new: Item) -> Item:
         """Moves what was read into the containers of the last walk, to which the nodes that are kept refer."""
