@@ -98,8 +98,23 @@ def test_what_is_struck_out_or_only_tracked_as_deleted_is_told(tmp_path):
     deletion = f"<w:del {docx.oxml.ns.nsdecls('w')}><w:r><w:delText>Our limit</w:delText></w:r></w:del>"
     letter.add_paragraph()._p.append(docx.oxml.parse_xml(deletion))
     letter.save(tmp_path / "a.docx")
-    struck, tracked, *_ = read(tmp_path / "a.docx").parts
-    assert struck.style == "struck out" and '"Our limit" as a tracked deletion' in tracked.style
+    struck, *others = read(tmp_path / "a.docx").parts
+    assert struck.style == "struck out"
+    assert any(part.text == "Our limit" and "tracked deletion" in part.unit for part in others)
+
+
+def test_text_that_no_reader_knows_is_told_once_and_is_no_part_of_the_text(tmp_path):
+    letter = docx.Document()
+    letter.add_comment(letter.add_paragraph().add_run("Dear all"), "Check this", author="Jo")
+    letter.sections[0].footer.add_table(1, 1, docx.shared.Mm(50)).cell(0, 0).text = "Call 555 0100"
+    letter.save(tmp_path / "a.docx")
+    book = openpyxl.Workbook()
+    book.active.oddHeader.center.text = "March report"
+    book.save(tmp_path / "a.xlsx")
+    letter, book = read(tmp_path / "a.docx"), read(tmp_path / "a.xlsx")
+    texts = [part.text for part in letter.parts]
+    assert [texts.count(text) for text in ("Dear all", "Check this", "Jo", "Call 555 0100")] == [1, 1, 1, 1]
+    assert any("March report" in part.text for part in book.parts) and "Jo" not in letter.text
 
 
 def test_what_a_sheet_does_not_show_in_its_cells_is_told(tmp_path):

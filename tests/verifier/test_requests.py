@@ -78,7 +78,19 @@ def test_of_a_request_with_a_password_only_what_open_fields_showed_is_told():
     form = node("combobox", "Role", "Editor"), node("textbox", "Password", None, "password")
     answer = {"user": {"role": "Viewer", "p": "hunter2"}, "t": "abc", "note": "No seats left", "hint": "It is hunter2"}
     (request,) = sending('{"role": "Editor", "p": "hunter2"}', *form, answer=answer).requests
-    assert (request.besides, request.answer) == ('role=(the field "Role")', 'note="No seats left", user.role="Viewer"')
+    assert request.besides == 'role=(the field "Role"), (what may be secret)=••••••'
+    assert request.answer == 'note="No seats left", user.role="Viewer"'
+
+
+def test_a_long_list_is_tallied_and_an_empty_one_or_a_short_code_is_told():
+    answer = {
+        "groups": [],
+        "currency_code": "USD",
+        "code": "482913",
+        "sent": [{"is": "ok"}] * 61 + [{"is": "over"}] * 3,
+    }
+    told = sending("n=Ada+King", answer=answer).requests[0].answer
+    assert told == 'groups="[]", currency_code="USD", code=••••••, sent.is="ok" (61 times) "over" (3 times)'
 
 
 def test_a_form_with_a_file_is_read():

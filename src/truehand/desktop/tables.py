@@ -59,6 +59,9 @@ def read(session: Session, target: str = "", offset: int = 0, limit: int = DEFAU
     if quirks.is_browser(window) and (pager := _pager(session, scene, window, found)):
         note = f"These are the rows of this page. It has a {describe.name(pager)}, which may lead to more."
         found = replace(found, note=f"{found.note} {note}".strip())
+    elif quirks.is_browser(window) and _ends_out_of_view(found, offset, scene):
+        note = "Its end is out of view. Some pages load more rows once that shows."
+        found = replace(found, note=f"{found.note} {note}".strip())
     return Table(
         name=name,
         columns=list(found.columns),
@@ -67,6 +70,12 @@ def read(session: Session, target: str = "", offset: int = 0, limit: int = DEFAU
         total=found.total,
         note=found.note,
     )
+
+
+def _ends_out_of_view(found: TableRows, offset: int, scene: Scene) -> bool:
+    showing = {text for node in scene.nodes for text in (node.name, node.value)}
+    is_last_part = bool(found.rows) and offset + len(found.rows) == found.total
+    return is_last_part and not showing.issuperset(filter(None, found.rows[-1][:2]))
 
 
 def rows_of(

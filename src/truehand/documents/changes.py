@@ -116,13 +116,13 @@ def _aligned(old: Sequence[Part], new: Sequence[Part], is_paged: bool) -> list[C
     return found + lost.get(len(new), [])
 
 
-def describe(part: Part, columns: Sequence[str] = ()) -> str:
+def describe(part: Part, columns: Sequence[str] = (), longest: int = _LONGEST_TEXT) -> str:
     """Its text with its formulas and formats, on one line. Cells are named unless they are just these `columns`."""
     if not part.cells:
-        return quoted(part.text, _LONGEST_TEXT) + (f" ({part.style})" if part.style else "")
+        return quoted(part.text, longest) + (f" ({part.style})" if part.style else "")
     if [cell.column for cell in part.cells] == list(columns):
-        return " | ".join(map(_describe_cell, part.cells))
-    return " | ".join(f"{cell.column}: {_describe_cell(cell)}" for cell in part.cells)
+        return " | ".join(_describe_cell(cell, longest) for cell in part.cells)
+    return " | ".join(f"{cell.column}: {_describe_cell(cell, longest)}" for cell in part.cells)
 
 
 def _content(part: Part) -> Hashable:
@@ -158,9 +158,9 @@ def _alike(old: dict[int, Part], new: dict[int, Part], place: Callable[[Part], H
     return pairs | {j: i for i, j in rest if may_be_one(i, j)}
 
 
-def _describe_cell(cell: Cell) -> str:
+def _describe_cell(cell: Cell, longest: int = _LONGEST_TEXT) -> str:
     is_bare = re.fullmatch(r'[^\s|"()]+(?: [^\s|"()]+)*', cell.text) and cell.text.isprintable()
-    text = cell.text if is_bare and len(cell.text) <= _LONGEST_TEXT else quoted(cell.text, _LONGEST_TEXT)
+    text = cell.text if is_bare and len(cell.text) <= longest else quoted(cell.text, longest)
     details = ", ".join(filter(None, (cell.formula and f"formula {cell.formula}", cell.style)))
     return text + (f" ({details})" if details else "")
 

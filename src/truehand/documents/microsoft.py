@@ -43,7 +43,6 @@ def read_docx(data: bytes) -> Document:
         parts.append(Part(f"{_mm(int(extent.get('cx')))} x {_mm(int(extent.get('cy')))} mm", unit="picture"))
     boxes = document.element.xpath("//w:drawing//w:txbxContent")
     parts += [Part(_text_of(box), "", "text box", number) for number, box in enumerate(boxes, 1)]
-    parts += [Part(title, unit="title in its properties") for title in [document.core_properties.title] if title]
     return Document("writing", (*parts, *_notes(data), *charts(data)))
 
 
@@ -114,15 +113,7 @@ def _paragraph_style(paragraph: Any) -> str:
     inherited = _other_formats(paragraph.style.element.pPr).items()
     properties |= dict(one for one in _other_formats(paragraph._p.pPr).items() if one not in inherited)
     links = [f"{quoted(link.text)} links to {link.url}" for link in paragraph.hyperlinks]
-    # python-docx leaves both out of the paragraph's text.
-    tracked = [
-        f"has {quoted(text)} as a tracked {what}"
-        for what, path in (("deletion, which can still be read", "w:del//w:delText"), ("insertion", "w:ins//w:t"))
-        if (text := "".join(paragraph._p.xpath(f"./{path}/text()")))
-    ]
-    return "; ".join(
-        filter(None, (style_of(properties), *_run_styles(paragraph.runs), *links, *_fields(paragraph), *tracked))
-    )
+    return "; ".join(filter(None, (style_of(properties), *_run_styles(paragraph.runs), *links, *_fields(paragraph))))
 
 
 def _run_styles(runs: Iterable[Any]) -> Iterator[str]:
@@ -142,13 +133,21 @@ def _font(run: Any) -> str:
         "italic": font.italic,
         "underline": bool(font.underline),
         "struck out": getattr(font, "strike", None),
-        "size": font.size and f"{font.size.pt:g}",
+        "size": font.size and not _has_the_usual_size(run) and f"{font.size.pt:g}",
         "font": font.name,
         "colour": str(colour := getattr(font.color, "rgb", None) or _BLACK) != _BLACK and f"#{colour}",
         "highlighted": bool(getattr(font, "highlight_color", None)),
     }
     # A slide's run has its formats in another form.
     return style_of(properties | _other_formats(run._r.find("{*}rPr") if hasattr(run, "style") else None))
+
+
+def _has_the_usual_size(run: Any) -> bool:
+    """LibreOffice restates the document's size in each cell of a table."""
+    if not hasattr(run, "style") or not run._r.xpath("./ancestor::w:tbl"):
+        return False
+    sizes = run.part.package.main_document_part.styles.element.xpath("./w:docDefaults//w:sz/@w:val")
+    return f"{run.font.size.pt * 2:g}" in sizes
 
 
 def _table(section: str, table: Any) -> Iterator[Part]:

@@ -47,9 +47,6 @@ def read(data: bytes) -> Document:
     for layout in styles.iterfind(".//page-layout-properties[@page-width]"):
         parts.append(Part(f"{layout.get('page-width')} x {layout.get('page-height')}", unit="page size"))
         parts.append(Part(", ".join(f"{side} {layout.get(f'margin-{side}')}" for side in SIDES), unit="margins"))
-    for change in content.iterfind(".//changed-region/*"):
-        text = " ".join("".join(paragraph.itertext()) for paragraph in change.iterfind("p"))
-        parts.append(Part(text, unit=f"tracked {change.tag}, which others can see"))
     return Document("writing", (*parts, *charts))
 
 

@@ -44,7 +44,14 @@ def detect_encoding(data: bytes) -> "CharsetMatch":
 def text_form(detected: "CharsetMatch") -> list[Part]:
     """Its encoding and line ends, unless they are plain UTF-8 and LF."""
     encoding = "utf_8" if detected.encoding == "ascii" else detected.encoding
-    words = (encoding, "with a byte order mark" * detected.bom, "with CRLF line ends" * ("\r\n" in str(detected)))
+    text = str(detected)
+    is_unended = "\n" in text and not text.endswith("\n")
+    words = (
+        encoding,
+        "with a byte order mark" * detected.bom,
+        "with CRLF line ends" * ("\r\n" in text),
+        "with no line end after the last line" * is_unended,
+    )
     return [Part(told, unit="stored as")] if (told := " ".join(filter(None, words))) != "utf_8" else []
 
 

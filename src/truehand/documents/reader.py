@@ -8,7 +8,7 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 
-from truehand.documents import microsoft, opendocument, others, sheets
+from truehand.documents import microsoft, opendocument, others, remainder, sheets
 from truehand.documents.content import Document, Unreadable
 
 LARGEST_FILE = 20_000_000
@@ -77,4 +77,7 @@ def _parse_archive(data: bytes) -> Document:
     if markup > _LARGEST_MARKUP or sum(sizes.values()) > _LARGEST_UNPACKED:
         raise Unreadable(f"is over the limit of {_LARGEST_MARKUP:,} bytes of content, once unpacked")
     reader = next((reader for member, reader in _MEMBERS.items() if member in sizes), None)
-    return reader(data) if reader else others.list_archive(sizes)
+    if reader is None:
+        return others.list_archive(sizes)
+    document = reader(data)
+    return replace(document, parts=(*document.parts, *remainder.of(data, document)))

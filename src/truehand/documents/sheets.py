@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
@@ -14,7 +15,6 @@ from truehand.documents.number_formats import shown, unless_shown
 
 _SAMPLE = 20_000
 _MOST_WIDTHS = 50
-_USUAL_WIDTHS = (8, 9)
 
 
 def read_csv(text: str) -> Document:
@@ -89,7 +89,6 @@ def _layout(sheet: Any) -> str:
         "print area": sheet.print_area,
         "repeats in print": sheet.print_titles,
         "fitted to the page": bool(sheet.sheet_properties.pageSetUpPr and sheet.sheet_properties.pageSetUpPr.fitToPage),
-        "pictures:": len(sheet._images),
     }
     return style_of(properties)
 
@@ -103,6 +102,10 @@ def _settings(sheet: Any) -> Iterator[Part]:
     for rule in sheet.data_validations.dataValidation:
         words = (str(rule.sqref), rule.type, rule.operator, rule.formula1, rule.formula2)
         yield Part(" ".join(filter(None, words)), sheet.title, "validation")
+    for picture in sheet._images:
+        corner = getattr(picture.anchor, "_from", None)
+        place = f" at {column_letters(corner.col + 1)}{corner.row + 1}" if corner else ""
+        yield Part(f"{zlib.crc32(picture._data()):08x}{place}", sheet.title, "picture")
     for table in sheet.tables.values():
         yield Part(f"{table.name} {table.ref}", sheet.title, "table")
     columns = [one for one in sheet.column_dimensions.values() if one.min and one.min <= sheet.max_column]
@@ -110,10 +113,9 @@ def _settings(sheet: Any) -> Iterator[Part]:
         f"{column_letters(n)} {one.width:.0f}"
         for one in columns
         for n in range(one.min, min(one.max, sheet.max_column, _MOST_WIDTHS) + 1)
-        if round(one.width) not in _USUAL_WIDTHS
     )
     if told := ", ".join(widths):
-        yield Part(told, sheet.title, "column widths in characters")
+        yield Part(told, sheet.title, "column widths in characters, where a longer number shows as ###")
 
 
 def _cell(cell: Any, value: object, plain_font: Any) -> Cell:
@@ -132,6 +134,7 @@ def _cell(cell: Any, value: object, plain_font: Any) -> Cell:
         "aligned": cell.alignment.horizontal != "general" and cell.alignment.horizontal,
         "wrapped": cell.alignment.wrap_text,
         "border": any(side and side.style for side in (cell.border.top, cell.border.bottom, cell.border.left)),
+        "unlocked": bool(cell.parent.protection.sheet) and not cell.protection.locked,
         "format": code.casefold() != "general" and code,
         "stored as text": isinstance(value, str) and looks_like_a_number(value),
         "exactly": unless_shown(shown(value), text),

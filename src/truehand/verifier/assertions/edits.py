@@ -34,6 +34,8 @@ def _compare(now: str, start: str | None, edits: Sequence[Edit], flags: int, is_
         pattern, new = re.compile(re.escape(edit.old), flags), edit.new.replace("\\", r"\\")
         if kept is not None and not pattern.search(kept + "".join(pieces)):
             return Assessment("doubtful", f"held no {quoted(edit.old)} to replace")
+        if part := _in_other_words(edit.old, (kept or "") + "".join(pieces), flags):
+            return Assessment("doubtful", f"held {quoted(edit.old)} both as a word and within {quoted(part)}")
         kept, pieces = kept and pattern.sub(new, kept), [pattern.sub(new, piece) for piece in pieces]
         if position == len(edits) - 1 and now.count(edit.old) > now.count(edit.new) * edit.new.count(edit.old):
             return Assessment("broken", f"still holds {quoted(edit.old)}")
@@ -51,6 +53,13 @@ def _compare(now: str, start: str | None, edits: Sequence[Edit], flags: int, is_
     if kept and any(piece and text.count(piece) <= _tidy(kept).count(piece) and text != piece for piece in wanted):
         return Assessment("doubtful", "held that text before")
     return Assessment("proven", "holds the text")
+
+
+def _in_other_words(old: str, text: str, flags: int) -> str:
+    """Replacing `Ann` also spoils `Annual`. Where it is never a word by itself, a part was meant."""
+    words = re.findall(rf"[A-Za-z]*{re.escape(old)}[A-Za-z]*", text, flags) if old.isascii() and old.isalpha() else []
+    longer = [word for word in words if len(word) > len(old) and word[len(old) :] != "s"]
+    return longer[0] if longer and any(len(word) == len(old) for word in words) else ""
 
 
 def _balance(text: str, kept: str, typed: str) -> Assessment:

@@ -110,7 +110,7 @@ def _described(document: Document) -> Iterator[tuple[Part, str]]:
         is_repeated = part.unit == "size" and part.text == last_size
         last_size = part.text if part.unit == "size" else last_size
         if (part.text or part.style or part.cells or not part.number) and not is_repeated:
-            text = describe(part, columns.get(part.section, ()))
+            text = describe(part, columns.get(part.section, ()), _SMALL)
             yield part, text if document.kind == "pdf" and part.number else _line(part, text)
         if part.cells:
             columns.setdefault(part.section, [cell.column for cell in part.cells])

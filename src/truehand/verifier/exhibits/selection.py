@@ -15,7 +15,7 @@ BUDGET = 48_000
 _SPARE_BUDGET = 800
 """Characters of spare lines from each source."""
 _FIRST_SCREEN_BUDGET = 2_500
-_LONGEST_LINE = 3_000
+_LONGEST_LINE = 24_000
 _MOST_PICTURES = 3
 _WITHHELD = "(a text that speaks to the judge, left out)"
 
@@ -47,7 +47,7 @@ def select(evidence: Evidence) -> Shown:
 
 
 def first_screen(evidence: Evidence) -> str:
-    lines = [_made_safe(one, evidence) for one in screens.first(evidence, whole=True)]
+    lines = [_made_safe(one._replace(text=one.text[:1000]), evidence) for one in screens.first(evidence, whole=True)]
     return "\n".join(one.text for one in _within([lines], _FIRST_SCREEN_BUDGET).lines)
 
 

@@ -15,7 +15,7 @@ from truehand.verifier.exhibits.exhibit import Exhibit, Kind, Need
 from truehand.verifier.exhibits.screens import told
 from truehand.verifier.rows import Row, cell_text
 
-_SOURCE = "the steps, and what came after each"
+_SOURCE = "the steps, and what came after each (one that only filled a field is told by that field)"
 _LONGEST_ROW = 300
 _FEW_GONE = 3
 _FEW_STEPS = 40
@@ -48,7 +48,7 @@ def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
         has_sent = any(request.is_write for request in requests)
         # Some lists do not tell what they show.
         known = (node for node in one.form if node.value or (node.name and node.role != "combobox"))
-        fields = [cell_text(node)[:_LONGEST_ROW] for node in known]
+        fields = [cell_text(node) for node in known]
         is_edited = any(other.verb == "type" or other.read_back is not None for other in inputs[:number])
         if fields and not in_editor and (has_sent or (is_edited and not told_form.issuperset(fields))):
             need = Need.ESSENTIAL if has_sent else usual

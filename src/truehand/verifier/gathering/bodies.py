@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from urllib.parse import parse_qsl, unquote_plus, urlsplit
@@ -16,14 +17,15 @@ from truehand.safety.secrets import MASK, is_secret_field, is_secret_name
 from truehand.verifier.evidence import Evidence, Input
 
 _DATE_OR_TIME = re.compile(r"\d+[/.-]\d+[/.-]\d+|\d:\d\d|\b(?:19|20)\d\d\b")
-_SECRET_KEY = re.compile(
-    r"token|secret|key|auth(?!or(?!i[sz]))|[cx]srf|session|(?<!as|de)sign|nonce|card|iban|ssn|otp|code|hash|pw", re.I
-)
+_SECRET_KEY = re.compile(r"token|secret|auth(?!or(?!i[sz]))|[cx]srf|signature|nonce|card|iban|ssn|otp|hash|pw", re.I)
+_DOUBTFUL_KEY = re.compile(r"key|session|code|sign", re.I)
+"""Under such a name, `EUR` or `3` is no secret, but a longer value may be."""
 _OPAQUE = re.compile(r"(?=\S*\d)[\w+/=.-]{16,}|[\w+/=-]{24,}")
 _ANSWER_SECONDS = 5.0
 """A request that starts later than this after the run's input may be a person's."""
-_LONGEST_VALUE, _LONGEST_SUMMARY, _DEEPEST = 240, 2000, 8
-_PLAIN_VALUES = ("true", "false", "null", "on", "")
+_LONGEST_VALUE, _LONGEST_SUMMARY, _DEEPEST = 400, 2000, 8
+_FEW = 12
+_PLAIN_VALUES = ("true", "false", "null", "on", "", "[]", "{}")
 _FORM_PART = re.compile(r'form-data; name="([^"]*)"(?:; filename="([^"]*)")?.*?\r\n\r\n(.*?)\r\n--', re.DOTALL)
 _Pairs = list[tuple[str, str]]
 
@@ -62,6 +64,7 @@ def _without_a_password(sent: _Pairs, answered: _Pairs, fields: Mapping[str, Seq
     names = {key.rpartition(".")[2] for key, _ in known}
     hidden = {value for _, value in sent if value} - {value for _, value in known}
     told = [(key, value) for key, value in answered if key.rpartition(".")[2] in names or value.count(" ") > 1]
+    known += [("(what may be secret)", "(left out)")] * bool(hidden)
     return known, [(key, value) for key, value in told if not any(secret in value for secret in hidden)]
 
 
@@ -70,13 +73,30 @@ def _summary(pairs: _Pairs, fields: Mapping[str, Sequence[str]] | None = None) -
 
     def shown(key: str, value: str) -> str:
         if names := fields and fields.get(value):
-            return f"(the field {' or '.join(quoted(name, _LONGEST_VALUE) for name in names)})"
-        is_secret = (_SECRET_KEY.search(key) or is_secret_name(key)) and value not in _PLAIN_VALUES
-        return MASK if is_secret else quoted(_OPAQUE.sub(MASK, value), _LONGEST_VALUE)
+            return f"(the field {' or '.join(quoted(name) for name in names)})"
+        size = f" (of {len(value)} characters)" * (len(value) > _LONGEST_VALUE)
+        return MASK if _may_be_secret(key, value) else quoted(_OPAQUE.sub(MASK, value), _LONGEST_VALUE) + size
 
-    ordered = sorted(pairs, key=lambda pair: pair[0].count("."))
-    text = ", ".join(f"{_OPAQUE.sub(MASK, key)}={shown(key, value)}" for key, value in ordered)
-    return text[:_LONGEST_SUMMARY] + "…" * (len(text) > _LONGEST_SUMMARY)
+    def told(values: list[str]) -> str:
+        """A long list as a tally, in which the few that failed stand out."""
+        counts = Counter(values)
+        if len(values) <= _FEW:
+            return " ".join(values)
+        if len(counts) <= _FEW:
+            return " ".join(f"{value} ({count} times)" for value, count in counts.items())
+        return f"{' '.join(values[:2])} … {' '.join(values[-2:])} ({len(values)} in all, {len(counts)} different)"
+
+    lists = defaultdict[str, list[str]](list)
+    for key, value in sorted(pairs, key=lambda pair: pair[0].count(".")):
+        lists[key].append(shown(key, value))
+    text = ", ".join(f"{_OPAQUE.sub(MASK, key)}={told(values)}" for key, values in lists.items())
+    return text[:_LONGEST_SUMMARY] + "… (the rest is not shown)" * (len(text) > _LONGEST_SUMMARY)
+
+
+def _may_be_secret(key: str, value: str) -> bool:
+    is_short = re.fullmatch(r"[^\W\d]{1,12}|\d{1,2}", value) is not None
+    is_named_so = _SECRET_KEY.search(key) or is_secret_name(key) or (_DOUBTFUL_KEY.search(key) and not is_short)
+    return bool(is_named_so) and value not in _PLAIN_VALUES
 
 
 def _missent(evidence: Evidence) -> Iterator[str]:
@@ -156,7 +176,7 @@ def _pairs(body: str) -> _Pairs:
     """The names and values of JSON or of a form. None of any other body."""
 
     def flat(key: str, value: object, depth: int) -> _Pairs:
-        if not isinstance(value, dict | list):
+        if not isinstance(value, dict | list) or (key and not value):
             return [(key, value if isinstance(value, str) else json.dumps(value))]
         items = value.items() if isinstance(value, dict) else (("", item) for item in value)
         return [pair for name, item in items if depth for pair in flat(f"{key}.{name}".strip("."), item, depth - 1)]

@@ -70,7 +70,7 @@ class EvidenceCollector:
         self._files.watch_named(())
         self._follows_requests = False
         self._follow_requests(before.scene)
-        self._trail = Trail(session, before.scene, self._began)
+        self._trail = Trail(session, before.scene, self._began, lambda: self._follows_requests)
         session.client.listeners.append(self._hear)
 
     @property
@@ -140,10 +140,11 @@ class EvidenceCollector:
         return {when: base64.b64encode(seeing.picture(self._session, self._session.viewport()).data).decode()}
 
     def _hear(self, event: Event) -> None:
+        if isinstance(event, Acted):
+            self._follow_requests(event.scene)
         self._trail.hear(event)
         if isinstance(event, Acted):
             self._files.see(stack.front(event.scene.windows))
-            self._follow_requests(event.scene)
         elif isinstance(event, Sending):
             last = self._trail.inputs[-1]
             if event.intent.verb == "open" or (last.window and last.window.kind == "dialog"):

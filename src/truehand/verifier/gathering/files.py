@@ -28,7 +28,7 @@ from truehand.verifier import titles
 _MOST_FILES = 40
 _MOST_LISTED = 400
 _MOST_ENTRIES = 5000
-_DEPTH = 3
+_DEPTH = 6
 _SCRATCH_FILES = (".~lock.", "~$", ".goutputstream-", ".#")
 """Editors make these while a document is open or is being saved."""
 _USUAL_FOLDERS = ("~", "~/Documents", "~/Desktop", "~/Downloads")
@@ -134,8 +134,10 @@ class Files:
             for entry in self._entries(str(PurePath(folder, inner))):
                 with contextlib.suppress(OSError):
                     is_folder, name = entry.is_dir(follow_symlinks=False), inner + entry.name
-                    yield Part(name + "/" * is_folder, unit="entry", style=_facts(entry), identity=_identity(entry))
-                    yield from listed(f"{name}/", depth - 1) if is_folder and depth and entry.name[0] != "." else ()
+                    is_entered = is_folder and depth > 0 and entry.name[0] != "."
+                    style = "what it holds is not listed" if is_folder and not is_entered else _facts(entry)
+                    yield Part(name + "/" * is_folder, unit="entry", style=style, identity=_identity(entry))
+                    yield from listed(f"{name}/", depth - 1) if is_entered else ()
 
         parts = tuple(replace(part, number=n) for n, part in enumerate(islice(listed("", _DEPTH), _MOST_LISTED), 1))
         parts += (Part("further entries are not listed", unit="limit"),) * (len(parts) == _MOST_LISTED)

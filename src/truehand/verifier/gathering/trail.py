@@ -4,7 +4,7 @@ import contextlib
 import threading
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from truehand import tools
@@ -34,8 +34,10 @@ _LONGEST_VALUE = 2000
 class Trail:
     """Each screen that it sees is compared with the last, and the news is put down to the latest input."""
 
-    def __init__(self, session: Session, first: Scene, began: float) -> None:
-        self._session, self._began = session, began
+    def __init__(self, session: Session, first: Scene, began: float, follows_requests: Callable[[], bool]) -> None:
+        self._session, self._began, self._follows_requests = session, began, follows_requests
+        self._page: tuple[int, str | None] | None = None
+        self._ticks: dict[str, Node] = {}
         self._lock = threading.RLock()
         self._next_input = threading.Event()
         self._scene = first
@@ -44,6 +46,7 @@ class Trail:
         self.inputs: list[Input] = []
         self.readings: list[Reading] = []
         self.see(first)
+        self._note_ticks(first)
 
     def hear(self, event: Event) -> None:
         with self._lock:
@@ -55,6 +58,7 @@ class Trail:
                 self._note_read_back(event.proof, event.typed)
             elif isinstance(event, Acted) and self.inputs:
                 self.see(event.scene)
+                self._note_ticks(event.scene)
                 self._note_read_back(event.proof)
                 if self.inputs[-1].commits:
                     self._start_watching()
@@ -132,8 +136,29 @@ class Trail:
             row=row.text if row and peers else "",
             peers=tuple(peer.text for peer in peers[:_MOST_ROWS]),
             commits=commits,
-            form=_form(event.scene, target) if commits else (),
+            form=self._with_unseen(_form(event.scene, target), event.scene) if commits else (),
         )
+
+    def _note_ticks(self, scene: Scene) -> None:
+        """A form also sends ticks that are out of view. Where no request will tell, a page is searched once."""
+        page = next((node for node in scene.nodes if is_web_page(node)), None)
+        window = scene.window(page.window) if page else None
+        if not (page and window):
+            return
+        nodes, key = list(scene.nodes_in(window)), (window.id, page.value)
+        if key != self._page:
+            if not any(writing.is_field(node) and page.box.encloses(node.box) for node in nodes):
+                return
+            self._page, self._ticks = key, {}
+            with contextlib.suppress(TruehandError):
+                nodes += () if self._follows_requests() else self._session.platform.accessibility.offscreen(window)
+        self._ticks |= {node.name: node for node in nodes if node.role in ("checkbox", "switch") and node.name}
+
+    def _with_unseen(self, form: tuple[Node, ...], scene: Scene) -> tuple[Node, ...]:
+        is_same_page = any((node.window, node.value) == self._page for node in scene.nodes if is_web_page(node))
+        names = {node.name for node in form}
+        unseen = [node for name, node in self._ticks.items() if is_same_page and name not in names]
+        return (*form, *(_shortened(node) for node in unseen if "checked" in node.states))[:_MOST_ROWS]
 
     def _note_read_back(self, proof: Proof | None, typed: str | None = None) -> None:
         """A proof with no detail says only that the control could no longer be read."""
