@@ -115,7 +115,9 @@ class Action:
             observation = self._observe(before, last)
         if side_effects := self._side_effects.collect():
             # The page may have shown the server's answer meanwhile.
-            observation = self._observe(before, last) if self._watch.has_changed() else observation
+            if self._watch.has_changed():
+                self._watch.settle()
+                observation = self._observe(before, last)
             observation = replace(observation, side_effects=side_effects)
         self._expect_focus(last, observation.scene.active)
         outcome = outcome_of(self.session.viewport(), did or last.did, last.node, last.point, observation)

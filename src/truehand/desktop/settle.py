@@ -214,6 +214,8 @@ class Watch:
             spot.box = Box.around((spot.box, region))
             touched.append(spot)
         self._sampled = now
+        if self._window and not before_input and not all(spot.is_animated for spot in touched):
+            self._session.connection.sight.trees.catch_up(self._window)
 
     def _changes(self) -> list[Box]:
         """Only in what is watched, so that a sample costs by the size of the app and not of the screen."""

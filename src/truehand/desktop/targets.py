@@ -18,6 +18,7 @@ from truehand.sight.scene import Scene
 
 TARGET_TIMEOUT = 1.0
 """Seconds that a target is given to appear."""
+_TREE_LAG = 1.0
 _MOST_CANDIDATES = 8
 _LONGEST_TARGET = 1000
 
@@ -84,6 +85,13 @@ def find(
     """Exactly one element that shows, waiting for it a little."""
     query = Query(target) if isinstance(target, str) else target
     matches, scene = find_all(session, query, within, prefer=prefer, timeout=timeout)
+    if len({node.handle is None for node in matches}) > 1:
+        # A page's tree may still have it at its old place, while its pixels show it at the new one.
+        def only_one() -> tuple[list[Node], Scene] | None:
+            found = _search(session, query, within, prefer)
+            return found if found and len(found[0]) == 1 else None
+
+        matches, scene = session.poll(only_one, min(timeout, _TREE_LAG), interval=0.05) or (matches, scene)
     if len(matches) > 1:
         raise _listing("ambiguous", f"{query} matches {len(matches)} elements. Give an id:", matches, session, scene)
     return _found(matches[0], scene)

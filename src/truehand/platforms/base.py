@@ -253,6 +253,9 @@ class LiveTree(Protocol):
     def invalidate(self, window: int, boxes: Sequence[Box]) -> None:
         """What the window has there may have changed."""
 
+    def catch_up(self, window: int) -> None:
+        """The window has drawn. Have an app that holds changes back from its tree hand them over. Does not wait."""
+
     def read(self, windows: Sequence[Window]) -> Tree:
         """As `Accessibility.read`, provided that every change of the windows' pixels was passed to `invalidate`."""
 

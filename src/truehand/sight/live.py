@@ -68,6 +68,10 @@ class LiveReader:
                 self._can_capture = False  # The system may allow accessibility and refuse capture.
             self._forget_pictures({window.id for window in scene.windows if self._can_capture})
 
+    def catch_up(self, window: Window) -> None:
+        """Call when it has drawn, so that its tree has followed by the time that it has settled."""
+        self._tree.catch_up(window.id)
+
     def changes_since(self, window: int, mark: Mark | None) -> tuple[Mark | None, list[Box] | None]:
         """A new mark, and where the window's pixels were seen to change since `mark`. None if that is not known."""
         with self._lock:
@@ -119,6 +123,9 @@ class WholeTrees:
 
     def invalidate(self, window: int, boxes: Sequence[Box]) -> None:
         self._changed_at = time.monotonic()
+
+    def catch_up(self, window: int) -> None:
+        """No way to hurry an app is known here."""
 
     def read(self, windows: Sequence[Window]) -> Tree:
         now = time.monotonic()

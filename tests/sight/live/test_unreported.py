@@ -48,3 +48,11 @@ def test_cells_that_have_lapsed_are_not_all_made_again(bench, tmp_path):
     made = app.cells_made
     assert 'cell "A3" = "r2c0"' in bench.call("key_press", key="down").text
     assert app.cells_made - made < 200
+
+
+def test_a_button_that_moves_before_chromium_tells_so_is_still_one_button(bench, home):
+    script = "tell(1); setTimeout(() => list.innerHTML += '<li>eggs', 10)"
+    with Pages() as pages:
+        bench.call("navigate_browser", url=pages.add(f'<ul id=list></ul><button onclick="{script}">Save</button>'))
+        results = [bench.call("smart_click", target="Save").text for _ in range(4)]
+        assert pages.told == [1] * 4, results

@@ -66,7 +66,7 @@ class AtSpi:
         return self._read_by(_read_afresh, windows)
 
     def live_tree(self) -> "_LiveTree":
-        return _LiveTree(KeptTrees(self._session.new_connection), self._read_by)
+        return _LiveTree(KeptTrees(self._session.new_connection), self._read_by, self._thread)
 
     def refresh(self, node: Node) -> Node | None:
         handle = _handle(node)
@@ -174,8 +174,14 @@ class AtSpi:
 
 
 class _LiveTree:
-    def __init__(self, kept: KeptTrees, read_by: Callable[[_AppReader, Sequence[Window]], Tree]) -> None:
-        self._kept, self._read_by = kept, read_by
+    def __init__(
+        self, kept: KeptTrees, read_by: Callable[[_AppReader, Sequence[Window]], Tree], thread: LoopThread
+    ) -> None:
+        self._kept, self._read_by, self._thread = kept, read_by, thread
+
+    def catch_up(self, window: int) -> None:
+        if tree := self._kept.lagging_tree(window):
+            self._thread.submit(tree.catch_up())
 
     def invalidate(self, window: int, boxes: Sequence[Box]) -> None:
         self._kept.invalidate(window, boxes)

@@ -127,6 +127,12 @@ class KeptTree:
         self._valid = dict(self._last)
         self._sheets = {remote: known for remote, known in self._sheets.items() if remote in self._last}
 
+    async def catch_up(self) -> None:
+        """Chromium holds a page's changes back for 150 ms or more, but hands them over at once for a hit test."""
+        pages = [item for item in self._last.values() if item.role == Role.DOCUMENT_WEB]
+        for answer in [page.remote.child_at(*page.extents.center) for page in pages]:
+            await answer
+
     def described(self) -> tuple[Origin, list[Node]] | None:
         if self._origin is None:
             return None

@@ -24,7 +24,7 @@ _MOST_WINDOWS = 32
 
 
 class KeptTrees:
-    """Any thread may call `invalidate`. The rest runs on the bus's thread."""
+    """Any thread may call `invalidate` and `lagging_tree`. The rest runs on the bus's thread."""
 
     def __init__(self, connect: Callable[[], Awaitable[Connection]]) -> None:
         self._trees: dict[int, KeptTree] = {}
@@ -37,6 +37,10 @@ class KeptTrees:
         with self._redrawn_lock:
             if (redrawn := self._redrawn.get(window)) is not None:
                 self._redrawn[window] = few_boxes({*redrawn, *boxes})
+
+    def lagging_tree(self, window: int) -> KeptTree | None:
+        tree = self._trees.get(window)
+        return tree if tree and tree.app.toolkit == "chromium" else None
 
     async def read(self, app: Application, windows: list[Window], found: Described) -> None:
         """Adds to `found` even when it is cut short. The next read then goes on from where this one got to."""
