@@ -149,3 +149,10 @@ def test_a_save_names_the_file_that_it_wrote_and_only_then(bench, tmp_path):
     assert "saved:" not in bench.desktop.press("escape").text
     assert f'saved: "{path}" was written' in bench.desktop.press("ctrl+s").text
     assert path.read_text() == "Hello"
+
+
+def test_a_key_that_only_moves_the_caret_says_where_to(bench, gtk_form):
+    bench.call("smart_type", target="Name", text="Ada King")
+    texts = [bench.call("key_press", key=key).text for key in ("ctrl+left", "home", "home")]
+    assert [text.partition(":")[0] for text in texts] == ["changed", "changed", "unchanged"]
+    assert 'caret: at 4, after "Ada "' in texts[0] and "caret: at 0" in texts[1]

@@ -106,14 +106,15 @@ class Action:
         if self._unsettled_since and not self.session.more_follows:
             self._watch.settle(since=self._unsettled_since)
         observation = self._observe(before, last)
-        if not observation.is_clear:
+        caret = [] if observation.is_clear else self._side_effects.of_the_caret(observation.scene.focused)
+        if not (observation.is_clear or caret):
             self._watch.linger(_reaction(last), self._answer_probe(before, last, observation))
             observation = self._observe(before, last)
         if lag := quirks.selection_lag(last.window, before.nodes, observation.scene.nodes):
             pause(self.session, lag - QUIET)
             self._watch.settle()
             observation = self._observe(before, last)
-        if side_effects := self._side_effects.collect():
+        if side_effects := [*self._side_effects.collect(), *caret]:
             # The page may have shown the server's answer meanwhile.
             if self._watch.has_changed():
                 self._watch.settle()

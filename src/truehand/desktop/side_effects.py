@@ -1,4 +1,4 @@
-"""What an action did that the screen may not show: requests, downloads, a saved file, the clipboard, and a crash."""
+"""What an action did that the screen may not show: requests, downloads, saving, copying, a moved caret, a crash."""
 
 import time
 from contextlib import suppress
@@ -8,15 +8,19 @@ from truehand.browser.activity import Download, Request
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.names import quoted
+from truehand.nodes import Node
 from truehand.platforms.base import Window
 from truehand.platforms.processes import file_shown_in
 from truehand.safety.intent import Intent
+from truehand.safety.secrets import is_secret_field
 from truehand.sight import quirks, stack
 from truehand.vocabulary import words
 
 _ANSWER_SECONDS = 1.0
 _DOWNLOAD_SECONDS = 5.0
 _MOST_TOLD = 5
+_CARET_KEYS = frozenset({"left", "right", "up", "down", "home", "end", "pageup", "pagedown"})
+_CARET_LEAD = 20
 _CLOCK_LAG_SECONDS = 0.02
 """A file's time comes from a coarser clock."""
 
@@ -36,6 +40,7 @@ class SideEffects:
         self._tells_requests = False
         self._clipboard_before: int | None = None
         self._may_save_since: float | None = None
+        self._caret_before: tuple[Node, int | None] | None = None
 
     def before_input(self, intent: Intent, window: Window | None) -> None:
         if self._may_save_since is None and _may_save(intent, window):
@@ -43,6 +48,8 @@ class SideEffects:
         if self._clipboard_before is None and intent.verb in ("click", "key"):
             with suppress(TruehandError):
                 self._clipboard_before = self._session.platform.clipboard.version()
+        if self._caret_before is None and (field := _field_moved_in(intent)):
+            self._caret_before = field, self._caret(field)
         if intent.url or quirks.is_browser(window):
             self._session.machine.browser.activity.note_input()
             self._browser_since = self._browser_since or time.monotonic()
@@ -52,6 +59,24 @@ class SideEffects:
     def collect(self) -> list[SideEffect]:
         crashes = map(SideEffect, self._session.machine.programs.crashes())
         return [*crashes, *self._in_browser(), *self._saved(), *self._on_clipboard()]
+
+    def of_the_caret(self, focused: Node | None) -> list[SideEffect]:
+        """A caret blinks, so its pixels do not tell that it has moved."""
+        field, before = self._caret_before or (None, None)
+        if not (field and focused and focused.id == field.id) or before is None:
+            return []
+        now, text = self._caret(focused), focused.value or ""
+        if now is None or now == before:
+            return []
+        # A part of a secret would not be masked.
+        may_quote = 0 < now <= len(text) and self._session.secrets.redact(text) == text
+        lead = f", after {quoted(text[max(0, now - _CARET_LEAD) : now])}" if may_quote else ""
+        return [SideEffect(f"caret: at {now}{lead}")]
+
+    def _caret(self, field: Node) -> int | None:
+        with suppress(TruehandError):
+            return self._session.platform.accessibility.caret(field)
+        return None
 
     def _saved(self) -> list[SideEffect]:
         window = stack.active(self._session.sight.windows()) if self._may_save_since else None
@@ -96,6 +121,11 @@ class SideEffects:
             for entry in self._session.machine.browser.activity.since(self._browser_since)
             if isinstance(entry, Download) or (self._tells_requests and (entry.is_write or entry.has_failed))
         ]
+
+
+def _field_moved_in(intent: Intent) -> Node | None:
+    field = next(iter(intent.controls), None) if intent.chord and intent.chord.key in _CARET_KEYS else None
+    return field if field and field.handle and "editable" in field.states and not is_secret_field(field) else None
 
 
 def _may_save(intent: Intent, window: Window | None) -> bool:

@@ -234,6 +234,9 @@ class Accessibility(Protocol):
     def document(self, window: Window) -> DocumentText | None:
         """The web page or text document in the window. None if there is none, or its app tells only what shows."""
 
+    def caret(self, field: Node) -> int | None:
+        """How many characters of a field lie before its caret. None if the system does not tell."""
+
     def choices(self, node: Node) -> list[str]:
         """The options of a drop-down, without opening it. Empty where they cannot be listed."""
 

@@ -131,6 +131,9 @@ class NoAccessibility:
     def document(self, window: Window) -> DocumentText | None:
         return None
 
+    def caret(self, field: Node) -> int | None:
+        return None
+
     def choices(self, node: Node) -> list[str]:
         return []
 

@@ -88,6 +88,9 @@ class AtSpi:
     def document(self, window: Window) -> DocumentText | None:
         return self._thread.run(self._examine(window, documents.read), _CONTENT_SECONDS)
 
+    def caret(self, field: Node) -> int | None:
+        return self._thread.run(details.caret(_handle(field).remote), _CALL_SECONDS)
+
     def choices(self, node: Node) -> list[str]:
         return self._thread.run(details.choices(_handle(node).remote), _CALL_SECONDS)
 

@@ -186,6 +186,11 @@ async def choice_of(item: Item, limit: int | None) -> str | None:
     return await chosen.get("Accessible.Name", "") if chosen else ""
 
 
+async def caret(field: Remote) -> int | None:
+    offset = await field.get("Text.CaretOffset", -1)
+    return offset if offset >= 0 else None
+
+
 async def choices(combo_box: Remote) -> list[str]:
     """Every toolkit keeps the options in a menu or a list, which is the combo box's first child."""
     holder = await combo_box.child(0)

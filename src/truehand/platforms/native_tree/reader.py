@@ -109,6 +109,10 @@ class NativeTree:
                 return DocumentText(text, is_whole=not skipped)
         return None
 
+    def caret(self, field: Node) -> int | None:
+        """xa11y does not tell it."""
+        return None
+
     def choices(self, node: Node) -> list[str]:
         """A closed drop-down has no children here."""
         return []
