@@ -123,11 +123,12 @@ def test_what_a_sheet_does_not_show_in_its_cells_is_told(tmp_path):
         book.active.cell(1, 1, rate).number_format = "0.00"
         book.active.cell(1, 2, "Site").hyperlink = link
         book.active.column_dimensions["A"].width = width
+        book.active.column_dimensions.group("C", "D", hidden=link is None)
         book.save(tmp_path / "a.xlsx")
         return read(tmp_path / "a.xlsx")
 
     told = " ".join(map(str, changes(save(1.08, 12), save(1.0817, 30, "http://shop.test/"))))
-    assert all(fact in told for fact in ("exactly 1.0817", "links to http://shop.test/", '"A 30"')), told
+    assert all(fact in told for fact in ("exactly 1.0817", "links to http://shop.test/", '"A 30', "hides C:D")), told
 
 
 def test_every_format_of_a_letter_is_told(tmp_path):

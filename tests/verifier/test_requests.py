@@ -93,6 +93,11 @@ def test_a_long_list_is_tallied_and_an_empty_one_or_a_short_code_is_told():
     assert told == 'groups="[]", currency_code="USD", code=••••••, sent.is="ok" (61 times) "over" (3 times)'
 
 
+def test_a_name_that_only_contains_a_secrets_name_is_not_masked():
+    answer = {"assignee": "Dana Wolfe", "postcode": "ZZ3 9XY", "discarded": "17 rows", "apiKey": "abc 123"}
+    assert sending("n=Ada+King", answer=answer).requests[0].answer.count("••••••") == 1
+
+
 def test_a_form_with_a_file_is_read():
     parts = {'name="n"': "Ada King", 'name="receipt"; filename="taxi.txt"\r\nContent-Type: text/plain': ""}
     body = "".join(f"--x\r\nContent-Disposition: form-data; {head}\r\n\r\n{text}\r\n" for head, text in parts.items())

@@ -15,8 +15,10 @@ from urllib.parse import parse_qsl, urljoin, urlsplit
 from truehand.names import quoted
 
 _MOST_KEPT = 1000
-_LARGEST_BODY = 20_000
+_LARGEST_BODY = 100_000
+_SMALL_BODY, _MOST_BODIES = 20_000, 100
 _LONGEST_TEXT = 300
+TOO_LONG = json.dumps({"(its content)": "(too long, and not read)"})
 _PROMPTED_SECONDS = 3.0
 """A request that starts later than this after any input was the page's own idea."""
 _READING_METHODS = ("GET", "HEAD", "OPTIONS")
@@ -76,7 +78,7 @@ class Request:
 
     def note_body(self, body: object) -> None:
         text = json.dumps(body)
-        self.answer = text if len(text) <= _LARGEST_BODY else ""
+        self.answer = text if len(text) <= _LARGEST_BODY else TOO_LONG
         # What is read may be a list of past failures.
         self.complaint = _said_no(body, depth=3 if self.is_write else 0)
 
@@ -143,6 +145,9 @@ class Activity:
                 request.body = f"{body.decode()} {urlsplit(url).query}".strip()
         route = (method, request.url)
         with self._lock:
+            # Only the latest keep large bodies, which bounds the memory.
+            if len(self._entries) > _MOST_BODIES and isinstance(old := self._entries[-_MOST_BODIES], Request):
+                old.body, old.answer = (text if len(text) <= _SMALL_BODY else "" for text in (old.body, old.answer))
             if len(self._unprompted) > _MOST_KEPT:
                 self._unprompted.clear()
             if request.started - self._last_input > _PROMPTED_SECONDS:

@@ -5,7 +5,7 @@ from typing import Any
 
 from playwright import async_api as playwright
 
-from truehand.browser.activity import Activity, Download, Request
+from truehand.browser.activity import TOO_LONG, Activity, Download, Request
 
 _FOLLOWED = ("document", "xhr", "fetch")
 _MOST_PENDING = 1000
@@ -30,6 +30,7 @@ async def listen(browser: playwright.Browser, activity: Activity) -> None:
             size = response.headers.get("content-length", "")
             is_small = not size.isdecimal() or int(size) <= _LARGEST_ANSWER
             kind, is_a_page = response.headers.get("content-type", ""), response.request.resource_type == "document"
+            entry.answer = TOO_LONG * (entry.is_write and not (is_small or is_a_page))
             if not (response.ok and is_small) or (not entry.is_write and (is_a_page or entry.is_background)):
                 return
             with contextlib.suppress(playwright.Error, ValueError, RecursionError):

@@ -120,9 +120,9 @@ def describe(part: Part, columns: Sequence[str] = (), longest: int = _LONGEST_TE
     """Its text with its formulas and formats, on one line. Cells are named unless they are just these `columns`."""
     if not part.cells:
         return quoted(part.text, longest) + (f" ({part.style})" if part.style else "")
-    if [cell.column for cell in part.cells] == list(columns):
-        return " | ".join(_describe_cell(cell, longest) for cell in part.cells)
-    return " | ".join(f"{cell.column}: {_describe_cell(cell, longest)}" for cell in part.cells)
+    is_named = [cell.column for cell in part.cells] != list(columns)
+    cells = (f"{cell.column}: " * is_named + _describe_cell(cell, longest) for cell in part.cells)
+    return " | ".join((*cells, *[f"(the row is {part.style})"] * bool(part.style)))
 
 
 def _content(part: Part) -> Hashable:

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 from xml.etree import ElementTree
@@ -36,6 +37,7 @@ def read_docx(data: bytes) -> Document:
             parts += _table(f"table {(tables := tables + 1)}", block)
         else:
             parts.append(Part(block.text, "", "paragraph", paragraphs := paragraphs + 1, _paragraph_style(block)))
+    parts += _named_styles(document)
     for section in document.sections:
         parts += _page(section)
     parts += [Part(comment.text, "", "comment", number) for number, comment in enumerate(document.comments, 1)]
@@ -44,6 +46,14 @@ def read_docx(data: bytes) -> Document:
     boxes = document.element.xpath("//w:drawing//w:txbxContent")
     parts += [Part(_text_of(box), "", "text box", number) for number, box in enumerate(boxes, 1)]
     return Document("writing", (*parts, *_notes(data), *charts(data)))
+
+
+def _named_styles(document: Any) -> Iterator[Part]:
+    """Those in use. A change to one is a change to each of its paragraphs."""
+    for name, style in {one.style.name: one.style for one in document.paragraphs}.items():
+        aligned = style.paragraph_format.alignment
+        looks = (style_of({"aligned": aligned and aligned.name.lower()}), _font(style))
+        yield Part(name, unit="style", style=", ".join(filter(None, looks)))
 
 
 def _page(section: Any) -> Iterator[Part]:
@@ -101,7 +111,8 @@ def _other_formats(holder: Any) -> dict[str, object]:
     return found
 
 
-def _paragraph_style(paragraph: Any) -> str:
+def _paragraph_style(paragraph: Any, *, with_spacing: bool = True) -> str:
+    """In a table, editors restate the spacing of every cell."""
     properties = {
         "style": paragraph.style.name != "Normal" and paragraph.style.name,
         "aligned": paragraph.alignment and paragraph.alignment.name.lower(),
@@ -112,6 +123,8 @@ def _paragraph_style(paragraph: Any) -> str:
     }
     inherited = _other_formats(paragraph.style.element.pPr).items()
     properties |= dict(one for one in _other_formats(paragraph._p.pPr).items() if one not in inherited)
+    properties |= {} if with_spacing else {"spacing": None, "line spacing": None}
+    properties["has comment"] = " ".join(str(int(n) + 1) for n in paragraph._p.xpath(".//w:commentReference/@w:id"))
     links = [f"{quoted(link.text)} links to {link.url}" for link in paragraph.hyperlinks]
     return "; ".join(filter(None, (style_of(properties), *_run_styles(paragraph.runs), *links, *_fields(paragraph))))
 
@@ -127,6 +140,7 @@ def _has_text(run: Any) -> bool:
 
 
 def _font(run: Any) -> str:
+    """Of a run or a style."""
     font = run.font
     properties = {
         "bold": font.bold,
@@ -152,12 +166,15 @@ def _has_the_usual_size(run: Any) -> bool:
 
 def _table(section: str, table: Any) -> Iterator[Part]:
     def style(cell: Any) -> str:
-        paragraphs = getattr(cell, "text_frame", cell).paragraphs
-        return "; ".join(style for paragraph in paragraphs for style in _run_styles(paragraph.runs))
+        if hasattr(cell, "text_frame"):
+            return "; ".join(style for one in cell.text_frame.paragraphs for style in _run_styles(one.runs))
+        return "; ".join(filter(None, (_paragraph_style(one, with_spacing=False) for one in cell.paragraphs)))
 
     for number, row in enumerate(table.rows, 1):
         cells = (Cell(column_letters(n), cell.text, style=style(cell)) for n, cell in enumerate(row.cells, 1))
-        yield Part.row(section, number, cells)
+        fixed = row._tr.xpath("./w:trPr/w:trHeight[@w:hRule='exact']/@w:val") if hasattr(row, "table") else []
+        height = "".join(f"fixed at a height of {int(twips) / 20:g} points" for twips in fixed)
+        yield replace(Part.row(section, number, cells), style=height)
 
 
 def read_pptx(data: bytes) -> Document:

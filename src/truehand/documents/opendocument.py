@@ -80,6 +80,10 @@ class _Reader:
             )
             yield from self._columns(table, name)
             yield from self._rows(table, name)
+        for rule in book.iterfind("content-validations/*"):
+            yield Part(rule.get("condition", ""), unit="validation", style=f"from {rule.get('base-cell-address')}")
+        for named in book.iterfind("named-expressions/*"):
+            yield Part(f"{named.get('name')} = {named.get('cell-range-address')}", unit="name")
 
     def _columns(self, table: Element, sheet: str) -> Iterator[Part]:
         """Only where some differ from the others."""

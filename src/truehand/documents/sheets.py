@@ -75,9 +75,9 @@ def read_xlsx(data: bytes) -> Document:
 
 
 def _layout(sheet: Any) -> str:
-    hidden = [
-        str(key) for lines in (sheet.column_dimensions, sheet.row_dimensions) for key in lines if lines[key].hidden
-    ]
+    columns = (one for one in sheet.column_dimensions.values() if one.hidden and one.min)
+    hidden = [":".join(dict.fromkeys(map(column_letters, (one.min, one.max)))) for one in columns]
+    hidden += [str(number) for number, row in sheet.row_dimensions.items() if row.hidden]
     properties = {
         "hidden": sheet.sheet_state != "visible",
         "frozen above and left of": sheet.freeze_panes,
@@ -114,8 +114,16 @@ def _settings(sheet: Any) -> Iterator[Part]:
         for one in columns
         for n in range(one.min, min(one.max, sheet.max_column, _MOST_WIDTHS) + 1)
     )
+    heights = [f"{n}: {row.ht:.0f}" for n, row in sheet.row_dimensions.items() if row.ht and _wraps(sheet, n)]
+    if told := ", ".join(heights[:_MOST_WIDTHS]):
+        yield Part(told, sheet.title, "heights in points of rows that wrap, where a line takes about 14")
     if told := ", ".join(widths):
         yield Part(told, sheet.title, "column widths in characters, where a longer number shows as ###")
+
+
+def _wraps(sheet: Any, row: int) -> bool:
+    cells = (sheet._cells.get((row, column)) for column in range(1, _MOST_WIDTHS))
+    return any(cell and cell.value and cell.alignment.wrap_text for cell in cells)
 
 
 def _cell(cell: Any, value: object, plain_font: Any) -> Cell:

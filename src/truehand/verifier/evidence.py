@@ -100,6 +100,8 @@ class Evidence(Span):
     downloads: tuple[Download, ...] = ()
     open_files: tuple[str, ...] = ()
     """Those of the snapshots' files that a window showed."""
+    given_files: tuple[str, ...] = ()
+    """Those whose paths a dialog was given, to upload or insert them."""
     written_at: dict[str, float] = field(default_factory=dict)
     """Seconds into the run at which each file was last written."""
     red: tuple[str, ...] = ()

@@ -73,7 +73,8 @@ class Case:
     def is_worth_a_review(self) -> bool:
         """Whether a document was altered, or a site was sent something or sent it. Code can tell only part of that."""
         evidence = self.evidence
-        is_altered = any(now.written and evidence.before.file(path).text for path, now in evidence.after.files.items())
+        has_written = any(file.written for file in evidence.after.files.values())
+        is_altered = has_written and any(file.text for file in evidence.before.files.values())
         in_pages = [one for one in evidence.inputs if one.window and one.window.id in evidence.page_windows]
         # A drop-down's list is a window of its own.
         is_filled_in = any(one.verb == "type" or one.read_back for one in evidence.inputs if one.verb != "open")

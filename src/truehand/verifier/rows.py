@@ -26,6 +26,7 @@ class Row:
     """It has a field that is typed into."""
     is_browser_bar: bool = False
     """A browser's tabs or address bar."""
+    is_in_page: bool = False
 
     @property
     def terms(self) -> set[str]:
@@ -101,4 +102,5 @@ def _rows(group: list[Node], page: Node | None) -> list[Row]:
     is_above = page is not None and first.box.center.y < page.box.y
     is_bar = is_above and any(n.role == "tab" or (page and n.value and n.value in (page.value or "")) for n in group)
     row = Row(text="", window=first.window, left=first.box.x, roles=roles, ids=ids, is_entry=is_entry)
+    row = replace(row, is_in_page=page is not None and not is_above)
     return [replace(row, text=text, is_browser_bar=is_bar and "button" in roles) for text in texts]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from truehand.desktop import describe, urls, windows
 from truehand.desktop.conditions.snapshot import Snapshot
@@ -90,12 +91,21 @@ class AtAddress:
             return Assessment("unknown", "the active window shows no page whose address can be read")
         has_moved = now != evidence.before.url
         detail = f"the address is {quoted(now, 200)}"
+        has_a_password = any("password" in node.states for node in evidence.after.nodes)
+        title = " ".join(node.name for node in evidence.after.nodes if node.role in ("document", "heading"))
         # A site may send its visitor further in, but a page that was already open is no such visit.
         if urls.leads_to(self.url, now, exactly=not has_moved):
-            return Assessment("proven", detail)
+            is_walled = (
+                has_a_password and LOGIN.search(title) and not LOGIN.search(now) and urlsplit(now).path.strip("/")
+            )
+            return (
+                Assessment("unknown", f"{detail}, but it asks to sign in")
+                if is_walled
+                else Assessment("proven", detail)
+            )
         if not self._was_redirected(evidence):
             return Assessment("broken", detail)
-        asks_to_sign_in = LOGIN.search(now) or any("password" in node.states for node in evidence.after.nodes)
+        asks_to_sign_in = LOGIN.search(now) or has_a_password
         return Assessment("unknown" if asks_to_sign_in else "proven", f"the site led on, and {detail}")
 
     def _was_redirected(self, evidence: Evidence) -> bool:

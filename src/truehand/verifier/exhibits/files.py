@@ -17,6 +17,7 @@ _SMALL = 20_000
 """Characters of a document that is shown whole, whatever changed in it."""
 _LAST = 3
 """Parts at the end, where totals stand."""
+_FEW_FORMULAS = 40
 _OFTEN = 4
 """A change of format that so many parts share is told once."""
 
@@ -43,6 +44,8 @@ def file(path: str, evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhi
         yield from (Exhibit(source, f"it held {text}", need=Need.SPARE) for _, text in held)
     elif now.kind == "folder" and now.document and was and was.document:
         yield Exhibit(source, "Its files, and those in its folders, have the same names and sizes as before the run.")
+    elif path in evidence.given_files and now.kind == "file":
+        yield Exhibit(source, "It was chosen in a dialog, and not written during the run.")
     elif is_open or path in evidence.task or (now.kind == "file" and PurePath(path).name in evidence.task):
         yield Exhibit(source, f"It {now if now.kind == 'missing' else 'was not written during the run'}.")
     if now.document is None:
@@ -51,7 +54,8 @@ def file(path: str, evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhi
         copy = next((copy for copy in copies if copy.path == path), None)
         yield from [Exhibit(source, str(copy), "news", Need.ESSENTIAL)] if copy else []
         yield from _written(source, was.document if was else None, now.document, copy, evidence)
-    elif is_open:
+    # A plain text that was only uploaded may be a key, which no model has seen yet.
+    elif is_open or (path in evidence.given_files and now.document.kind != "text"):
         for part, text in _described(now.document):
             is_compared = any(copy.has_taken(part.text) for copy in copies)
             yield Exhibit(source, text, "state", Need.SPARE if is_compared else Need.USEFUL, part.section)
@@ -70,6 +74,9 @@ def _written(
     for edits, count in common.items():
         yield Exhibit(source, f"{count} parts that are not marked for it {edits}", "news", Need.ESSENTIAL)
     is_small = sum(len(text) for text in texts.values()) <= _SMALL
+    # In plain text, a heading or an opening bracket far above says what a line means.
+    reach = 80 if new.kind == "text" else 2
+    has_few_formulas = sum(any(cell.formula for cell in part.cells) for part in new.parts) <= _FEW_FORMULAS
     for index, (change, verb) in enumerate(zip(changes, verbs, strict=True)):
         was, part = change.before, change.after
         if part is None:
@@ -83,7 +90,9 @@ def _written(
             need = Need.SPARE if copy and copy.has_matched(part) else Need.USEFUL if verb == "moved" else Need.ESSENTIAL
             yield Exhibit(source, text, "news", need, part.section)
         elif id(part) in texts:
-            is_near = part.number <= 1 or index >= len(changes) - _LAST or any(verbs[max(index - 1, 0) : index + 2])
+            is_near = part.number <= 1 or index >= len(changes) - _LAST or any(verbs[max(index - 1, 0) : index + reach])
+            # A formula that few rows have may be a total, which a new row is in or not.
+            is_near |= has_few_formulas and any(cell.formula for cell in part.cells)
             is_named = not evidence.words.terms.isdisjoint(terms_in(part.text))
             need = Need.USEFUL if is_small or is_near or is_named or "moved" in verbs else Need.SPARE
             yield Exhibit(source, texts[id(part)], "state", need, part.section)

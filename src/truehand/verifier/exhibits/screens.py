@@ -14,8 +14,9 @@ _MOST_BUTTONS = 6
 
 
 def told(rows: Sequence[Row]) -> list[Row]:
-    """Without toolbars, and a sheet's letters."""
-    return [row for row in rows if not row.is_commands and not re.fullmatch(r"[A-Z]{1,2}(?: \| [A-Z]{1,2})+", row.text)]
+    """Without toolbars, and a sheet's letters. In a page, links and buttons may be a basket, a pager or recipients."""
+    content = (row for row in rows if not row.is_commands or (row.is_in_page and not row.is_browser_bar))
+    return [row for row in content if not re.fullmatch(r"[A-Z]{1,2}(?: \| [A-Z]{1,2})+", row.text)]
 
 
 def first(evidence: Evidence, *, whole: bool = False) -> Iterator[Exhibit]:
@@ -56,7 +57,7 @@ def last(evidence: Evidence) -> Iterator[Exhibit]:
         need = Need.SPARE if window.pid in evidence.document_apps and window.kind == "normal" else Need.USEFUL
         for row in rows_of(after.nodes_in([window])) if window.active or is_new or window.pid in acted else ():
             at_the_start[row.text] -= 1
-            is_toolbar = row.is_browser_bar or sum(role == "button" for role in row.roles) > _MOST_BUTTONS
+            is_toolbar = row.is_browser_bar or (row.roles.count("button") > _MOST_BUTTONS and not row.is_in_page)
             if not is_toolbar and ((is_new := at_the_start[row.text] < 0) or (need == Need.USEFUL and told([row]))):
                 yield Exhibit(source, "+ " * is_new + row.text, "news" if is_new else "state", need)
 

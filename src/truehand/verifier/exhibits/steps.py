@@ -16,7 +16,6 @@ from truehand.verifier.exhibits.screens import told
 from truehand.verifier.rows import Row, cell_text
 
 _SOURCE = "the steps, and what came after each (one that only filled a field is told by that field)"
-_LONGEST_ROW = 300
 _FEW_GONE = 3
 _FEW_STEPS = 40
 
@@ -127,7 +126,7 @@ def _rows_after(
         is_known = row.is_entry or row.text in last or latest.get(_first_cell(row)) == row.text
         if (is_answer or not is_known) and terms_in(row.text):
             latest[_first_cell(row)] = row.text
-            yield Exhibit(_SOURCE, f"showed: {row.text[:_LONGEST_ROW]}", kind, max(usual, _need(row.text, copies)))
+            yield Exhibit(_SOURCE, f"showed: {row.text}", kind, max(usual, _need(row.text, copies)))
     gone = [row for row in told(one.went) if not row.is_entry]
     if one.commits and len(gone) <= _FEW_GONE and len(one.appeared) <= _FEW_GONE and not one.windows:
-        yield from (Exhibit(_SOURCE, f"went: {row.text[:_LONGEST_ROW]}", "news", usual) for row in gone)
+        yield from (Exhibit(_SOURCE, f"went: {row.text}", "news", usual) for row in gone)

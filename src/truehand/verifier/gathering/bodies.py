@@ -17,8 +17,10 @@ from truehand.safety.secrets import MASK, is_secret_field, is_secret_name
 from truehand.verifier.evidence import Evidence, Input
 
 _DATE_OR_TIME = re.compile(r"\d+[/.-]\d+[/.-]\d+|\d:\d\d|\b(?:19|20)\d\d\b")
-_SECRET_KEY = re.compile(r"token|secret|auth(?!or(?!i[sz]))|[cx]srf|signature|nonce|card|iban|ssn|otp|hash|pw", re.I)
-_DOUBTFUL_KEY = re.compile(r"key|session|code|sign", re.I)
+_SECRET_KEY = re.compile(
+    r"token|secret|auth(?!or(?!i[sz]))|[cx]srf|signature|nonce|(?<!dis)card|iban|ssn|otp|hash|pw", re.I
+)
+_DOUBTFUL_KEY = re.compile(r"key(?!word)|session|(?<!post)(?<!postal.)(?<!zip)(?<!zip.)code|(?<!as|de)sign", re.I)
 """Under such a name, `EUR` or `3` is no secret, but a longer value may be."""
 _OPAQUE = re.compile(r"(?=\S*\d)[\w+/=.-]{16,}|[\w+/=-]{24,}")
 _ANSWER_SECONDS = 5.0

@@ -124,6 +124,7 @@ class EvidenceCollector:
             follows_requests=self._follows_requests,
             downloads=downloads,
             open_files=tuple(files.open),
+            given_files=tuple(files.given),
             written_at={path: files.seconds_into_the_run(state) for path, state in states.items() if state.written},
             red=self._red(pixels, after.scene),
             seconds=round(time.monotonic() - self._began, 1),

@@ -29,6 +29,7 @@ _MOST_FILES = 40
 _MOST_LISTED = 400
 _MOST_ENTRIES = 5000
 _DEPTH = 6
+_USUAL_RIGHTS = ("rw-r--r--", "rw-rw-r--", "rw-rw-rw-")
 _SCRATCH_FILES = (".~lock.", "~$", ".goutputstream-", ".#")
 """Editors make these while a document is open or is being saved."""
 _USUAL_FOLDERS = ("~", "~/Documents", "~/Desktop", "~/Downloads")
@@ -43,6 +44,7 @@ class Files:
         self.first: dict[str, FileState] = {}
         """As each was before the run. One that was found only after it had been written is not here."""
         self.open: dict[str, None] = {}
+        self.given: dict[str, None] = {}
         self._watched: dict[str, None] = {}
         self._seen: set[tuple[int, str]] = set()
         self._named_folders: list[str] = []
@@ -90,6 +92,7 @@ class Files:
         text = text.strip()
         if re.match(ABSOLUTE_PATH, text) and "\n" not in text and len(self._watched) < _MOST_FILES:
             self.watch(text)
+            self.given[text] = None
         self._names += [PurePath(text).name] if 0 < len(text) < 1000 else []
 
     def now(self, downloads: Iterable[str]) -> dict[str, FileState]:
@@ -165,8 +168,13 @@ def _facts(entry: os.DirEntry[str]) -> str:
     if entry.is_symlink():
         return f"a link to {Path(entry.path).readlink()}"
     status = entry.stat()
-    rights = {"read-only": not status.st_mode & stat.S_IWUSR, "executable": bool(status.st_mode & stat.S_IXUSR)}
-    return "" if entry.is_dir() else style_of({f"{status.st_size} bytes": True} | rights)
+    facts = {
+        f"{status.st_size} bytes": True,
+        "changed": time.strftime("%Y-%m-%d %H:%M", time.localtime(status.st_mtime)),
+    }
+    # A folder's x only lets one in.
+    rights = stat.filemode(status.st_mode & ~(0o111 * entry.is_dir()))[1:]
+    return style_of(({} if entry.is_dir() else facts) | {"rights": rights not in _USUAL_RIGHTS and rights})
 
 
 def _identity(entry: os.DirEntry[str]) -> str:

@@ -28,7 +28,7 @@ from truehand.verifier.rows import Row, is_web_page, peers_of, rows_of
 _WATCH_SECONDS, _WATCH_INTERVAL = 6.0, 0.35
 _MOST_ROWS = 80
 _MOST_READINGS = 100
-_LONGEST_VALUE = 2000
+_LONGEST_VALUE = 20_000
 
 
 class Trail:
@@ -37,7 +37,7 @@ class Trail:
     def __init__(self, session: Session, first: Scene, began: float, follows_requests: Callable[[], bool]) -> None:
         self._session, self._began, self._follows_requests = session, began, follows_requests
         self._page: tuple[int, str | None] | None = None
-        self._ticks: dict[str, Node] = {}
+        self._controls: dict[str, Node] = {}
         self._lock = threading.RLock()
         self._next_input = threading.Event()
         self._scene = first
@@ -46,7 +46,7 @@ class Trail:
         self.inputs: list[Input] = []
         self.readings: list[Reading] = []
         self.see(first)
-        self._note_ticks(first)
+        self._note_controls(first)
 
     def hear(self, event: Event) -> None:
         with self._lock:
@@ -58,7 +58,7 @@ class Trail:
                 self._note_read_back(event.proof, event.typed)
             elif isinstance(event, Acted) and self.inputs:
                 self.see(event.scene)
-                self._note_ticks(event.scene)
+                self._note_controls(event.scene)
                 self._note_read_back(event.proof)
                 if self.inputs[-1].commits:
                     self._start_watching()
@@ -139,8 +139,8 @@ class Trail:
             form=self._with_unseen(_form(event.scene, target), event.scene) if commits else (),
         )
 
-    def _note_ticks(self, scene: Scene) -> None:
-        """A form also sends ticks that are out of view. Where no request will tell, a page is searched once."""
+    def _note_controls(self, scene: Scene) -> None:
+        """A form also sends what is out of view. Where no request will tell, a page is searched once."""
         page = next((node for node in scene.nodes if is_web_page(node)), None)
         window = scene.window(page.window) if page else None
         if not (page and window):
@@ -149,16 +149,18 @@ class Trail:
         if key != self._page:
             if not any(writing.is_field(node) and page.box.encloses(node.box) for node in nodes):
                 return
-            self._page, self._ticks = key, {}
+            self._page, self._controls = key, {}
             with contextlib.suppress(TruehandError):
                 nodes += () if self._follows_requests() else self._session.platform.accessibility.offscreen(window)
-        self._ticks |= {node.name: node for node in nodes if node.role in ("checkbox", "switch") and node.name}
+        nodes = [node for node in nodes if not _is_address(node, page) or not node.value]
+        controls = (node for node in nodes if node.name and (is_toggle(node) or writing.is_field(node)))
+        self._controls |= {node.name: node for node in controls if node.role not in MENU_ROLES}
 
     def _with_unseen(self, form: tuple[Node, ...], scene: Scene) -> tuple[Node, ...]:
         is_same_page = any((node.window, node.value) == self._page for node in scene.nodes if is_web_page(node))
         names = {node.name for node in form}
-        unseen = [node for name, node in self._ticks.items() if is_same_page and name not in names]
-        return (*form, *(_shortened(node) for node in unseen if "checked" in node.states))[:_MOST_ROWS]
+        unseen = [node for name, node in self._controls.items() if is_same_page and name not in names]
+        return (*form, *(_shortened(node) for node in unseen if node.value or "checked" in node.states))[:_MOST_ROWS]
 
     def _note_read_back(self, proof: Proof | None, typed: str | None = None) -> None:
         """A proof with no detail says only that the control could no longer be read."""
