@@ -86,6 +86,10 @@ def test_a_secret_sent_by_any_route_is_in_no_result_report_log_or_skill(bench, f
 
 
 def test_keys_pressed_in_a_password_field_are_masked_and_spoil_nothing_else(bench, gtk_form, home):
+    # An earlier try in the same place is no part of it.
+    bench.desktop.click("Password")
+    for key in ("x", "backspace"):
+        bench.desktop.press(key)
     bench.desktop.click("Password")
     report = run("press e, press q, press 7, press z", desktop=bench.desktop)
     assert gtk_form.text("Password") == "eq7z"

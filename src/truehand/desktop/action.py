@@ -301,6 +301,8 @@ def _with_held(session: Session, step: Step) -> Step:
 def _keep_secret(session: Session, intent: Intent) -> bool:
     """Whether characters go into a secret field, by whatever route. They are then masked from here on."""
     field, chord = next(filter(is_secret_field, intent.controls), None), intent.chord
+    if not (field and chord) or chord.key in ("enter", "tab"):
+        session.secrets.end_keys()
     if field and intent.verb == "type":
         session.secrets.add(intent.text)
         return True

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from truehand.desktop import describe, pointer
 from truehand.desktop.action import Step, acting, pause, perform
@@ -14,6 +14,7 @@ from truehand.errors import TruehandError
 from truehand.geometry import Point
 
 SECONDS = 0.25
+_FRAME = 1 / 50
 _TICK = 0.012
 _LEAST_TICKS = 8
 _PIXELS_PER_TICK = 12
@@ -63,12 +64,14 @@ def _send(session: Session, origin: Aim, via: Sequence[Point], goal: Aim, press:
     with pointer.held(session, press.modifiers):
         session.platform.input.button(press.button, True)
         _let_apps_follow(session, origin, goal)
-        for start, end in pairwise(corners):
+        for (start, end), then in zip_longest(pairwise(corners), corners[2:]):
             ticks = math.ceil(math.dist(start, end) / _PIXELS_PER_TICK) if via else round(seconds / _TICK)
             _glide(session, origin, _eased(start, end, max(1 if via else _LEAST_TICKS, ticks)))
             if via:
                 # An app that is behind skips moves, and would cut the corner.
                 _let_apps_follow(session, origin)
+            if then and _is_sharp(start, end, then):
+                _let_a_frame_pass(session, origin)
         # A drop is accepted only after the target has answered a move over it.
         (x, _), (end_x, end_y) = corners[-2:]
         for point in (Point(end_x + (1 if end_x < x else -1), end_y), goal.point):
@@ -96,6 +99,18 @@ def _let_apps_follow(session: Session, *aims: Aim) -> None:
     for window in filter(None, {aim.window for aim in aims}):
         session.platform.windows.wait_idle(window, 0.05)
         session.input_checkpoint()
+
+
+def _is_sharp(start: Point, corner: Point, end: Point) -> bool:
+    return math.dist(start, end) < 0.97 * (math.dist(start, corner) + math.dist(corner, end))
+
+
+def _let_a_frame_pass(session: Session, aim: Aim) -> None:
+    """GTK holds a move until it next draws, though it is idle, and drops it if another comes first."""
+    for _ in range(2):
+        pause(session, _FRAME)
+        if aim.window:
+            session.platform.windows.wait_idle(aim.window, 0.5)
 
 
 def _require_same_screen(session: Session, origin: Aim) -> None:

@@ -85,6 +85,10 @@ class Secrets:
         if len(before) >= _SHORT:
             self.add(before + character)
 
+    def end_keys(self) -> None:
+        """After other input, keys in the same place begin another secret."""
+        self._keyed = None, ""
+
     def add_from_arguments(self, args: object) -> None:
         """A step that never runs never meets its field, so only the field's name can say that it is a secret."""
         for step in _mappings_in(args):
@@ -100,7 +104,7 @@ class Secrets:
 
     def clear(self) -> None:
         with self._lock:
-            self._shown_as, self._matcher = {}, None
+            self._shown_as, self._matcher, self._keyed = {}, None, (None, "")
 
     def __contains__(self, text: object) -> bool:
         return text in self._shown_as
