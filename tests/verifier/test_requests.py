@@ -133,6 +133,12 @@ def test_a_redirect_may_say_no_in_its_query(query, complaint):
     assert request.complaint == complaint and "secret" not in str(request)
 
 
+def test_an_answer_in_xml_may_say_no_in_an_attribute():
+    request = Request(method="POST", url=URL)
+    request.note_xml(b'<reply><order status="rejected">Out of stock</order></reply>')
+    assert request.complaint == '"status": "rejected"' and "Out of stock" in request.answer
+
+
 def test_what_is_only_read_says_no_only_at_its_top():
     job, history = Request(method="GET", url=URL), Request(method="GET", url=URL)
     job.note_body({"status": "failed"})

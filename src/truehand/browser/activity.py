@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 from urllib.parse import parse_qsl, urljoin, urlsplit
+from xml.etree import ElementTree
 
 from truehand.names import quoted
 
@@ -81,6 +82,12 @@ class Request:
         self.answer = text if len(text) <= _LARGEST_BODY else TOO_LONG
         # What is read may be a list of past failures.
         self.complaint = _said_no(body, depth=3 if self.is_write else 0)
+
+    def note_xml(self, markup: bytes) -> None:
+        """Raises `ParseError` if it is none."""
+        root = ElementTree.fromstring(markup)
+        told = (one.attrib | {one.tag.rpartition("}")[2]: (one.text or "").strip()} for one in root.iter())
+        self.note_body([{name: value for name, value in each.items() if value} for each in told])
 
     def note_text(self, text: str) -> None:
         """An answer that is no JSON: its first words, without markup."""

@@ -2,6 +2,7 @@
 
 import contextlib
 from typing import Any
+from xml.etree.ElementTree import ParseError
 
 from playwright import async_api as playwright
 
@@ -33,10 +34,12 @@ async def listen(browser: playwright.Browser, activity: Activity) -> None:
             entry.answer = TOO_LONG * (entry.is_write and not (is_small or is_a_page))
             if not (response.ok and is_small) or (not entry.is_write and (is_a_page or entry.is_background)):
                 return
-            with contextlib.suppress(playwright.Error, ValueError, RecursionError):
+            with contextlib.suppress(playwright.Error, ValueError, RecursionError, ParseError):
                 if "json" in kind:
                     entry.note_body(await response.json())
-                elif entry.is_write and not is_a_page and (kind.startswith("text/") or "xml" in kind):
+                elif entry.is_write and not is_a_page and "xml" in kind:
+                    entry.note_xml(await response.body())
+                elif entry.is_write and not is_a_page and kind.startswith("text/"):
                     entry.note_text(await response.text())
 
     def on_failure(request: playwright.Request) -> None:

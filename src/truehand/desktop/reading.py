@@ -18,7 +18,7 @@ from truehand.sight.tables import text_in, visible_tables
 
 _VIEWED_SUFFIXES = (".pdf", ".odt", ".docx", ".odp", ".pptx", ".odg", ".ods", ".xlsx", ".xls")
 """Documents whose viewers may describe only what shows, or nothing."""
-_ASIDES = ("notes", "comment", "footnote", "endnote", "header", "footer", "first page's header", "first page's footer")
+_ASIDES = ("notes", "comment", "footnote", "endnote", "header", "footer")
 
 
 class Text(NamedTuple):
@@ -113,6 +113,6 @@ def _with_sections(document: documents.Document) -> str:
                 section = part.section
                 yield f"[{section}]"
             if part.number:
-                yield f"({part.unit}) {part.text}" if part.unit in _ASIDES else part.text
+                yield f"({part.unit}) {part.text}" if part.unit.endswith(_ASIDES) else part.text
 
     return "\n".join(lines()) if document.text.strip() else ""

@@ -39,10 +39,9 @@ def read_docx(data: bytes) -> Document:
             parts.append(Part(block.text, "", "paragraph", paragraphs := paragraphs + 1, _paragraph_style(block)))
     parts += _named_styles(document)
     for section in document.sections:
-        parts += _page(section)
+        parts += _page(section, has_even_pages=document.settings.odd_and_even_pages_header_footer)
     parts += [Part(comment.text, "", "comment", number) for number, comment in enumerate(document.comments, 1)]
-    for extent in document.element.xpath("//w:drawing/*/wp:extent"):
-        parts.append(Part(f"{_mm(int(extent.get('cx')))} x {_mm(int(extent.get('cy')))} mm", unit="picture"))
+    parts += _pictures(document.element, "picture")
     boxes = document.element.xpath("//w:drawing//w:txbxContent")
     parts += [Part(_text_of(box), "", "text box", number) for number, box in enumerate(boxes, 1)]
     return Document("writing", (*parts, *_notes(data), *charts(data)))
@@ -56,21 +55,24 @@ def _named_styles(document: Any) -> Iterator[Part]:
         yield Part(name, unit="style", style=", ".join(filter(None, looks)))
 
 
-def _page(section: Any) -> Iterator[Part]:
+def _page(section: Any, *, has_even_pages: bool) -> Iterator[Part]:
     yield Part(f"{_mm(section.page_width)} x {_mm(section.page_height)} mm", unit="page size")
     yield Part(", ".join(f"{side} {_mm(getattr(section, f'{side}_margin'))} mm" for side in SIDES), unit="margins")
     yield from (Part(count, unit="columns") for count in section._sectPr.xpath("./w:cols[@w:num>1]/@w:num"))
     areas = {"header": section.header, "footer": section.footer}
-    if section.different_first_page_header_footer:
-        yield Part("has a header and a footer of its own", unit="the first page")
-        areas |= {"first page's header": section.first_page_header, "first page's footer": section.first_page_footer}
-    for unit, area in areas.items():
-        paragraphs = enumerate([] if area.is_linked_to_previous else area.paragraphs, 1)
-        yield from (
-            Part(one.text, "", unit, number, "; ".join(_fields(one)))
-            for number, one in paragraphs
-            if one.text or _fields(one)
-        )
+    own = {"first": section.different_first_page_header_footer, "even": has_even_pages}
+    for page in (page for page, differs in own.items() if differs):
+        yield Part("has a header and a footer of its own, empty unless listed", unit=f"each {page} page")
+        areas |= {f"{page} page's {unit}": getattr(section, f"{page}_page_{unit}") for unit in ("header", "footer")}
+    for unit, area in ((unit, area) for unit, area in areas.items() if not area.is_linked_to_previous):
+        paragraphs = ((n, one) for n, one in enumerate(area.paragraphs, 1) if one.text or _fields(one))
+        yield from (Part(one.text, "", unit, number, _paragraph_style(one)) for number, one in paragraphs)
+        yield from _pictures(area._element, f"{unit}'s picture")
+
+
+def _pictures(holder: Any, unit: str) -> Iterator[Part]:
+    for extent in holder.xpath(".//w:drawing/*/wp:extent"):
+        yield Part(f"{_mm(int(extent.get('cx')))} x {_mm(int(extent.get('cy')))} mm", unit=unit)
 
 
 def _notes(data: bytes) -> Iterator[Part]:
@@ -117,6 +119,7 @@ def _paragraph_style(paragraph: Any, *, with_spacing: bool = True) -> str:
         "style": paragraph.style.name != "Normal" and paragraph.style.name,
         "aligned": paragraph.alignment and paragraph.alignment.name.lower(),
         "list item": bool(paragraph._p.xpath("./w:pPr/w:numPr")),
+        "of list": "".join(paragraph._p.xpath("./w:pPr/w:numPr/w:numId/@w:val")),
         "at level": "".join(paragraph._p.xpath("./w:pPr/w:numPr/w:ilvl[@w:val>0]/@w:val")),
         "line spacing": paragraph.paragraph_format.line_spacing,
         "page break": bool(paragraph._p.xpath(".//w:br[@w:type='page'] | ./w:pPr/w:pageBreakBefore")),
@@ -168,7 +171,10 @@ def _table(section: str, table: Any) -> Iterator[Part]:
     def style(cell: Any) -> str:
         if hasattr(cell, "text_frame"):
             return "; ".join(style for one in cell.text_frame.paragraphs for style in _run_styles(one.runs))
-        return "; ".join(filter(None, (_paragraph_style(one, with_spacing=False) for one in cell.paragraphs)))
+        fills = (f"fill #{fill.upper()}" for fill in cell._tc.xpath("./w:tcPr/w:shd/@w:fill[. != 'auto']"))
+        return "; ".join(
+            filter(None, (*fills, *(_paragraph_style(one, with_spacing=False) for one in cell.paragraphs)))
+        )
 
     for number, row in enumerate(table.rows, 1):
         cells = (Cell(column_letters(n), cell.text, style=style(cell)) for n, cell in enumerate(row.cells, 1))

@@ -21,7 +21,7 @@ _PROPERTIES = {
     "line-height": "line spacing {}", "break-before": "{} break", "border": "border", "border-bottom": "border",
     "margin-left": "indented by {}", "text-indent": "first line indented by {}", "margin-top": "{} above",
     "margin-bottom": "{} below", "text-position": "raised {}", "text-transform": "{}", "column-width": "{} wide",
-    "visibility": "{}", "column-count": "{} columns",
+    "visibility": "{}", "column-count": "{} columns", "cell-protect": "{}",
 }  # fmt: skip
 _UNSET = frozenset({"normal", "none", "transparent", "auto", "no-wrap", "#000000", "0cm", "0in", "visible"})
 _USUAL_STYLES = frozenset({"", "Default", "Standard", "standard"})

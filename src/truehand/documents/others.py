@@ -50,6 +50,7 @@ def text_form(detected: "CharsetMatch") -> list[Part]:
         encoding,
         "with a byte order mark" * detected.bom,
         "with CRLF line ends" * ("\r\n" in text),
+        "with CR line ends" * (text.count("\r") > text.count("\r\n")),
         "with no line end after the last line" * is_unended,
     )
     return [Part(told, unit="stored as")] if (told := " ".join(filter(None, words))) != "utf_8" else []

@@ -166,4 +166,9 @@ def charts(data: bytes) -> Iterator[Part]:
                     e.tag.rpartition("}")[2] for e in chart.iterfind(".//{*}plotArea/*") if e.tag.endswith("Chart")
                 ]
                 titles, ranges = ([e.text or "" for e in chart.iterfind(f".//{{*}}{tag}")] for tag in "tf")
-                yield Part(" ".join(titles), unit="chart", style=" ".join((*types, "of", *ranges)))
+                ends = [
+                    f"with an axis {end} of {e.get('val')}"
+                    for end in ("min", "max")
+                    for e in chart.iterfind(f".//{{*}}scaling/{{*}}{end}")
+                ]
+                yield Part(" ".join(titles), unit="chart", style=" ".join((*types, "of", *ranges, *ends)))

@@ -80,7 +80,8 @@ class Case:
         is_filled_in = any(one.verb == "type" or one.read_back for one in evidence.inputs if one.verb != "open")
         has_acted = any(one.is_write or one.leads_elsewhere for one in vetoes.requests.of_the_site(evidence))
         is_submitted = is_filled_in and any(one.commits and one.form for one in in_pages)
-        return is_altered or is_submitted or has_acted or bool(evidence.downloads)
+        has_copied = evidence.after.clipboard != evidence.before.clipboard and bool(in_pages)
+        return is_altered or is_submitted or has_acted or has_copied or bool(evidence.downloads)
 
     @property
     def is_clean(self) -> bool:

@@ -75,7 +75,7 @@ def _written(
         yield Exhibit(source, f"{count} parts that are not marked for it {edits}", "news", Need.ESSENTIAL)
     is_small = sum(len(text) for text in texts.values()) <= _SMALL
     # In plain text, a heading or an opening bracket far above says what a line means.
-    reach = 80 if new.kind == "text" else 2
+    reach = 60 if new.kind == "text" else 1
     has_few_formulas = sum(any(cell.formula for cell in part.cells) for part in new.parts) <= _FEW_FORMULAS
     for index, (change, verb) in enumerate(zip(changes, verbs, strict=True)):
         was, part = change.before, change.after
@@ -90,7 +90,11 @@ def _written(
             need = Need.SPARE if copy and copy.has_matched(part) else Need.USEFUL if verb == "moved" else Need.ESSENTIAL
             yield Exhibit(source, text, "news", need, part.section)
         elif id(part) in texts:
-            is_near = part.number <= 1 or index >= len(changes) - _LAST or any(verbs[max(index - 1, 0) : index + reach])
+            is_near = (
+                part.number <= 1
+                or index >= len(changes) - _LAST
+                or any(verbs[max(index - reach, 0) : index + reach + 1])
+            )
             # A formula that few rows have may be a total, which a new row is in or not.
             is_near |= has_few_formulas and any(cell.formula for cell in part.cells)
             is_named = not evidence.words.terms.isdisjoint(terms_in(part.text))

@@ -51,8 +51,9 @@ def _summed_up(request: Request, evidence: Evidence) -> Request:
     fields = {value: [node.name for node in cause.form if node.value == value] for _, value in sent if value}
     if any(map(is_secret_field, cause.form)) or any(is_secret_name(key) for key, _ in sent):
         sent, answered = _without_a_password(sent, answered, fields)
-    # Which field goes under which key is the same each time, so it is told once.
-    if next(one for one in evidence.requests if (one.method, one.url) == (request.method, request.url)) is not request:
+    # Which field goes under which key is told once for a job of many rows.
+    same = [one for one in evidence.requests if (one.method, one.url) == (request.method, request.url)]
+    if len(same) > _FEW and same[0] is not request:
         sent = [(key, value) for key, value in sent if not fields.get(value)]
     return replace(request, besides=_summary(sent, fields), answer=_summary(answered))
 

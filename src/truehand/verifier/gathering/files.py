@@ -8,6 +8,7 @@ import os
 import re
 import stat
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice, pairwise
@@ -133,16 +134,21 @@ class Files:
         return []
 
     def _with_listing(self, folder: str, state: FileState) -> FileState:
-        def listed(inner: str, depth: int) -> Iterator[Part]:
-            for entry in self._entries(str(PurePath(folder, inner))):
-                with contextlib.suppress(OSError):
-                    is_folder, name = entry.is_dir(follow_symlinks=False), inner + entry.name
-                    is_entered = is_folder and depth > 0 and entry.name[0] != "."
-                    style = "what it holds is not listed" if is_folder and not is_entered else _facts(entry)
-                    yield Part(name + "/" * is_folder, unit="entry", style=style, identity=_identity(entry))
-                    yield from listed(f"{name}/", depth - 1) if is_entered else ()
+        def listed() -> Iterator[Part]:
+            """Level by level, so that one large folder does not use up the limit."""
+            waiting = deque([""])
+            while waiting:
+                inner = waiting.popleft()
+                for entry in self._entries(str(PurePath(folder, inner))):
+                    with contextlib.suppress(OSError):
+                        is_folder, name = entry.is_dir(follow_symlinks=False), inner + entry.name
+                        is_entered = is_folder and inner.count("/") < _DEPTH and entry.name[0] != "."
+                        style = "what it holds is not listed" if is_folder and not is_entered else _facts(entry)
+                        yield Part(name + "/" * is_folder, unit="entry", style=style, identity=_identity(entry))
+                        waiting += [f"{name}/"] * is_entered
 
-        parts = tuple(replace(part, number=n) for n, part in enumerate(islice(listed("", _DEPTH), _MOST_LISTED), 1))
+        found = sorted(islice(listed(), _MOST_LISTED), key=lambda part: part.text.split("/"))
+        parts = tuple(replace(part, number=number) for number, part in enumerate(found, 1))
         parts += (Part("further entries are not listed", unit="limit"),) * (len(parts) == _MOST_LISTED)
         return replace(state, document=Document("text", parts))
 
