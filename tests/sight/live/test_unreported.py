@@ -41,8 +41,10 @@ def test_cells_that_have_lapsed_are_not_all_made_again(bench, tmp_path):
     run = bench.platform.accessibility._thread.run
 
     async def has_lapsed():
-        await asyncio.sleep(0.2)
-        return not await last.states() and not await app.cells[cell.handle.remote.path, 29, 5].states()
+        """All of them: one that lapses in the middle of a read makes it start afresh."""
+        await asyncio.sleep(0.5)
+        marks = app.sheet_layouts[cell.handle.remote.path].places
+        return not any([await one.states() for one in (last, *marks, *app.cells.values())])
 
     until(lambda: run(has_lapsed(), 10), 60)
     made = app.cells_made
