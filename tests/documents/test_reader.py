@@ -143,6 +143,14 @@ def test_every_format_of_a_letter_is_told(tmp_path):
     assert all(fact in told for fact in ("vanish", "superscript", "keepNext", "left 5 mm")), told
 
 
+def test_a_letter_needs_no_default_style(tmp_path):
+    letter = docx.Document()
+    letter.add_paragraph("Dear all")
+    letter.styles["Normal"].delete()
+    letter.save(tmp_path / "a.docx")
+    assert read(tmp_path / "a.docx").text == "Dear all"
+
+
 def test_another_encoding_or_line_end_is_a_change_and_no_part_of_the_text(tmp_path):
     (tmp_path / "a.txt").write_bytes(b"one\ntwo\n")
     (tmp_path / "b.txt").write_bytes("one\r\ntwo\r\n".encode("utf-16"))

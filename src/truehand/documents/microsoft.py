@@ -14,6 +14,8 @@ from truehand.names import quoted
 
 _EMU_PER_MM = 36_000
 _BLACK = "000000"
+_Styles = dict[str | None, Any]
+"""Paragraph styles by their ids. None stands for the default, which a file need not have."""
 _TOLD_OTHERWISE = frozenset({
     "pStyle", "jc", "numPr", "pageBreakBefore", "rPr", "sectPr", "b", "i", "u", "strike",
     "sz", "rFonts", "color", "highlight",
@@ -27,19 +29,26 @@ _RESTATED = frozenset({
 
 def read_docx(data: bytes) -> Document:
     import docx
+    from docx.enum.style import WD_STYLE_TYPE
     from docx.table import Table
 
     document = docx.Document(io.BytesIO(data))
+    # python-docx searches all styles for each paragraph's.
+    styles: _Styles = {one.style_id: one for one in document.styles if one.type == WD_STYLE_TYPE.PARAGRAPH}
+    styles |= {None: one for one in styles.values() if one.element.default}
     parts: list[Part] = []
     tables = paragraphs = 0
     for block in document.iter_inner_content():
         if isinstance(block, Table):
-            parts += _table(f"table {(tables := tables + 1)}", block)
+            parts += _table(f"table {(tables := tables + 1)}", block, styles)
         else:
-            parts.append(Part(block.text, "", "paragraph", paragraphs := paragraphs + 1, _paragraph_style(block)))
-    parts += _named_styles(document)
+            parts.append(
+                Part(block.text, "", "paragraph", paragraphs := paragraphs + 1, _paragraph_style(block, styles))
+            )
+    used = {None, *document.element.xpath("//w:pStyle/@w:val")}
+    parts += dict.fromkeys(_named_style(style) for key, style in styles.items() if key in used)
     for section in document.sections:
-        parts += _page(section, has_even_pages=document.settings.odd_and_even_pages_header_footer)
+        parts += _page(section, styles, has_even_pages=document.settings.odd_and_even_pages_header_footer)
     parts += [Part(comment.text, "", "comment", number) for number, comment in enumerate(document.comments, 1)]
     parts += _pictures(document.element, "picture")
     boxes = document.element.xpath("//w:drawing//w:txbxContent")
@@ -47,15 +56,14 @@ def read_docx(data: bytes) -> Document:
     return Document("writing", (*parts, *_notes(data), *charts(data)))
 
 
-def _named_styles(document: Any) -> Iterator[Part]:
-    """Those in use. A change to one is a change to each of its paragraphs."""
-    for name, style in {one.style.name: one.style for one in document.paragraphs}.items():
-        aligned = style.paragraph_format.alignment
-        looks = (style_of({"aligned": aligned and aligned.name.lower()}), _font(style))
-        yield Part(name, unit="style", style=", ".join(filter(None, looks)))
+def _named_style(style: Any) -> Part:
+    """A change to it is a change to each of its paragraphs."""
+    aligned = style.paragraph_format.alignment
+    looks = (style_of({"aligned": aligned and aligned.name.lower()}), _font(style))
+    return Part(style.name or "", unit="style", style=", ".join(filter(None, looks)))
 
 
-def _page(section: Any, *, has_even_pages: bool) -> Iterator[Part]:
+def _page(section: Any, styles: _Styles, *, has_even_pages: bool) -> Iterator[Part]:
     yield Part(f"{_mm(section.page_width)} x {_mm(section.page_height)} mm", unit="page size")
     yield Part(", ".join(f"{side} {_mm(getattr(section, f'{side}_margin'))} mm" for side in SIDES), unit="margins")
     yield from (Part(count, unit="columns") for count in section._sectPr.xpath("./w:cols[@w:num>1]/@w:num"))
@@ -66,7 +74,7 @@ def _page(section: Any, *, has_even_pages: bool) -> Iterator[Part]:
         areas |= {f"{page} page's {unit}": getattr(section, f"{page}_page_{unit}") for unit in ("header", "footer")}
     for unit, area in ((unit, area) for unit, area in areas.items() if not area.is_linked_to_previous):
         paragraphs = ((n, one) for n, one in enumerate(area.paragraphs, 1) if one.text or _fields(one))
-        yield from (Part(one.text, "", unit, number, _paragraph_style(one)) for number, one in paragraphs)
+        yield from (Part(one.text, "", unit, number, _paragraph_style(one, styles)) for number, one in paragraphs)
         yield from _pictures(area._element, f"{unit}'s picture")
 
 
@@ -113,10 +121,11 @@ def _other_formats(holder: Any) -> dict[str, object]:
     return found
 
 
-def _paragraph_style(paragraph: Any, *, with_spacing: bool = True) -> str:
+def _paragraph_style(paragraph: Any, styles: _Styles, *, with_spacing: bool = True) -> str:
     """In a table, editors restate the spacing of every cell."""
+    style = styles.get(paragraph._p.style)
     properties = {
-        "style": paragraph.style.name != "Normal" and paragraph.style.name,
+        "style": style and style.name != "Normal" and style.name,
         "aligned": paragraph.alignment and paragraph.alignment.name.lower(),
         "list item": bool(paragraph._p.xpath("./w:pPr/w:numPr")),
         "of list": "".join(paragraph._p.xpath("./w:pPr/w:numPr/w:numId/@w:val")),
@@ -124,7 +133,7 @@ def _paragraph_style(paragraph: Any, *, with_spacing: bool = True) -> str:
         "line spacing": paragraph.paragraph_format.line_spacing,
         "page break": bool(paragraph._p.xpath(".//w:br[@w:type='page'] | ./w:pPr/w:pageBreakBefore")),
     }
-    inherited = _other_formats(paragraph.style.element.pPr).items()
+    inherited = _other_formats(style.element.pPr if style else None).items()
     properties |= dict(one for one in _other_formats(paragraph._p.pPr).items() if one not in inherited)
     properties |= {} if with_spacing else {"spacing": None, "line spacing": None}
     properties["has comment"] = " ".join(str(int(n) + 1) for n in paragraph._p.xpath(".//w:commentReference/@w:id"))
@@ -167,13 +176,13 @@ def _has_the_usual_size(run: Any) -> bool:
     return f"{run.font.size.pt * 2:g}" in sizes
 
 
-def _table(section: str, table: Any) -> Iterator[Part]:
+def _table(section: str, table: Any, styles: _Styles) -> Iterator[Part]:
     def style(cell: Any) -> str:
         if hasattr(cell, "text_frame"):
             return "; ".join(style for one in cell.text_frame.paragraphs for style in _run_styles(one.runs))
         fills = (f"fill #{fill.upper()}" for fill in cell._tc.xpath("./w:tcPr/w:shd/@w:fill[. != 'auto']"))
         return "; ".join(
-            filter(None, (*fills, *(_paragraph_style(one, with_spacing=False) for one in cell.paragraphs)))
+            filter(None, (*fills, *(_paragraph_style(one, styles, with_spacing=False) for one in cell.paragraphs)))
         )
 
     for number, row in enumerate(table.rows, 1):
@@ -207,7 +216,7 @@ def _shapes(section: str, shapes: Iterable[Any]) -> Iterator[Part]:
         if hasattr(shape, "shapes"):
             yield from _shapes(section, shape.shapes)
         elif getattr(shape, "has_table", False):
-            yield from _table(section, shape.table)
+            yield from _table(section, shape.table, {})
         elif shape.has_text_frame and shape.text_frame.text:
             for paragraph in shape.text_frame.paragraphs:
                 aligned = paragraph.alignment and paragraph.alignment.name.lower()

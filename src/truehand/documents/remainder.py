@@ -19,6 +19,8 @@ _CONTENT = re.compile(
     r"|xl/(?:worksheets|drawings|revisions|threadedComments)/\D+|ppt/(?:slides|notesSlides|comments|diagrams)/\D+)\d*\.xml"
 )
 """The members that hold what people wrote."""
+_CELLS = re.compile(rb"<sheetData>.*</sheetData>", re.DOTALL)
+"""Most of a sheet, and told already."""
 _PARAGRAPHS = frozenset({"p", "h"})
 _NO_TEXT = frozenset({
     "sheetData", "conditionalFormatting", "dataValidations", "extLst", "from", "to", "instrText", "positionH",
@@ -45,7 +47,7 @@ def of(data: bytes, told: Document) -> list[Part]:
         found = dict.fromkeys(
             Part(text, unit=f"also, in {', '.join(places) or re.sub(r'.*/|[0-9]*.xml', '', name)}")
             for name in members
-            for text, places in _passages(ElementTree.fromstring(archive.read(name)), ())
+            for text, places in _passages(ElementTree.fromstring(_CELLS.sub(b"", archive.read(name))), ())
             if _squeezed(text) not in known or any("tracked" in place for place in places)
         )
     more = [Part(f"{len(found) - _MOST_PARTS} more texts are not listed", unit="limit")] * (len(found) > _MOST_PARTS)

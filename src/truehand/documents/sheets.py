@@ -114,22 +114,21 @@ def _settings(sheet: Any) -> Iterator[Part]:
         for one in columns
         for n in range(one.min, min(one.max, sheet.max_column, _MOST_WIDTHS) + 1)
     )
-    heights = [f"{n}: {row.ht:.0f}" for n, row in sheet.row_dimensions.items() if row.ht and _wraps(sheet, n)]
+    wrapping = {row for (row, _), cell in sheet._cells.items() if cell.has_style and cell.alignment.wrap_text}
+    heights = [f"{n}: {row.ht:.0f}" for n, row in sheet.row_dimensions.items() if row.ht and n in wrapping]
     if told := ", ".join(heights[:_MOST_WIDTHS]):
         yield Part(told, sheet.title, "heights in points of rows that wrap, where a line takes about 14")
     if told := ", ".join(widths):
         yield Part(told, sheet.title, "column widths in characters, where a longer number shows as ###")
 
 
-def _wraps(sheet: Any, row: int) -> bool:
-    cells = (sheet._cells.get((row, column)) for column in range(1, _MOST_WIDTHS))
-    return any(cell and cell.value and cell.alignment.wrap_text for cell in cells)
-
-
 def _cell(cell: Any, value: object, plain_font: Any) -> Cell:
     formula = str(getattr(cell.value, "text", cell.value)) if cell.data_type == "f" else ""
-    font, code = cell.font, cell.number_format
-    text = shown(value, code)
+    code = cell.number_format
+    text, is_text = shown(value, code), isinstance(value, str) and looks_like_a_number(value)
+    if not (cell.has_style or is_text or cell.hyperlink or cell.comment):
+        return Cell(column_letters(cell.column), text, formula)
+    font = cell.font
     properties = {
         "bold": font.b,
         "italic": font.i,
@@ -144,7 +143,7 @@ def _cell(cell: Any, value: object, plain_font: Any) -> Cell:
         "border": any(side and side.style for side in (cell.border.top, cell.border.bottom, cell.border.left)),
         "unlocked": bool(cell.parent.protection.sheet) and not cell.protection.locked,
         "format": code.casefold() != "general" and code,
-        "stored as text": isinstance(value, str) and looks_like_a_number(value),
+        "stored as text": is_text,
         "exactly": unless_shown(shown(value), text),
         "links to": cell.hyperlink and (cell.hyperlink.target or cell.hyperlink.location),
         "comment": cell.comment and repr(cell.comment.text),
