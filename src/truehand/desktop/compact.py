@@ -266,7 +266,9 @@ def _range_with(state: str, cells: Mapping[tuple[int, int], Node]) -> str:
         return ""
     (top, left), (bottom, right) = found[0], found[-1]
     if len(found) > 1 and found == sorted(at for at in cells if top <= at[0] <= bottom and left <= at[1] <= right):
-        return f"{cells[found[0]].name}:{cells[found[-1]].name}"
+        # A selection that reaches the last row listed may go on below it.
+        is_cut = state == "selected" and bottom > top and bottom == max(row for row, _ in cells)
+        return f"{cells[found[0]].name}:{cells[found[-1]].name}" + " or further" * is_cut
     return " ".join(cells[position].name for position in found[:20]) + " and more" * (len(found) > 20)
 
 

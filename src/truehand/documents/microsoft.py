@@ -35,7 +35,7 @@ def read_docx(data: bytes) -> Document:
     document = docx.Document(io.BytesIO(data))
     # python-docx searches all styles for each paragraph's.
     styles: _Styles = {one.style_id: one for one in document.styles if one.type == WD_STYLE_TYPE.PARAGRAPH}
-    styles |= {None: one for one in styles.values() if one.element.default}
+    styles |= [(None, one) for one in styles.values() if one.element.default]
     parts: list[Part] = []
     tables = paragraphs = 0
     for block in document.iter_inner_content():
@@ -165,12 +165,16 @@ def _font(run: Any) -> str:
         "highlighted": bool(getattr(font, "highlight_color", None)),
     }
     # A slide's run has its formats in another form.
-    return style_of(properties | _other_formats(run._r.find("{*}rPr") if hasattr(run, "style") else None))
+    return style_of(properties | _other_formats(run._r.find("{*}rPr") if _is_in_a_letter(run) else None))
+
+
+def _is_in_a_letter(run: Any) -> bool:
+    return hasattr(run, "_r") and "wordprocessingml" in run._r.tag
 
 
 def _has_the_usual_size(run: Any) -> bool:
     """LibreOffice restates the document's size in each cell of a table."""
-    if not hasattr(run, "style") or not run._r.xpath("./ancestor::w:tbl"):
+    if not _is_in_a_letter(run) or not run._r.xpath("./ancestor::w:tbl"):
         return False
     sizes = run.part.package.main_document_part.styles.element.xpath("./w:docDefaults//w:sz/@w:val")
     return f"{run.font.size.pt * 2:g}" in sizes
