@@ -18,7 +18,7 @@ from truehand.names import plain, quoted
 from truehand.nodes import MENU_ROLES, Node
 from truehand.platforms.base import MenuEntry, Window
 from truehand.safety.intent import Intent
-from truehand.sight import matching, scopes, stack
+from truehand.sight import matching, quirks, scopes, stack
 from truehand.sight.reader import Chooser
 
 
@@ -114,7 +114,7 @@ def _item_step(
 
 
 def _toggled(session: Session, window: Window | None, entry: MenuEntry | None) -> Callable[[], Proof] | None:
-    if window is None or entry is None or entry.checked is None:
+    if window is None or entry is None or entry.checked is None or quirks.has_stale_menus(window):
         return None
 
     def read_back() -> Proof:
@@ -124,7 +124,7 @@ def _toggled(session: Session, window: Window | None, entry: MenuEntry | None) -
         state = "checked" if now.checked else "not checked"
         if now.checked != entry.checked:
             return Proof(True, f"it is {state}")
-        # LibreOffice brings a menu up to date only as that opens.
+        # Some apps bring a menu up to date only as that opens.
         return Proof(False, f"its closed menu still calls it {state}, which may be out of date")
 
     return read_back

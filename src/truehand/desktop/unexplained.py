@@ -27,6 +27,9 @@ def regions(changes: Changes, scene: Scene, effects: Sequence[Box]) -> list[Box]
     if any(node.table and node.table.is_sheet for node in (*changes.nodes, *filter(None, [changes.focused]))):
         # A sheet redraws its headers and its cursor for any such change.
         effects = [box for box in effects if any(map(box.overlaps, drawings))]
+    if any(window.kind == "dialog" for window in changes.opened):
+        # The window behind it has only lost the focus, unless a drawing there changed.
+        effects = [box for box in effects if any(map(box.overlaps, drawings))]
     new = [
         window.box for window in changes.opened if window.kind != "popup" and any(map(window.box.encloses, drawings))
     ]

@@ -106,6 +106,11 @@ def is_a_paragraph(field: Node, window: Window | None) -> bool:
     return field.is_paragraph or (_is_office(window) and "multiline" in field.states)
 
 
+def has_stale_menus(window: Window) -> bool:
+    """LibreOffice brings a menu up to date only as that opens, so a closed one cannot confirm a tick."""
+    return _is_office(window)
+
+
 def is_text_cell(node: Node) -> bool:
     """A cell of a table in Writer is named by its address and has no text. Its paragraphs are elements of their own."""
     return node.role == "cell" and node.value == "" and node.table is not None and not node.table.is_sheet

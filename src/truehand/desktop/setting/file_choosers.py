@@ -18,7 +18,7 @@ from truehand.platforms.base import Window
 from truehand.sight import matching, quirks, stack
 
 _ANY_CHOOSER = re.compile(
-    r"(?:the )?(?:(?:file|open|save|save as|upload) )?(?:chooser|picker|dialog)|file ?(?:name)?|path"
+    r"(?:the )?(?:(?:file|open|save|save as|upload) )?(?:chooser|picker|dialog)|file ?(?:name)?|path|save as"
 )
 _ACCEPTS = re.compile(r"open|save|select|choose|upload|import|export|insert|attach|ok")
 _WRITES = re.compile(r"\b(?:save|export|create|new)\b")
