@@ -96,7 +96,8 @@ class Panel:
 @contextmanager
 def empty_desk(size: tuple[int, int] = FULL_HD) -> Iterator[tuple[Bench, Path]]:
     """A virtual desktop, and a folder that goes with it. None of the user's settings or state is used."""
-    with tempfile.TemporaryDirectory() as temporary:
+    # A browser that was just killed may still be writing its profile.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
         folder = Path(temporary)
         environ = {name: value for name, value in os.environ.items() if not name.startswith("TRUEHAND_")}
         environ |= {name: str(folder / name) for name in ("TRUEHAND_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")}
