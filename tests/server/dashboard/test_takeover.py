@@ -50,7 +50,9 @@ def running_server(private_environment, model):
 
 def point_at(page, x, y):
     """Move the mouse to this pixel of the desktop, which keeps its shape in the middle of its box."""
-    box = page.get_by_alt_text("The desktop now").bounding_box()
+    picture = page.get_by_alt_text("The desktop now")
+    expect(picture).to_have_js_property("naturalWidth", 1280)
+    box = picture.bounding_box()
     scale = min(box["width"] / 1280, box["height"] / 800)
     page.mouse.move(box["x"] + box["width"] / 2 + (x - 640) * scale, box["y"] + box["height"] / 2 + (y - 400) * scale)
 

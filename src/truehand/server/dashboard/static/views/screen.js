@@ -31,6 +31,8 @@ export function screen(about, signal) {
     URL.revokeObjectURL(previous);
     seen = response.headers.get("X-Frame");
     if (frame.contains(picture)) return;
+    // Until the picture has a size, a press in it would land wherever the pointer last was.
+    await picture.decode();
     fill(frame, picture, bare, remote);
     remote.focus({ preventScroll: true });
   }
