@@ -68,6 +68,7 @@ _CANONICAL = _CHARACTER_NAMES | {
 
 NAMED_KEYS = frozenset(_SPELLINGS)
 """A key is one of these, or one printable character in lower case."""
+CURSOR_KEYS = frozenset({"up", "down", "left", "right", "home", "end", "pageup", "pagedown"})
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from truehand.desktop.pointer import held
 from truehand.desktop.session import Session
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError
-from truehand.keys import Chord, parse_chord
+from truehand.keys import CURSOR_KEYS, Chord, parse_chord
 from truehand.nodes import FIELD_ROLES, Node
 from truehand.platforms.base import Window
 from truehand.safety import activation, terminals, tiers, words
@@ -24,8 +24,7 @@ from truehand.sight.scene import Scene
 MOST_REPEATS = 1000
 LONGEST_HOLD_MS = 100_000
 
-_CHOOSING_KEYS = frozenset({"up", "down", "left", "right", "home", "end", "pageup", "pagedown"})
-_MOVING_KEYS = _CHOOSING_KEYS | {"tab"}
+_MOVING_KEYS = CURSOR_KEYS | {"tab"}
 _ERASING_KEYS = frozenset({"backspace", "delete"})
 _PRESSES_AHEAD = 10
 """How far repeated presses may run ahead of the app."""
@@ -140,7 +139,7 @@ def intent_at(session: Session, focus: Focus, keys: Chord | str) -> Intent:
     chord, text = (keys, "") if isinstance(keys, Chord) else (None, keys)
     scene = focus.scene
     has_enter = chord.key == "enter" if chord else "\n" in text
-    node = focus.node or (_drop_down_at_risk(session, scene) if chord and chord.key in _CHOOSING_KEYS else None)
+    node = focus.node or (_drop_down_at_risk(session, scene) if chord and chord.key in CURSOR_KEYS else None)
     return Intent(
         verb="key" if chord else "type",
         windows=tuple(stack.front(scene.windows)),

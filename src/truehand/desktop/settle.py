@@ -123,13 +123,16 @@ class Watch:
         return self._is_quiet(lambda spot: QUIET) and (self.is_busy or self._wait_idle(0.01))
 
     def has_news(self) -> bool:
-        return self._last_event > self._sent or any(spot.last > self._sent for spot in self._spots)
+        return self._has_changed_since(self._sent)
 
     def has_changed(self) -> bool:
         """Since the last sample."""
         last = self._sampled
         self._sample()
-        return self._last_event > last or any(spot.last > last for spot in self._spots)
+        return self._has_changed_since(last)
+
+    def _has_changed_since(self, moment: float) -> bool:
+        return self._last_event > moment or any(spot.last > moment for spot in self._spots)
 
     def effects(self) -> list[Box]:
         """Where the screen differs from the baseline, apart from what moves by itself."""

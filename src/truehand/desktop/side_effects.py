@@ -7,6 +7,7 @@ from typing import NamedTuple
 from truehand.browser.activity import Download, Request
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
+from truehand.keys import CURSOR_KEYS
 from truehand.names import quoted
 from truehand.nodes import Node
 from truehand.platforms.base import Window
@@ -19,7 +20,6 @@ from truehand.vocabulary import words
 _ANSWER_SECONDS = 1.0
 _DOWNLOAD_SECONDS = 5.0
 _MOST_TOLD = 5
-_CARET_KEYS = frozenset({"left", "right", "up", "down", "home", "end", "pageup", "pagedown"})
 _CARET_LEAD = 20
 _CLOCK_LAG_SECONDS = 0.02
 """A file's time comes from a coarser clock."""
@@ -129,7 +129,7 @@ def _is_paste(intent: Intent) -> bool:
 
 
 def _field_moved_in(intent: Intent) -> Node | None:
-    field = next(iter(intent.controls), None) if intent.chord and intent.chord.key in _CARET_KEYS else None
+    field = next(iter(intent.controls), None) if intent.chord and intent.chord.key in CURSOR_KEYS else None
     return field if field and field.handle and "editable" in field.states and not is_secret_field(field) else None
 
 

@@ -106,7 +106,7 @@ def _fields(paragraph: Any) -> list[str]:
 
 
 def _other_formats(holder: Any) -> dict[str, object]:
-    """All that has no plainer name here, by its name in the file, so that no format goes untold."""
+    """Those of a paragraph or a run that have no plainer name here, by their names in the file."""
     found: dict[str, object] = {}
     for element in () if holder is None else holder:
         name = element.tag.rpartition("}")[2]

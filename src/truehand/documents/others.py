@@ -75,7 +75,7 @@ def read_pdf(data: bytes) -> Document:
             parts += [Part(f"{turn} degrees", section, "turned by") for turn in [page.get_rotation()] if turn]
             parts += [Part(line, section, number=number) for number, line in enumerate(lines, 1)]
         first = pdf[0].render(scale=_THUMBNAIL[0] / max(pdf[0].get_size())).to_pil() if len(pdf) else None
-    return Document("pdf", tuple(parts), picture=_jpeg(first) if first else "")
+    return Document("pdf", tuple(parts), picture=_jpeg(first.convert("RGBA")) if first else "")
 
 
 def read_svg(data: bytes) -> Document:
@@ -136,10 +136,11 @@ def read_picture(data: bytes) -> Document:
     return Document("picture", parts, picture=_jpeg(whole))
 
 
-def _jpeg(image: "Bitmap") -> str:
+def _jpeg(small: "Bitmap") -> str:
+    """Of an RGBA picture, which is made small in place."""
     from PIL import Image
 
-    small, jpeg = image.convert("RGBA"), io.BytesIO()
+    jpeg = io.BytesIO()
     small.thumbnail(_THUMBNAIL)
     Image.alpha_composite(Image.new("RGBA", small.size, "white"), small).convert("RGB").save(jpeg, "JPEG")
     return base64.b64encode(jpeg.getvalue()).decode()

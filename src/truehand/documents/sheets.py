@@ -108,12 +108,10 @@ def _settings(sheet: Any) -> Iterator[Part]:
         yield Part(f"{zlib.crc32(picture._data()):08x}{place}", sheet.title, "picture")
     for table in sheet.tables.values():
         yield Part(f"{table.name} {table.ref}", sheet.title, "table")
-    columns = [one for one in sheet.column_dimensions.values() if one.min and one.min <= sheet.max_column]
-    widths = (
-        f"{column_letters(n)} {one.width:.0f}"
-        for one in columns
-        for n in range(one.min, min(one.max, sheet.max_column, _MOST_WIDTHS) + 1)
-    )
+    # openpyxl goes through every cell for `max_column`.
+    last = min(sheet.max_column, _MOST_WIDTHS)
+    columns = [one for one in sheet.column_dimensions.values() if one.min]
+    widths = (f"{column_letters(n)} {one.width:.0f}" for one in columns for n in range(one.min, min(one.max, last) + 1))
     wrapping = {row for (row, _), cell in sheet._cells.items() if cell.has_style and cell.alignment.wrap_text}
     heights = [f"{n}: {row.ht:.0f}" for n, row in sheet.row_dimensions.items() if row.ht and n in wrapping]
     if told := ", ".join(heights[:_MOST_WIDTHS]):

@@ -20,7 +20,8 @@ def compare(now: str, starts: Sequence[str], edits: Sequence[Edit], *, is_exact:
     # Editors differ in whether a search minds case. With a capital in what is sought, it must.
     minds_case = any(isinstance(edit, kinds.Replace) and edit.minds_case for edit in edits)
     origins: Sequence[str | None] = starts or [None]
-    tries = [_compare(now, start, edits, flags, is_exact) for start in origins for flags in (0, re.I)[: 2 - minds_case]]
+    ways = (0,) if minds_case else (0, re.I)
+    tries = [_compare(now, start, edits, flags, is_exact) for start in origins for flags in ways]
     return next((found for found in tries if found.standing == "proven"), tries[0])
 
 
