@@ -135,7 +135,7 @@ def _has_it_altered(text: str, typed: str) -> bool:
 
 def _has_it_cut_short(text: str, typed: str) -> bool:
     """In the middle of a word, and with no dots to say that there is more."""
-    cuts = (typed[:n] for n in range(max(5, len(typed) // 3), len(typed)) if typed[n].isalnum() and typed[n - 1] != " ")
+    cuts = (typed[:n] for n in range(max(5, len(typed) // 3), len(typed)) if typed[n - 1 : n + 1].isalnum())
     shown = phrases.folded(text)
     return any(phrases.count(text, cut) and f"{phrases.folded(cut)}..." not in shown for cut in cuts)
 
