@@ -69,12 +69,6 @@ def keys_to_drop_completion(field: Node | None, path: str) -> tuple[str, ...]:
     return ("shift+end", "delete") if value != path and value.startswith(path) else ()
 
 
-def would_open_a_folder(nodes: Sequence[Node]) -> bool:
-    """Qt's Save dialog may select a folder that it loaded while a path was typed. Its Save button then says Open."""
-    buttons = {plain(node.name) for node in nodes if node.role == "button"}
-    return "open" in buttons and "save" not in buttons
-
-
 def keep_format_button(nodes: Sequence[Node]) -> Node | None:
     """LibreOffice asks before it saves in any format but its own, though the file's name has said which is wanted."""
     buttons = (node for node in nodes if node.role == "button")

@@ -142,14 +142,7 @@ class Flows:
         document = self._active()
         yield self._command(r"save as", "save as")
         dialog = chooser = self._await_other_window(document, "a dialog to save with")
-        naming = Act("smart_type", {"text": path, "replace": True})
-        yield naming
-        if quirks.would_open_a_folder(self._nodes()):
-            yield Act("key_press", {"key": "enter"})
-            yield naming
-        field = self._session.sight.look(stack.front).focused if self._session else None
-        for key in (*quirks.keys_to_drop_completion(field, path), "enter"):
-            yield Act("key_press", {"key": key})
+        yield Act("set_value", {"target": "file chooser", "value": path})
         if self._session is None or dialog is None:
             return
         for _ in range(_MOST_QUESTIONS):
