@@ -51,14 +51,27 @@ def private_environment(tmp_path_factory):
                 patch.delenv(name)
         for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "DBUS_SESSION_BUS_ADDRESS"):
             patch.delenv(name, raising=False)
-        for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "TRUEHAND_HOME", "HF_HOME"):
-            patch.setenv(name, str(tmp_path_factory.mktemp(name.lower())))
+        use_empty_folders(patch, tmp_path_factory.mktemp("user"))
         patch.setenv("TRUEHAND_ACCEPT", "1")
         patch.setenv("TRUEHAND_PORT", str(port))
         patch.setenv("TRUEHAND_BROWSER_PORT", str(port))
         patch.setenv("OLLAMA_HOST", f"http://127.0.0.1:{port}")
         patch.setenv("HF_HUB_OFFLINE", "1")
         yield
+
+
+@pytest.fixture(scope="module", autouse=True)
+def private_folders(private_environment, tmp_path_factory):
+    """Which files a worker ran before differs from run to run, so no skill or app's setting may outlast its file."""
+    with pytest.MonkeyPatch.context() as patch:
+        use_empty_folders(patch, tmp_path_factory.mktemp("user"))
+        yield
+
+
+def use_empty_folders(patch, parent):
+    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "TRUEHAND_HOME", "HF_HOME"):
+        (parent / name.lower()).mkdir()
+        patch.setenv(name, str(parent / name.lower()))
 
 
 @pytest.fixture
@@ -74,8 +87,8 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
-@pytest.fixture(scope="session")
-def shared_desktop(private_environment):
+@pytest.fixture(scope="module")
+def shared_desktop(private_folders):
     with Desktop.virtual(size=(1280, 800)) as desktop:
         yield desktop
 

@@ -1,6 +1,7 @@
 """Changes of which an app reports nothing, or something false."""
 
 import asyncio
+from unittest.mock import AsyncMock
 
 from tests.support import big_apps
 from tests.support.pages import Pages
@@ -18,7 +19,7 @@ def test_a_new_page_replaces_one_that_still_answers(bench, monkeypatch):
         start = pages.add(f"<h1>All orders</h1><a href={form}>New</a>", headers={"Cache-Control": "max-age=600"})
         bench.call("navigate_browser", url=start)
         until(lambda: "New" in told(bench))
-        monkeypatch.setattr(events.Listener, "_on_signal", lambda *_: None)
+        monkeypatch.setattr(events.Listener, "take", AsyncMock(side_effect=lambda _: events.ChangedObjects()))
         bench.call("smart_click", target="New")
         until(lambda: "Save" in (names := told(bench)) and "All orders" not in names)
 
