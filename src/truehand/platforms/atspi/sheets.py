@@ -46,7 +46,7 @@ async def cells_in_view(sheet: Item, placement: Placement, view: Box, known: Kno
     """
     app = sheet.remote.app
     # A live tree that begins anew has missed what was redrawn.
-    may_be_emptied = set(app.cells) if known and not known.layout else set()
+    may_be_emptied = set(app.cells.values()) if known and not known.layout else set()
     known = sheet.known_cells = known or KnownCells()
     layout = app.sheet_layouts.get(sheet.remote.path)
     if layout is None or layout.view != view or not await _still_holds(sheet, layout, known):
@@ -57,7 +57,7 @@ async def cells_in_view(sheet: Item, placement: Placement, view: Box, known: Kno
     cells = dict(known.cells) if known.layout is layout else {}
     positions = list(itertools.product(layout.rows, layout.columns))
     found = await _cells(sheet, [at for at in positions if at not in cells])
-    old = [at for at, (_, text) in found.items() if text and (sheet.remote.path, *at) in may_be_emptied]
+    old = [at for at, (remote, text) in found.items() if text and remote in may_be_emptied]
     found |= await _cells(sheet, [at for at in old if _renew(sheet.remote, at)])
     filled = [at for at, (_, text) in found.items() if text] + [at for at, cell in cells.items() if cell and cell.text]
     last_row = max([*list(layout.rows)[:_BLANK_ROWS], *(row + _SPARE for row, _ in filled)], default=0)
