@@ -8,7 +8,7 @@ import zipfile
 from dataclasses import replace
 from pathlib import Path
 
-from truehand.documents import microsoft, opendocument, others, remainder, sheets
+from truehand.documents import opendocument, others, remainder, sheets, slides, word
 from truehand.documents.content import Document, Unreadable
 
 LARGEST_FILE = 20_000_000
@@ -16,8 +16,8 @@ _LARGEST_MARKUP = 12_000_000
 _LARGEST_UNPACKED = 200_000_000
 _MEMBERS = {
     "xl/workbook.xml": sheets.read_xlsx,
-    "word/document.xml": microsoft.read_docx,
-    "ppt/presentation.xml": microsoft.read_pptx,
+    "word/document.xml": word.read_docx,
+    "ppt/presentation.xml": slides.read_pptx,
     "content.xml": opendocument.read,
 }
 _PICTURES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".ico"})

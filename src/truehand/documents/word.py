@@ -1,19 +1,17 @@
-"""Readers of docx and pptx."""
+"""The reader of docx."""
 
 import io
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
 from typing import Any
 from xml.etree import ElementTree
 
 from truehand.documents.content import SIDES, Cell, Document, Part, column_letters, style_of
+from truehand.documents.formatting import font_of, mm, run_styles
 from truehand.documents.sheets import charts
 from truehand.names import quoted
 
-_EMU_PER_MM = 36_000
-_BLACK = "000000"
 _Styles = dict[str | None, Any]
 """Paragraph styles by their ids. None stands for the default, which a file need not have."""
 _TOLD_OTHERWISE = frozenset({
@@ -59,13 +57,13 @@ def read_docx(data: bytes) -> Document:
 def _named_style(style: Any) -> Part:
     """A change to it is a change to each of its paragraphs."""
     aligned = style.paragraph_format.alignment
-    looks = (style_of({"aligned": aligned and aligned.name.lower()}), _font(style))
+    looks = (style_of({"aligned": aligned and aligned.name.lower()}), style_of(font_of(style)))
     return Part(style.name or "", unit="style", style=", ".join(filter(None, looks)))
 
 
 def _page(section: Any, styles: _Styles, *, has_even_pages: bool) -> Iterator[Part]:
-    yield Part(f"{_mm(section.page_width)} x {_mm(section.page_height)} mm", unit="page size")
-    yield Part(", ".join(f"{side} {_mm(getattr(section, f'{side}_margin'))} mm" for side in SIDES), unit="margins")
+    yield Part(f"{mm(section.page_width)} x {mm(section.page_height)} mm", unit="page size")
+    yield Part(", ".join(f"{side} {mm(getattr(section, f'{side}_margin'))} mm" for side in SIDES), unit="margins")
     yield from (Part(count, unit="columns") for count in section._sectPr.xpath("./w:cols[@w:num>1]/@w:num"))
     areas = {"header": section.header, "footer": section.footer}
     own = {"first": section.different_first_page_header_footer, "even": has_even_pages}
@@ -80,7 +78,7 @@ def _page(section: Any, styles: _Styles, *, has_even_pages: bool) -> Iterator[Pa
 
 def _pictures(holder: Any, unit: str) -> Iterator[Part]:
     for extent in holder.xpath(".//w:drawing/*/wp:extent"):
-        yield Part(f"{_mm(int(extent.get('cx')))} x {_mm(int(extent.get('cy')))} mm", unit=unit)
+        yield Part(f"{mm(int(extent.get('cx')))} x {mm(int(extent.get('cy')))} mm", unit=unit)
 
 
 def _notes(data: bytes) -> Iterator[Part]:
@@ -93,10 +91,6 @@ def _notes(data: bytes) -> Iterator[Part]:
 
 def _text_of(element: Any) -> str:
     return "".join(piece.text or "" for piece in element.iterfind(".//{*}t")).strip()
-
-
-def _mm(length: int | None) -> int:
-    return round((length or 0) / _EMU_PER_MM)
 
 
 def _fields(paragraph: Any) -> list[str]:
@@ -138,43 +132,19 @@ def _paragraph_style(paragraph: Any, styles: _Styles, *, with_spacing: bool = Tr
     properties |= {} if with_spacing else {"spacing": None, "line spacing": None}
     properties["has comment"] = " ".join(str(int(n) + 1) for n in paragraph._p.xpath(".//w:commentReference/@w:id"))
     links = [f"{quoted(link.text)} links to {link.url}" for link in paragraph.hyperlinks]
-    return "; ".join(filter(None, (style_of(properties), *_run_styles(paragraph.runs), *links, *_fields(paragraph))))
+    return "; ".join(
+        filter(None, (style_of(properties), *run_styles(paragraph.runs, _run_style), *links, *_fields(paragraph)))
+    )
 
 
-def _run_styles(runs: Iterable[Any]) -> Iterator[str]:
-    """Such as `"Total" bold`. An editor cuts a text into runs as it likes, so neighbours that look alike are joined."""
-    spans = [(style, "".join(run.text for run in alike)) for style, alike in groupby(filter(_has_text, runs), _font)]
-    yield from (f"{quoted(text, 60)} {style}" if len(spans) > 1 else style for style, text in spans if style)
-
-
-def _has_text(run: Any) -> bool:
-    return bool(run.text)
-
-
-def _font(run: Any) -> str:
-    """Of a run or a style."""
-    font = run.font
-    properties = {
-        "bold": font.bold,
-        "italic": font.italic,
-        "underline": bool(font.underline),
-        "struck out": getattr(font, "strike", None),
-        "size": font.size and not _has_the_usual_size(run) and f"{font.size.pt:g}",
-        "font": font.name,
-        "colour": str(colour := getattr(font.color, "rgb", None) or _BLACK) != _BLACK and f"#{colour}",
-        "highlighted": bool(getattr(font, "highlight_color", None)),
-    }
-    # A slide's run has its formats in another form.
-    return style_of(properties | _other_formats(run._r.find("{*}rPr") if _is_in_a_letter(run) else None))
-
-
-def _is_in_a_letter(run: Any) -> bool:
-    return hasattr(run, "_r") and "wordprocessingml" in run._r.tag
+def _run_style(run: Any) -> str:
+    font = font_of(run) | ({"size": None} if run.font.size and _has_the_usual_size(run) else {})
+    return style_of(font | _other_formats(run._r.rPr))
 
 
 def _has_the_usual_size(run: Any) -> bool:
     """LibreOffice restates the document's size in each cell of a table."""
-    if not _is_in_a_letter(run) or not run._r.xpath("./ancestor::w:tbl"):
+    if not run._r.xpath("./ancestor::w:tbl"):
         return False
     sizes = run.part.package.main_document_part.styles.element.xpath("./w:docDefaults//w:sz/@w:val")
     return f"{run.font.size.pt * 2:g}" in sizes
@@ -182,8 +152,6 @@ def _has_the_usual_size(run: Any) -> bool:
 
 def _table(section: str, table: Any, styles: _Styles) -> Iterator[Part]:
     def style(cell: Any) -> str:
-        if hasattr(cell, "text_frame"):
-            return "; ".join(style for one in cell.text_frame.paragraphs for style in _run_styles(one.runs))
         fills = (f"fill #{fill.upper()}" for fill in cell._tc.xpath("./w:tcPr/w:shd/@w:fill[. != 'auto']"))
         return "; ".join(
             filter(None, (*fills, *(_paragraph_style(one, styles, with_spacing=False) for one in cell.paragraphs)))
@@ -191,46 +159,6 @@ def _table(section: str, table: Any, styles: _Styles) -> Iterator[Part]:
 
     for number, row in enumerate(table.rows, 1):
         cells = (Cell(column_letters(n), cell.text, style=style(cell)) for n, cell in enumerate(row.cells, 1))
-        fixed = row._tr.xpath("./w:trPr/w:trHeight[@w:hRule='exact']/@w:val") if hasattr(row, "table") else []
+        fixed = row._tr.xpath("./w:trPr/w:trHeight[@w:hRule='exact']/@w:val")
         height = "".join(f"fixed at a height of {int(twips) / 20:g} points" for twips in fixed)
         yield replace(Part.row(section, number, cells), style=height)
-
-
-def read_pptx(data: bytes) -> Document:
-    import pptx
-
-    parts: list[Part] = []
-    for index, slide in enumerate(pptx.Presentation(io.BytesIO(data)).slides, 1):
-        section = f"slide {index}"
-        title = slide.shapes.title.text if slide.shapes.title else ""
-        properties = {
-            "hidden": slide.element.get("show") == "0",
-            "background": "".join(slide.element.xpath("./p:cSld/p:bg//a:srgbClr[@val!='FFFFFF'][@val!='ffffff']/@val")),
-            "transition": "".join({one.tag.rpartition("}")[2] for one in slide.element.xpath(".//p:transition/*")}),
-        }
-        parts.append(Part(title, section, "start", style=style_of(properties)))
-        parts += _shapes(section, slide.shapes)
-        notes = slide.notes_slide.notes_text_frame if slide.has_notes_slide else None
-        parts += [Part(notes.text, section, "notes", 1)] if notes and notes.text else []
-    return Document("slides", (*parts, *charts(data)))
-
-
-def _shapes(section: str, shapes: Iterable[Any]) -> Iterator[Part]:
-    for number, shape in enumerate(shapes, 1):
-        if hasattr(shape, "shapes"):
-            yield from _shapes(section, shape.shapes)
-        elif getattr(shape, "has_table", False):
-            yield from _table(section, shape.table, {})
-        elif shape.has_text_frame and shape.text_frame.text:
-            for paragraph in shape.text_frame.paragraphs:
-                aligned = paragraph.alignment and paragraph.alignment.name.lower()
-                own = style_of({"at level": paragraph.level, "aligned": aligned != "left" and aligned})
-                place = "" if shape.is_placeholder else _place(shape)
-                style = "; ".join(filter(None, (own, *_run_styles(paragraph.runs), place)))
-                yield Part(paragraph.text, section, "text box", number, style)
-        elif not shape.is_placeholder:
-            yield Part(shape.name, section, type(shape).__name__.lower(), style=_place(shape))
-
-
-def _place(shape: Any) -> str:
-    return f"{_mm(shape.width)} x {_mm(shape.height)} mm at {_mm(shape.left)}/{_mm(shape.top)}"
