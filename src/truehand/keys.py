@@ -81,6 +81,11 @@ class Chord:
     def __str__(self) -> str:
         return "+".join((*self.modifiers, self.key))
 
+    @property
+    def is_paste(self) -> bool:
+        held = set(self.modifiers)
+        return (self.key == "v" and bool(held & {"ctrl", "super"})) or (self.key == "insert" and "shift" in held)
+
 
 def parse_chord(text: str, mod: Modifier = "ctrl") -> Chord:
     """Read `Ctrl + S`, `control-s` or `mod+s`. `mod` is this platform's shortcut modifier."""

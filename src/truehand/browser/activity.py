@@ -23,6 +23,7 @@ TOO_LONG = json.dumps({"(its content)": "(too long, and not read)"})
 _PROMPTED_SECONDS = 3.0
 """A request that starts later than this after any input was the page's own idea."""
 _READING_METHODS = ("GET", "HEAD", "OPTIONS")
+_MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.DOTALL)
 _TOOK_IT = re.compile(r"ok|success(?:ful)?|saved|accepted", re.IGNORECASE)
 _FAULTS = re.compile(r"[a-z_]{0,12}errors?|fail(?:ed|ures?)?|rejected|declined|denied|invalid", re.IGNORECASE)
 
@@ -91,7 +92,7 @@ class Request:
 
     def note_text(self, text: str) -> None:
         """An answer that is no JSON: its first words, without markup."""
-        if text := " ".join(re.sub(r"(?s)<(script|style)\b.*?</\1>|<[^>]*>", " ", text[:_LARGEST_BODY]).split()):
+        if text := " ".join(_MARKUP.sub(" ", text[:_LARGEST_BODY]).split()):
             self.answer = json.dumps({"text": text[:_LONGEST_TEXT]})
             first_word = re.split(r"\W", text, maxsplit=1)[0]
             self.complaint = f'"{first_word}"' if _FAULTS.fullmatch(first_word) else ""

@@ -15,7 +15,7 @@ from truehand.errors import TruehandError
 from truehand.keys import CURSOR_KEYS, Chord, parse_chord
 from truehand.nodes import FIELD_ROLES, Node
 from truehand.platforms.base import Window
-from truehand.safety import activation, terminals, tiers, words
+from truehand.safety import activation, tiers, words
 from truehand.safety.intent import Intent
 from truehand.safety.secrets import is_secret_field
 from truehand.sight import quirks, stack
@@ -76,7 +76,7 @@ def key_step(session: Session, chord: Chord, expected: Window | None, hold_secon
     focus = read_focus(session, expected)
     is_character = len(chord.key) == 1 and set(chord.modifiers) <= {"shift"}
     intent = intent_at(session, focus, chord)
-    if focus.is_terminal and terminals.pastes(chord):
+    if focus.is_terminal and chord.is_paste:
         intent = replace(intent, text=session.platform.clipboard.read() or "")
 
     def send() -> None:

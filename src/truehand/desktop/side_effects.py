@@ -45,7 +45,9 @@ class SideEffects:
     def before_input(self, intent: Intent, window: Window | None) -> None:
         if self._may_save_since is None and _may_save(intent, window):
             self._may_save_since = time.time() - _CLOCK_LAG_SECONDS
-        if self._clipboard_before is None and intent.verb in ("click", "key") and not _is_paste(intent):
+        # A file manager empties the clipboard once it has moved what was cut.
+        is_paste = intent.chord is not None and intent.chord.is_paste
+        if self._clipboard_before is None and intent.verb in ("click", "key") and not is_paste:
             with suppress(TruehandError):
                 self._clipboard_before = self._session.platform.clipboard.version()
         if self._caret_before is None and (field := _field_moved_in(intent)):
@@ -121,11 +123,6 @@ class SideEffects:
             for entry in self._session.machine.browser.activity.since(self._browser_since)
             if isinstance(entry, Download) or (self._tells_requests and (entry.is_write or entry.has_failed))
         ]
-
-
-def _is_paste(intent: Intent) -> bool:
-    """A file manager empties the clipboard once it has moved what was cut."""
-    return intent.chord is not None and intent.chord.key == "v" and bool(intent.chord.modifiers)
 
 
 def _field_moved_in(intent: Intent) -> Node | None:

@@ -37,7 +37,7 @@ class History:
     """The longest wait for a success."""
 
     @property
-    def patience(self) -> float:
+    def message_timeout(self) -> float:
         """For how long a message that is not understood may stand before it counts as the app's answer."""
         return _FIRST_TIMEOUT if self.slowest is None else max(_LEAST_TIMEOUT, self.slowest * _SLOWER)
 
@@ -80,7 +80,7 @@ class AnswerWatch:
                 result = ""
             elif answer:
                 stood = time.monotonic() - seen.setdefault(answer.text, time.monotonic())
-                result = answer.text if answer.is_refusal or stood > self._history.patience else None
+                result = answer.text if answer.is_refusal or stood > self._history.message_timeout else None
             return result is not None
 
         session.poll(is_over, seconds, interval=0.05)

@@ -65,7 +65,7 @@ class RowRules:
             case Act(tool=tool) if tool in _TYPING:
                 return self._into_a_clean_field(decision, progress)
             case Done() if checks := (*self._row.task.expect, *(decider.proof if isinstance(decider, Replay) else ())):
-                said = watch.instead_of(checks, self._history.patience * 2) if watch.has_submitted else None
+                said = watch.instead_of(checks, self._history.message_timeout * 2) if watch.has_submitted else None
                 return self._refused(progress, said) if said else decision
             case Pass(reason) if watch.has_submitted or (decider.name == "script" and progress.taken):
                 # A model might send the row a second time, or change it until the app takes it.

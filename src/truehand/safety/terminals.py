@@ -37,11 +37,6 @@ def runs_the_line(chord: Chord) -> bool:
     return chord.key == "enter" or ("ctrl" in chord.modifiers and chord.key in "mjo")
 
 
-def pastes(chord: Chord) -> bool:
-    held = set(chord.modifiers)
-    return (chord.key == "v" and bool(held & {"ctrl", "super"})) or (chord.key == "insert" and "shift" in held)
-
-
 def wipes_a_disk(commands: str) -> bool:
     unquoted = re.sub(r"\\\n|[\"'\\]", "", commands.casefold())
     return any(_WIPES.search(line[:_LONGEST_COMMAND]) for line in unquoted.splitlines())

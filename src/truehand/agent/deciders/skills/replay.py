@@ -63,12 +63,12 @@ def _planned(step: SkillStep) -> Act:
     return Act(step.tool, dict(step.args) | ({"target": control.name or control.role} if control else {}))
 
 
-def _acts(step: SkillStep, session: Session, patience: float) -> Iterator[Act]:
+def _acts(step: SkillStep, session: Session, timeout: float) -> Iterator[Act]:
     args: dict[str, Any] = dict(step.args)
     if step.window is None:
         yield Act(step.tool, args, question=step.question)
         return
-    window = _window(step.window, session, patience)
+    window = _window(step.window, session, timeout)
     if step.tool == "focus_window" or not (window.active or window.kind not in ("normal", "dialog")):
         yield Act("focus_window", {"title": window.title} | ({"processId": window.pid} if window.pid else {}))
         if step.tool == "focus_window":
@@ -77,12 +77,12 @@ def _acts(step: SkillStep, session: Session, patience: float) -> Iterator[Act]:
             raise _Mismatch(f"a dialog is in the way of {quoted(window.title)}.")
     yield from _restore(step.settings, window, session)
     if step.focus:
-        _require_focus(step.focus, session, patience)
+        _require_focus(step.focus, session, timeout)
     if step.within:
         box, (across, down) = window.box, step.within
         args |= _position(Point(box.x + int(across * box.width), box.y + int(down * box.height)), session)
     if step.target:
-        node, shows = _node(step.target, window, session, patience)
+        node, shows = _node(step.target, window, session, timeout)
         if step.leaves_checked == ("checked" in node.states):
             return
         if step.tool == "mouse_hover" or args.get("modifiers"):
@@ -130,18 +130,18 @@ def _check_outcome(step: SkillStep, act: Act, progress: Progress) -> None:
         raise _Mismatch(result.bare_text.partition("\n")[0])
 
 
-def _window(place: Place, session: Session, patience: float) -> Window:
+def _window(place: Place, session: Session, timeout: float) -> Window:
     def alike() -> list[Window]:
         return [window for window in session.sight.windows() if controls.is_place(window, place)]
 
-    found = session.poll(alike, patience)
+    found = session.poll(alike, timeout)
     chosen = [window for window in found if window.active] or (found[:1] if place.kind == "popup" else found)
     if len(chosen) != 1:
         raise _Mismatch(f"there is {'more than one' if found else 'no'} window {quoted(place.title or place.app)}.")
     return chosen[0]
 
 
-def _node(control: Control, window: Window, session: Session, patience: float) -> tuple[Node, bool]:
+def _node(control: Control, window: Window, session: Session, timeout: float) -> tuple[Node, bool]:
     """The control, and whether it is in view."""
 
     def showing(thorough: bool = False) -> list[Node]:
@@ -153,18 +153,18 @@ def _node(control: Control, window: Window, session: Session, patience: float) -
     found = showing()
     if not found and len(hidden := controls.matching(control, session.platform.accessibility.offscreen(window))) == 1:
         return hidden[0], False
-    found = found or session.poll(showing, patience, interval=0.05) or showing(thorough=True)
+    found = found or session.poll(showing, timeout, interval=0.05) or showing(thorough=True)
     if len(found) != 1:
         raise _Mismatch(f"there is {'more than one' if found else 'no'} {control.role} {quoted(control.name)}.")
     return found[0], True
 
 
-def _require_focus(control: Control, session: Session, patience: float) -> None:
+def _require_focus(control: Control, session: Session, timeout: float) -> None:
     def has_focus() -> bool:
         node = session.sight.look(stack.front).focused
         return node is not None and controls.is_control(node, control)
 
-    if not session.poll(has_focus, patience, interval=0.05):
+    if not session.poll(has_focus, timeout, interval=0.05):
         raise _Mismatch(f"{control.role} {quoted(control.name)} does not have the focus.")
 
 
