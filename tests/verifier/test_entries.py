@@ -21,7 +21,7 @@ from truehand.verifier.vetoes import entries
 def test_a_value_that_comes_back_cut_within_a_word_is_doubted(typed, shown, is_doubted):
     inputs = (
         Input(verb="type", text=typed, window=window(), target=field("Name"), read_back=True),
-        Input(verb="key", text="enter", window=window(), commits=True, appeared=(Row(shown),)),
+        Input(verb="key", text="enter", window=window(), commits=True, appeared=(Row(text=shown),)),
     )
     evidence = Evidence(task="Enter it", before=screen(), after=screen(), changed=(MONITOR,), inputs=inputs)
     assert bool(list(entries.objections(evidence))) is is_doubted
