@@ -8,6 +8,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from tests.support import big_apps
 from tests.support.pages import Pages
 from tests.support.probes import SYSTEM_PYTHON
 from tests.support.waiting import until
@@ -152,3 +153,16 @@ def test_a_page_gives_its_tables_its_text_and_what_has_no_role(bench, tmp_path):
         text = bench.call("smart_read").data["text"]
         assert text.startswith("Shop\nSome bold and linked text.\n") and text.endswith("10\t2\nNext ›\nThe end.")
         assert "[x]\tP1\t\t1\n" in text and "hunter22" not in text
+
+
+@pytest.mark.parametrize("browser", [big_apps.chromium, big_apps.firefox])
+def test_text_that_a_page_strikes_out_is_marked(bench, tmp_path, browser):
+    (tmp_path / "times.html").write_text(
+        "<meta charset=utf-8><title>Times</title><style>.off { text-decoration: line-through }</style>"
+        "<table border><tr><th>At<th>Price<tr><td>20:10<td><s>12</s> 9 😀 <span class=off>no bikes</span> today"
+        "<tr class=off><td>22:10<td>7 <a href=#>Book</a></table>"
+    )
+    browser(bench, tmp_path, tmp_path / "times.html")
+    listing_with(bench, "22:10")
+    assert bench.desktop.table().rows == [["20:10", "~~12~~ 9 😀 ~~no bikes~~ today"], ["~~22:10~~", "~~7~~ ~~Book~~"]]
+    assert "~~22:10~~" in bench.call("smart_read").text

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 
 from truehand.platforms.atspi import icon_names
 from truehand.platforms.atspi.details import EMBEDDED_OBJECT, choice_of
@@ -21,6 +22,8 @@ _INLINE = {
 }  # fmt: skip
 _AT_ONCE = 64
 _DEEPEST = 120
+_MOST_RUNS = 100
+_OWN_WORDS = re.compile(rf"[^\s{EMBEDDED_OBJECT}](?:[^\n{EMBEDDED_OBJECT}]*[^\s{EMBEDDED_OBJECT}])?")
 
 
 class ContentReader:
@@ -55,6 +58,8 @@ class ContentReader:
         text = await self._own_text(remote)
         if text is None:
             return role, await self._without_text(remote, role, depth)
+        if remote.app.toolkit in ("chromium", "gecko") and _OWN_WORDS.search(text):
+            text = await _mark_struck_out(remote, text)
         if EMBEDDED_OBJECT in text:
             text = await self._with_embedded(remote, text, depth)
         elif not text and role in _WIDGETS - _FIELDS:
@@ -101,6 +106,21 @@ class ContentReader:
                 break
             parts += await asyncio.gather(*map(read, remotes[start : start + _AT_ONCE]))
         return parts
+
+
+async def _mark_struck_out(remote: Remote, text: str) -> str:
+    """As `~~12~~ 9`, since an old price or a cancelled train differs from a valid one in nothing else."""
+    marked, start = "", 0
+    for _ in range(_MOST_RUNS):
+        attributes, end = await remote.text_run(start)
+        if end <= start:
+            break
+        is_struck = attributes.get("strikethrough") == "true" or "text-line-through-style" in attributes
+        marked += _OWN_WORDS.sub(r"~~\g<0>~~", text[start:end]) if is_struck else text[start:end]
+        if (start := end) >= len(text):
+            break
+    # Firefox pads each emoji to the length that it has in UTF-16.
+    return (marked + text[start:]).replace("\ufeff", "")
 
 
 def _tick(states: int) -> str:

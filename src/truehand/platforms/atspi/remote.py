@@ -153,6 +153,11 @@ class Remote(NamedTuple):
     def attributes(self) -> Answer[dict[str, str]]:
         return self.ask("Accessible.GetAttributes", {})
 
+    def text_run(self, offset: int) -> Answer[tuple[dict[str, str], int]]:
+        """The formats of the text at that offset, and where they end."""
+        reply = self.send("Text.GetAttributeRun", "ib", offset, True)
+        return Answer(reply, lambda attributes, _, end: (attributes, end), ({}, 0))
+
     async def actions(self) -> list[str]:
         """Their untranslated names, in lower case and in order."""
         count = await self.get("Action.NActions", 0)
