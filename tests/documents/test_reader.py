@@ -200,6 +200,20 @@ def test_databases_drawings_and_pictures(tmp_path):
     assert picture.picture and "900 x 30" in [part.text for part in picture.parts]
 
 
+def test_an_archive_shows_how_its_documents_begin_and_nothing_of_plain_text(tmp_path):
+    with zipfile.ZipFile(tmp_path / "export.zip", "w") as archive:
+        archive.writestr("orders.csv", "day,total\n" + "".join(f"2025-02-{day:02},7\n" for day in range(1, 29)))
+        archive.writestr("key.txt", "hunter22")
+        archive.writestr("torn.pdf", "%PDF-1.4")
+    document = read(tmp_path / "export.zip")
+    assert document.text.startswith("orders.csv\nkey.txt\ntorn.pdf\nday\ttotal\n2025-02-01\t7\n")
+    assert "hunter22" not in document.text
+    assert [(part.section, part.text) for part in document.parts if not part.number] == [
+        ("orders.csv", "17"),
+        ("torn.pdf", "damaged, or locked with a password"),
+    ]
+
+
 def test_what_cannot_be_read_says_why(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     (tmp_path / "program").write_bytes(b"\x7fELF\x02\x01\x01\0\0\0\0\0\xff\xfe\x81" * 9)

@@ -1,4 +1,4 @@
-"""Readers of plain text, PDF, SVG, SQLite, pictures and archives."""
+"""Readers of plain text, PDF, SVG, SQLite and pictures."""
 
 import base64
 import contextlib
@@ -6,7 +6,6 @@ import hashlib
 import io
 import re
 import threading
-from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
@@ -144,8 +143,3 @@ def _jpeg(small: "Bitmap") -> str:
     small.thumbnail(_THUMBNAIL)
     Image.alpha_composite(Image.new("RGBA", small.size, "white"), small).convert("RGB").save(jpeg, "JPEG")
     return base64.b64encode(jpeg.getvalue()).decode()
-
-
-def list_archive(sizes: Mapping[str, int]) -> Document:
-    members = enumerate(sizes.items(), 1)
-    return Document("text", tuple(Part(name, "", "member", n, f"{size} bytes") for n, (name, size) in members))

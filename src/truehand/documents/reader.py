@@ -5,11 +5,12 @@ import os
 import stat
 import warnings
 import zipfile
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from truehand.documents import opendocument, others, remainder, sheets, slides, word
-from truehand.documents.content import Document, Unreadable
+from truehand.documents.content import Document, Part, Unreadable
 
 LARGEST_FILE = 20_000_000
 _LARGEST_MARKUP = 12_000_000
@@ -22,6 +23,9 @@ _MEMBERS = {
 }
 _PICTURES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".ico"})
 _NEVER_TEXT = frozenset({".xlsx", ".xlsm", ".docx", ".pptx", ".ods", ".odt", ".odp", ".odg", ".pdf", ".sqlite"})
+_READ_IN_ARCHIVES = frozenset({".csv", ".tsv", ".xlsx", ".docx", ".pptx", ".ods", ".odt", ".odp", ".pdf"})
+"""Not plain text, which may be a key."""
+_MOST_MEMBERS, _LARGEST_MEMBER, _FIRST_PARTS = 10, 200_000, 12
 
 
 def read(path: str | os.PathLike[str]) -> Document:
@@ -49,13 +53,13 @@ def read(path: str | os.PathLike[str]) -> Document:
         raise Unreadable(f"is damaged, or locked with a password ({type(error).__name__})") from error
 
 
-def _parse(path: Path, data: bytes) -> Document:
+def _parse(path: Path, data: bytes, *, is_member: bool = False) -> Document:
     suffix = path.suffix.lower()
     if data.startswith(b"PK\x03\x04"):
-        return _parse_archive(data)
+        return _parse_archive(data, is_member=is_member)
     if data.startswith(b"%PDF-"):
         return others.read_pdf(data)
-    if data.startswith(b"SQLite format 3\0"):
+    if data.startswith(b"SQLite format 3\0") and not is_member:
         return others.read_sqlite(path)
     if suffix == ".xls":
         return sheets.read_xls(data)
@@ -70,7 +74,7 @@ def _parse(path: Path, data: bytes) -> Document:
     return replace(document, parts=(*document.parts, *others.text_form(detected)))
 
 
-def _parse_archive(data: bytes) -> Document:
+def _parse_archive(data: bytes, *, is_member: bool) -> Document:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         sizes = {member.filename: member.file_size for member in archive.infolist()}
     markup = sum(size for name, size in sizes.items() if name.endswith(".xml"))
@@ -78,6 +82,25 @@ def _parse_archive(data: bytes) -> Document:
         raise Unreadable(f"is over the limit of {_LARGEST_MARKUP:,} bytes of content, once unpacked")
     reader = next((reader for member, reader in _MEMBERS.items() if member in sizes), None)
     if reader is None:
-        return others.list_archive(sizes)
+        return Document("text", tuple(_archive_parts(data, reads_members=not is_member)))
     document = reader(data)
     return replace(document, parts=(*document.parts, *remainder.of(data, document)))
+
+
+def _archive_parts(data: bytes, *, reads_members: bool) -> Iterator[Part]:
+    """Each member's name and size, and how the first few small documents begin."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = archive.infolist()
+        yield from (Part(one.filename, "", "member", n, f"{one.file_size} bytes") for n, one in enumerate(members, 1))
+        small = (one for one in members if one.file_size <= _LARGEST_MEMBER and reads_members)
+        for member in [one for one in small if Path(one.filename).suffix.lower() in _READ_IN_ARCHIVES][:_MOST_MEMBERS]:
+            try:
+                parts = _parse(Path(member.filename), archive.read(member), is_member=True).parts
+            except Exception:  # as in `read`
+                yield Part("damaged, or locked with a password", member.filename, "content")
+                continue
+            yield from (
+                replace(part, section=f"{member.filename} {part.section}".strip()) for part in parts[:_FIRST_PARTS]
+            )
+            if len(parts) > _FIRST_PARTS:
+                yield Part(str(len(parts) - _FIRST_PARTS), member.filename, "parts that are not shown")
