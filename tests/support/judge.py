@@ -27,4 +27,5 @@ def rulings(prompt, quote, met="yes"):
         "reason": "So it says.",
         "met": met,
     }
-    return {"rulings": [{"question": int(n), **ruling} for n in re.findall(r"^(\d+)\. ", questions, re.MULTILINE)]}
+    numbers = re.findall(r"^(\d+)\. ", questions, re.MULTILINE)
+    return {"suspicions": [], "rulings": [{"question": int(n), **ruling} for n in numbers]}

@@ -44,7 +44,9 @@ def for_rulings(evidence: Evidence, asked: Sequence[str]) -> ModelRequest:
     lines = exhibits.select(evidence).lines
     image = _joined([base64.b64decode(line.picture) for line in lines if line.picture])
     prompt = rulings.prompt(evidence, lines, asked)
-    return ModelRequest(_instructions("judge"), prompt, _object(rulings=_list(ruling)), image)
+    # The suspicions are there to be written before the rulings. Code does not read them.
+    schema = _object(suspicions=_list({"type": "string"}), rulings=_list(ruling))
+    return ModelRequest(_instructions("judge"), prompt, schema, image)
 
 
 def rulings_in(answer: dict[str, Any], asked: Sequence[str]) -> tuple[Ruling, ...]:
