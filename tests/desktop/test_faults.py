@@ -11,10 +11,11 @@ import pytest
 from tests.support.desktops import Bench
 from tests.support.forms import Form
 from tests.support.pages import Pages
-from tests.support.waiting import until
+from tests.support.waiting import alive, until
 from truehand import Desktop
 from truehand.desktop import pointer
 from truehand.desktop.dragging import drag
+from truehand.desktop.screen_driver import ScreenDriver
 from truehand.geometry import Point
 
 LONG_TEXT = "the quick brown fox " * 5000
@@ -49,7 +50,7 @@ def start_dragging(bench, form, pool):
     return dragging
 
 
-def kill_part(bench, *words):
+def part_of(bench, *words):
     """Of this desktop alone: its processes carry its runtime folder."""
     runtime = bench.platform.environ["XDG_RUNTIME_DIR"]
     (process,) = (
@@ -58,7 +59,7 @@ def kill_part(bench, *words):
         if (each.info["environ"] or {}).get("XDG_RUNTIME_DIR") == runtime
         and all(word in " ".join(each.info["cmdline"] or ()) for word in words)
     )
-    process.kill()
+    return process
 
 
 def shrink_screen(bench):
@@ -110,14 +111,21 @@ def test_the_browser_dies_under_a_click(own, pool):
         assert pages.told == ["in", "again"]
 
 
-def test_the_accessibility_bus_dies_under_typing(own, tmp_path, pool):
-    form = Form(own, tmp_path, "gtk")
-    text = LONG_TEXT[:1500]
-    typing = pool.submit(own.attempt, "smart_type", target="Name", text=text)
-    until(lambda: "the quick" in form.log.read_text())
-    kill_part(own, "dbus-daemon", "accessibility.conf")
+def test_the_accessibility_bus_dies_under_typing(own, tmp_path, monkeypatch):
+    form, text, send = Form(own, tmp_path, "gtk"), LONG_TEXT[:200], ScreenDriver.send_text
+
+    def send_and_kill(*args):
+        """Between two words: GTK itself aborts if a key comes before the bus's launcher has seen the bus die."""
+        send(*args)
+        monkeypatch.undo()
+        assert form.text("Name") == "the"
+        launcher = part_of(own, "at-spi-bus-launcher")
+        part_of(own, "dbus-daemon", "accessibility.conf").kill()
+        until(lambda: not alive(launcher))
+
+    monkeypatch.setattr(ScreenDriver, "send_text", send_and_kill)
     # The keys do not need the bus, but the text can no longer be read back through it.
-    assert typing.result(DEADLINE).data["outcome"] in ("changed", "confirmed")
+    assert own.call("smart_type", target="Name", text=text).data["outcome"] in ("changed", "confirmed")
     assert form.text("Name") == text
     assert_works(own, form)
     Form(own, tmp_path, "gtk", title="Later")
@@ -126,7 +134,7 @@ def test_the_accessibility_bus_dies_under_typing(own, tmp_path, pool):
 
 def test_the_x_server_dies_under_typing(own, tmp_path, pool):
     typing = start_typing(own, Form(own, tmp_path, "gtk"), pool)
-    kill_part(own, "Xvfb")
+    part_of(own, "Xvfb").kill()
     assert typing.result(DEADLINE).code == "unavailable"
     assert {own.attempt(tool).code for tool in ("desktop_screenshot", "read_screen", "get_windows")} == {"unavailable"}
 

@@ -1,13 +1,12 @@
 import json
 import os
 import subprocess
-from contextlib import suppress
 
 import psutil
 import pytest
 
 from tests.support.servers import COMMAND
-from tests.support.waiting import until
+from tests.support.waiting import alive, until
 from truehand.runs import store
 
 
@@ -64,12 +63,8 @@ class Fleet:
 
     @staticmethod
     def wait_until_gone(processes):
-        def is_left(process):
-            with suppress(psutil.NoSuchProcess):
-                return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-
         assert processes
-        until(lambda: not any(map(is_left, processes)))
+        until(lambda: not any(map(alive, processes)))
 
 
 @pytest.fixture

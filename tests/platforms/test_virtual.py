@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.support.waiting import until
+from tests.support.waiting import alive, until
 from truehand import platforms
 from truehand.errors import TruehandError
 
@@ -31,12 +31,6 @@ platform.close()
 print("closed", flush=True)
 input()
 """
-
-
-def alive(process):
-    with contextlib.suppress(psutil.NoSuchProcess):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 def socket_identity(path):

@@ -1,4 +1,7 @@
 import time
+from contextlib import suppress
+
+import psutil
 
 
 def until(condition, timeout=20):
@@ -8,3 +11,9 @@ def until(condition, timeout=20):
         assert time.monotonic() < deadline, f"still {result!r} after {timeout} s"
         time.sleep(0.01)
     return result
+
+
+def alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
