@@ -6,7 +6,7 @@ from unittest.mock import AsyncMock
 from tests.support import big_apps
 from tests.support.pages import Pages
 from tests.support.waiting import until
-from truehand.platforms.atspi import events
+from truehand.platforms.atspi import events, sheets
 
 
 def told(bench):
@@ -51,6 +51,20 @@ def test_cells_that_have_lapsed_are_not_all_made_again(bench, tmp_path):
     made = app.cells_made
     assert 'cell "A3" = "r2c0"' in bench.call("key_press", key="down").text
     assert app.cells_made - made < 200
+
+
+def test_a_cell_that_lapses_in_the_middle_of_a_read_is_made_again(bench, tmp_path, monkeypatch):
+    big_apps.calc(bench, tmp_path)
+    until(lambda: "F30" in told(bench), 60)
+    fetch_all = sheets.fetch_all
+
+    def after_a_lapse(remotes, sheet):
+        return fetch_all([remote._replace(path=f"{remote.path}0000") for remote in remotes], sheet)
+
+    monkeypatch.setattr(sheets, "fetch_all", after_a_lapse)
+    bench.call("key_press", key="down")
+    until(lambda: (cell := bench.session.sight.look().focused) and cell.name == "A2")
+    assert all(node.name for node in bench.session.sight.look().nodes if node.role == "cell")
 
 
 def test_a_button_that_moves_before_chromium_tells_so_is_still_one_button(bench, home):

@@ -71,7 +71,9 @@ async def cells_in_view(sheet: Item, placement: Placement, view: Box, known: Kno
     left_out = {at for at, states in far.items() if not await states & MARKED}
     wanted = [(at, remote, text) for at, (remote, text) in found.items() if remote and at not in left_out]
     for cell, (at, _, text) in zip(await fetch_all([remote for _, remote, _ in wanted], sheet), wanted, strict=True):
-        cell.text, cell.cell, cells[at] = text, at, cell
+        cell.text, cell.cell = text, at
+        # Its name is asked last, so one without it has lapsed since its text was read.
+        cells[at] = cell if cell.name else await cell_at(sheet, at)
     known.layout, known.placement, known.cells = layout, placement, cells
     listed = list(filter(None, map(cells.get, positions)))
     for cell in listed:
@@ -107,12 +109,13 @@ def forget_filled(sheet: Remote, known: KnownCells) -> None:
 
 
 async def cell_at(sheet: Item, position: tuple[int, int]) -> Item | None:
-    remote, text = await _cell(sheet, position)
-    if remote is None:
-        return None
-    cell = await fetch(remote, sheet)
-    cell.text, cell.cell = text, position
-    return cell
+    """Asked for twice if it lapses in between."""
+    for _ in range(2):
+        remote, text = await _cell(sheet, position)
+        if remote and (cell := await fetch(remote, sheet)).name:
+            cell.text, cell.cell = text, position
+            return cell
+    return None
 
 
 async def texts(sheet: Item, rows: Sequence[int], columns: Sequence[int]) -> list[list[str]]:
