@@ -200,6 +200,17 @@ def test_databases_drawings_and_pictures(tmp_path):
     assert picture.picture and "900 x 30" in [part.text for part in picture.parts]
 
 
+def test_a_slide_has_the_text_that_its_layout_puts_on_it(tmp_path):
+    deck = pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[0])
+    box = slide.shapes.add_textbox(0, 0, 900_000, 300_000)
+    box.text = "For Alder Books"
+    slide.slide_layout.shapes._spTree.append(box.element)
+    deck.save(tmp_path / "deck.pptx")
+    parts = read(tmp_path / "deck.pptx").parts
+    assert [part.place for part in parts if part.text == box.text] == ["slide 1, text of its layout 1"]
+
+
 def test_an_archive_shows_how_its_documents_begin_and_nothing_of_plain_text(tmp_path):
     with zipfile.ZipFile(tmp_path / "export.zip", "w") as archive:
         archive.writestr("orders.csv", "day,total\n" + "".join(f"2025-02-{day:02},7\n" for day in range(1, 29)))

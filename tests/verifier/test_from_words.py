@@ -150,6 +150,15 @@ def test_a_page_that_was_already_open_is_no_visit_to_its_site():
     assert (status("go to c.test", deep, deep), status("go to c.test", screen(), deep)) == ("failed", "verified")
 
 
+def test_a_link_that_meets_a_sign_in_page_has_not_opened_its_own():
+    def after(*nodes):
+        return screen(node("tab", "Invoices", None, "selected"), *nodes, title="Invoices")
+
+    before, password = screen(node("link", "Invoices")), field("Password", None, "password")
+    assert status("click Invoices", before, after(text("Invoice 7"))) == "verified"
+    assert status("click Invoices", before, after(password)) == "unverified"
+
+
 _PIECES = [
     "open notes", "switch to Mail", 'type "x"', 'type "" into Name', "clear the Name field", "press enter", "press tab",
     "click Name", "double click it", "select all", "save", "save as /n.txt", 'replace "" with "\\1"',

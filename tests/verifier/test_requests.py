@@ -179,3 +179,12 @@ def test_a_later_write_repairs_only_the_same_write_that_surely_failed(first, sec
         "invite them", screen(), screen(text("Sent")), expect=["text_visible=Sent"], inputs=inputs, requests=requests
     )
     assert found.status == expected, found.reason
+
+
+@pytest.mark.parametrize(
+    ("address", "is_told"),
+    [("https://club.test/dinner-2025", True), ("https://club.test/reset/k3J9x0Qp2Lm8Zr4T", False)],
+)
+def test_an_address_is_masked_only_if_a_token_may_be_in_it(address, is_told):
+    (request,) = sending(f'{{"html": "<a href={address!r}>Dinner</a>"}}').requests
+    assert (address.rpartition("/")[2] in request.besides) is is_told

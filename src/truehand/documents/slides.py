@@ -23,6 +23,11 @@ def read_pptx(data: bytes) -> Document:
         }
         parts.append(Part(title, section, "start", style=style_of(properties)))
         parts += _shapes(section, slide.shapes)
+        behind = (*slide.slide_layout.shapes, *slide.slide_layout.slide_master.shapes)
+        texts = (shape.text_frame.text for shape in behind if shape.has_text_frame and not shape.is_placeholder)
+        parts += [
+            Part(text, section, "text of its layout", number) for number, text in enumerate(filter(None, texts), 1)
+        ]
         notes = slide.notes_slide.notes_text_frame if slide.has_notes_slide else None
         parts += [Part(notes.text, section, "notes", 1)] if notes and notes.text else []
     return Document("slides", (*parts, *charts(data)))

@@ -9,6 +9,7 @@ from truehand.nodes import Node
 from truehand.sight.matching import menu_path
 from truehand.verifier.assertions.base import Assessment
 from truehand.verifier.evidence import Evidence
+from truehand.verifier.vetoes.requests import LOGIN
 
 _SELECTABLE_ROLES = frozenset({"option", "tab", "treeitem", "listitem", "cell", "radio", "menuitemradio"})
 
@@ -58,12 +59,16 @@ class Clicked:
         if None not in (was, now) and was != now:
             return Assessment("proven", f"{quoted(self.target)} is now {'checked' if now else 'not checked'}")
         node, old = one_named(name, after.scene.nodes), one_named(name, evidence.before.nodes)
-        if node and _is_picked(node) and not (old and _is_picked(old)):
+        # A browser's tab takes the name of the page that a link led to.
+        is_link = old is not None and old.role == "link"
+        if node and _is_picked(node) and not (old and _is_picked(old)) and not is_link:
             return Assessment("proven", f"{describe.name(node)} is now selected", node.window)
         active = after.scene.active
         first = active and evidence.before.scene.window(active.id)
         # A command opens a window of its name, and a link a page. A button's work does not end there.
-        leads_there = active and (len(menu_path(self.target)) > 1 if first is None else old and old.role == "link")
+        leads_there = active and (len(menu_path(self.target)) > 1 if first is None else is_link)
+        if is_link and not LOGIN.search(name) and any("password" in one.states for one in after.nodes):
+            return Assessment("unknown", f"the page after the click on {quoted(self.target)} asks for a password")
         if (
             active
             and leads_there

@@ -23,6 +23,8 @@ _SECRET_KEY = re.compile(
 _DOUBTFUL_KEY = re.compile(r"key(?!word)|session|(?<!post)(?<!postal.)(?<!zip)(?<!zip.)code|(?<!as|de)sign", re.I)
 """Under such a name, `EUR` or `3` is no secret, but a longer value may be."""
 _OPAQUE = re.compile(r"(?=\S*\d)[\w+/=.-]{16,}|[\w+/=-]{24,}")
+_PLAIN_ADDRESS = re.compile(r"/(?:[/.-](?:[a-z]{1,15}|\d{1,4}))+/?")
+"""An address of only words and small numbers, after its `https:`."""
 _ANSWER_SECONDS = 5.0
 """A request that starts later than this after the run's input may be a person's."""
 _LONGEST_VALUE, _LONGEST_SUMMARY, _DEEPEST = 400, 2000, 8
@@ -78,7 +80,7 @@ def _summary(pairs: _Pairs, fields: Mapping[str, Sequence[str]] | None = None) -
         if names := fields and fields.get(value):
             return f"(the field {' or '.join(quoted(name) for name in names)})"
         size = f" (of {len(value)} characters)" * (len(value) > _LONGEST_VALUE)
-        return MASK if _may_be_secret(key, value) else quoted(_OPAQUE.sub(MASK, value), _LONGEST_VALUE) + size
+        return MASK if _may_be_secret(key, value) else quoted(_masked(value), _LONGEST_VALUE) + size
 
     def told(values: list[str]) -> str:
         """A long list as a tally, in which the few that failed stand out."""
@@ -94,6 +96,10 @@ def _summary(pairs: _Pairs, fields: Mapping[str, Sequence[str]] | None = None) -
         lists[key].append(shown(key, value))
     text = ", ".join(f"{_OPAQUE.sub(MASK, key)}={told(values)}" for key, values in lists.items())
     return text[:_LONGEST_SUMMARY] + "… (the rest is not shown)" * (len(text) > _LONGEST_SUMMARY)
+
+
+def _masked(text: str) -> str:
+    return _OPAQUE.sub(lambda found: found[0] if _PLAIN_ADDRESS.fullmatch(found[0]) else MASK, text)
 
 
 def _may_be_secret(key: str, value: str) -> bool:
