@@ -5,12 +5,14 @@ import pytest
 from tests.support.judge import judging
 from tests.support.model_server import Failure, ModelServer, call
 from tests.support.pages import Pages
+from tests.support.waiting import until
 from truehand import run
 from truehand.agent.loop import Options, Run
 from truehand.desktop.conditions import Check
 from truehand.runs import store
 from truehand.sight.pixels import PixelReader
 from truehand.verifier import Verifier, storage
+from truehand.verifier.gathering.collector import EvidenceCollector
 from truehand.verifier.judge import Case
 
 TASK = "make my order count"
@@ -57,6 +59,22 @@ def test_a_real_error_dialog_fails_a_run_whose_check_holds(bench, gtk_form):
     bench.launch("zenity", "--error", "--title=Result", "--text=The disk is full.")
     verdict = judge("All done, no errors.")
     assert verdict.status == "failed" and "The disk is full." in verdict.reason
+
+
+def test_a_dialog_that_is_about_to_close_fails_no_run(bench, gtk_form, monkeypatch):
+    judge = verifying("finish up", bench.session, [Check("text_visible", "Apply done")], print).judge
+    bench.desktop.click("Apply")
+    dialog, collect = bench.launch("zenity", "--entry", "--modal"), EvidenceCollector.collect
+
+    def collect_then_close(collector, **options):
+        evidence = collect(collector, **options)
+        monkeypatch.undo()
+        bench.platform.windows.close(dialog)
+        until(lambda: len(bench.windows()) == 1)
+        return evidence
+
+    monkeypatch.setattr(EvidenceCollector, "collect", collect_then_close)
+    assert judge("Done.").status == "verified"
 
 
 def test_a_scroll_is_seen_in_what_moved(bench, gtk_form):

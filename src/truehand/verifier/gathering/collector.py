@@ -68,6 +68,8 @@ class EvidenceCollector:
             self._files.watch_named(words.paths)
         self._files.see(_readable(before.scene.windows) if self._reads_screen else ())
         self._files.watch_named(())
+        self.found_the_app_idle = True
+        """When evidence was last collected."""
         self._follows_requests = False
         self._follow_requests(before.scene)
         self._trail = Trail(session, before.scene, self._began, lambda: self._follows_requests)
@@ -98,8 +100,8 @@ class EvidenceCollector:
     def collect(self, *, thorough: bool = False) -> Evidence:
         session, first, files = self._session, self._first.before, self._files
         self._trail.stop_watching()
-        if active := stack.active(session.sight.windows()):
-            session.platform.windows.wait_idle(active, 1)
+        active = stack.active(session.sight.windows())
+        self.found_the_app_idle = active is None or session.platform.windows.wait_idle(active, 1)
 
         def choose(windows: Sequence[Window]) -> list[Window]:
             return [w for w in _readable(windows) if self._reads_screen or first.scene.window(w.id) is None]

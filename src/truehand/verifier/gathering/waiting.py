@@ -15,9 +15,9 @@ _FOR_WORK = 30.0
 _FOR_A_READ = 4.0
 """A request that only reads may be a long poll."""
 _FOR_A_JOB = 8.0
-"""After HTTP 202, by which a server says that it has only queued the work."""
+"""After HTTP 202, by which a server says that it has only queued the work, and for an app that never rests."""
 _FOR_A_CHECK = 1.5
-"""Seconds that a file or a page is given to catch up with the last action."""
+"""Seconds that an idle app is given to catch up with the last action: to write a file, or to close a dialog."""
 _FOR_AN_UNSEEN_REQUEST = 2.5
 """After a page's form is sent or a setting changed, while no request for it has been seen."""
 
@@ -32,13 +32,18 @@ def settled(collector: EvidenceCollector, session: Session, answer: str) -> Case
 
     def is_settled() -> bool:
         nonlocal quiet_since
+        began_looking = time.monotonic()
         latest[:] = [case := look()]
         waited = time.monotonic() - began
         if _is_at_work(case, waited) or _may_yet_be_sent(case.evidence):
             quiet_since = time.monotonic()
             return False
         has_an_error = any(alert.is_error for alert in case.alerts)
-        return has_an_error or not case.has_a_false_check or time.monotonic() - quiet_since > _FOR_A_CHECK
+        if has_an_error or not (case.has_a_false_check or case.dialog):
+            return True
+        if not collector.found_the_app_idle and waited < _FOR_A_JOB:
+            quiet_since = time.monotonic()
+        return began_looking - quiet_since > _FOR_A_CHECK
 
     session.poll(is_settled, _FOR_WORK, interval=0.15)
     return look(thorough=True) if collector.misses_text(latest[0].evidence) else latest[0]
