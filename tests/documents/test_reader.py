@@ -256,3 +256,10 @@ def test_a_damaged_document_raises_nothing_else(saved, tmp_path):
         except Unreadable:
             refused += 1
     assert refused > 10
+
+
+def test_rows_that_each_gain_a_cell_stay_themselves(tmp_path):
+    rows = ["P-145,6", "P-148,5"]
+    (tmp_path / "old.csv").write_text("\n".join(rows))
+    (tmp_path / "new.csv").write_text(f"{rows[0]},19.5\n{rows[1]},36")
+    assert [one.edits for one in changes(read(tmp_path / "old.csv"), read(tmp_path / "new.csv"))] == ["C was empty"] * 2

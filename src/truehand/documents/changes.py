@@ -149,7 +149,13 @@ def _alike(old: dict[int, Part], new: dict[int, Part], place: Callable[[Part], H
     pairs: dict[int, int] = {}
     if len(old) * len(new) <= _MOST_COMPARED:
         was, now = ({n: part.text or part.style for n, part in parts.items()} for parts in (old, new))
-        scored = [(-fuzz.ratio(was[i], now[j]), i, j) for i in old for j in new if may_be_one(i, j)]
+        # A row that only gained a column at its end may by chance look more like another.
+        scored = [
+            (-100 if now[j].startswith(f"{was[i]}\t") else -fuzz.ratio(was[i], now[j]), i, j)
+            for i in old
+            for j in new
+            if may_be_one(i, j)
+        ]
         for score, i, j in sorted(scored):
             if -score >= _ALIKE and j not in pairs and i not in pairs.values():
                 pairs[j] = i
