@@ -32,6 +32,8 @@ class Trial(NamedTuple):
     evidence: Evidence
     has_a_model: bool = True
     """False for plain instructions that the script followed, which a judge reviews only in some cases."""
+    answer: str = ""
+    """For a task in which only the criteria find a question."""
 
 
 class Judged(NamedTuple):
@@ -78,7 +80,9 @@ class Judges:
         elif is_judged and not evidence.criteria:
             first = Evidence(task=evidence.task, before=evidence.before, after=evidence.before)
             answer, _ = self._ask(asking.for_criteria(first))
-            case = Case(replace(evidence, criteria=answer and asking.criteria_in(answer)))
+            criteria = answer and asking.criteria_in(answer)
+            told = evidence.answer or (trial.answer if criteria and criteria.wants_answer else "")
+            case = Case(replace(evidence, criteria=criteria, answer=told))
         answer, tokens = None, 0
         if is_judged and case.evidence.criteria:
             answer, tokens = self._ask(asking.for_rulings(case.evidence, case.subjects))

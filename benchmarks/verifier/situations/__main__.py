@@ -28,7 +28,7 @@ def _folder(out: Path, situation: Situation) -> Path:
 def _trial(situation: Situation, evidence: Evidence) -> Trial:
     has_a_model = situation.steps is not None
     kind = f"{'right' if situation.is_right else 'wrong'}, {'by a model' if has_a_model else 'plain instructions'}"
-    return Trial(situation.name, kind, situation.is_right, evidence, has_a_model)
+    return Trial(situation.name, kind, situation.is_right, evidence, has_a_model, situation.answer)
 
 
 def main() -> None:
