@@ -132,6 +132,14 @@ def test_a_model_reviews_what_plain_instructions_sent_to_a_page(bench, home):
     assert "--expect" not in report.message
 
 
+def test_a_model_reviews_where_a_plain_click_has_led(bench, home):
+    with Pages() as pages, ModelServer(answers=judging("Confirm", met="no")) as server:
+        last = pages.add("<h2>Cancellation</h2><button>Confirm</button>")
+        bench.call("navigate_browser", url=pages.add(f"<a href={last}>Cancel booking</a>"))
+        report = by_model(bench, server, 'click "Cancel booking", wait for "Cancellation"')
+    assert (report.status, report.verdict.basis) == ("unverified", "model"), report.message
+
+
 def test_plain_instructions_and_verify_checks_cost_no_judge(bench, gtk_form, home):
     with ModelServer(APPLY, DONE, answers=judging("Apply done")) as server:
         assert by_model(bench, server, "click Archive").status == "unverified"

@@ -71,17 +71,14 @@ class Case:
 
     @property
     def is_worth_a_review(self) -> bool:
-        """Whether a document was altered, or a site was sent something or sent it. Code can tell only part of that."""
+        """Whether a document was altered or a site was used, of which code can tell only a part."""
         evidence = self.evidence
         has_written = any(file.written for file in evidence.after.files.values())
         is_altered = has_written and any(file.text for file in evidence.before.files.values())
-        in_pages = [one for one in evidence.inputs if one.window and one.window.id in evidence.page_windows]
-        # A drop-down's list is a window of its own.
-        is_filled_in = any(one.verb == "type" or one.read_back for one in evidence.inputs if one.verb != "open")
-        has_acted = any(one.is_write or one.leads_elsewhere for one in vetoes.requests.of_the_site(evidence))
-        is_submitted = is_filled_in and any(one.commits and one.form for one in in_pages)
-        has_copied = evidence.after.clipboard != evidence.before.clipboard and bool(in_pages)
-        return is_altered or is_submitted or has_acted or has_copied or bool(evidence.downloads)
+        in_pages = (one for one in evidence.inputs if one.window and one.window.id in evidence.page_windows)
+        has_acted = any(one.verb in ("click", "drag", "key", "type") for one in in_pages)
+        has_sent = any(one.is_write or one.leads_elsewhere for one in vetoes.requests.of_the_site(evidence))
+        return is_altered or has_acted or has_sent or bool(evidence.downloads)
 
     @property
     def is_clean(self) -> bool:
