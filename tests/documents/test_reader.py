@@ -221,7 +221,7 @@ def test_an_archive_shows_how_its_documents_begin_and_nothing_of_plain_text(tmp_
     assert "hunter22" not in document.text
     assert [(part.section, part.text) for part in document.parts if not part.number] == [
         ("orders.csv", "17"),
-        ("torn.pdf", "damaged, or locked with a password"),
+        ("torn.pdf", "is damaged, or locked with a password"),
     ]
 
 

@@ -1,5 +1,7 @@
 """The verifier at work on real applications, with a scripted server standing in for the model."""
 
+from contextlib import closing
+
 import pytest
 
 from tests.support.judge import judging
@@ -75,6 +77,18 @@ def test_a_dialog_that_is_about_to_close_fails_no_run(bench, gtk_form, monkeypat
 
     monkeypatch.setattr(EvidenceCollector, "collect", collect_then_close)
     assert judge("Done.").status == "verified"
+
+
+def test_red_words_are_noted_and_a_red_underline_is_not(bench):
+    with Pages() as pages:
+        style = "<style>p { font-size: 11px } u { text-decoration: underline wavy red }</style>"
+        news = "<p style=color:red>no more room</p><p><u>Wexcombe</u></p>"
+        bench.call("navigate_browser", url=pages.add(f"{style}<button onclick=\"outerHTML = '{news}'\">Go</button>"))
+        with closing(EvidenceCollector("book it", bench.session.with_client(listeners=[]), ())) as collector:
+            bench.desktop.click("Go")
+            evidence = until(lambda: (now := collector.collect()).red and now)
+    texts = {node.name: node.id in evidence.red for node in evidence.after.scene.nodes}
+    assert (texts["no more room"], texts["Wexcombe"]) == (True, False)
 
 
 def test_a_scroll_is_seen_in_what_moved(bench, gtk_form):

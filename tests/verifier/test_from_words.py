@@ -1,5 +1,7 @@
 """What each kind of wording requires."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,6 +20,7 @@ from tests.verifier.screens import (
     written,
 )
 from truehand.desktop.conditions.snapshot import FileState
+from truehand.documents.content import DAMAGED
 
 EMPTY = screen(windows=[])
 NOTES = {"notes": ("Notes", "notes")}
@@ -157,6 +160,25 @@ def test_a_link_that_meets_a_sign_in_page_has_not_opened_its_own():
     before, password = screen(node("link", "Invoices")), field("Password", None, "password")
     assert status("click Invoices", before, after(text("Invoice 7"))) == "verified"
     assert status("click Invoices", before, after(password)) == "unverified"
+
+
+@pytest.mark.parametrize(
+    ("task", "was", "now", "expected"),
+    [
+        ('replace "15" with "18"', "15 euros", "18 euros", "verified"),
+        ('replace "15" with "18"', "15 euros since 2015", "18 euros since 2018", "unverified"),
+        ('type "call Jo"', "passport: ", "passport: call Jo", "verified"),
+        ('type "call Jo"', "passport", "passcall Joport", "unverified"),
+    ],
+)
+def test_an_edit_that_lands_within_another_word_or_number_is_doubted(task, was, now, expected):
+    assert status(task, screen(document(was)), screen(document(now))) == expected
+
+
+def test_a_file_that_is_not_what_its_name_says_is_not_saved():
+    saved = replace(written(""), document=None, fault=DAMAGED)
+    before, after = (screen(document("Lift"), files={"/n.pdf": state}) for state in (MISSING, saved))
+    assert status("save as /n.pdf", before, after) == "unverified"
 
 
 _PIECES = [

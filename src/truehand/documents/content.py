@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Kind = Literal["text", "sheets", "writing", "slides", "pdf", "drawing", "database", "picture"]
+DAMAGED = "is damaged, or locked with a password"
 MOST_CELLS = 200_000
 SIDES = ("top", "bottom", "left", "right")
 _ADDRESS = re.compile(r"(?:(?P<sheet>.+)!)?\$?(?P<column>[A-Za-z]{1,3})\$?(?P<row>[1-9]\d{0,6})")

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from truehand.documents import opendocument, others, remainder, sheets, slides, word
-from truehand.documents.content import Document, Part, Unreadable
+from truehand.documents.content import DAMAGED, Document, Part, Unreadable
 
 LARGEST_FILE = 20_000_000
 _LARGEST_MARKUP = 12_000_000
@@ -50,7 +50,7 @@ def read(path: str | os.PathLike[str]) -> Document:
     except Unreadable:
         raise
     except Exception as error:  # each library has faults of its own for a damaged file, few of them documented
-        raise Unreadable(f"is damaged, or locked with a password ({type(error).__name__})") from error
+        raise Unreadable(f"{DAMAGED} ({type(error).__name__})") from error
 
 
 def _parse(path: Path, data: bytes, *, is_member: bool = False) -> Document:
@@ -68,7 +68,7 @@ def _parse(path: Path, data: bytes, *, is_member: bool = False) -> Document:
     if suffix == ".svg":
         return others.read_svg(data)
     if suffix in _NEVER_TEXT:
-        raise Unreadable("is damaged, or locked with a password")
+        raise Unreadable(DAMAGED)
     detected = others.detect_encoding(data)
     document = (sheets.read_csv if suffix in (".csv", ".tsv") else others.read_text)(str(detected))
     return replace(document, parts=(*document.parts, *others.text_form(detected)))
@@ -97,7 +97,7 @@ def _archive_parts(data: bytes, *, reads_members: bool) -> Iterator[Part]:
             try:
                 parts = _parse(Path(member.filename), archive.read(member), is_member=True).parts
             except Exception:  # as in `read`
-                yield Part("damaged, or locked with a password", member.filename, "content")
+                yield Part(DAMAGED, member.filename, "content")
                 continue
             yield from (
                 replace(part, section=f"{member.filename} {part.section}".strip()) for part in parts[:_FIRST_PARTS]

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Literal, NamedTuple
 
-from truehand.desktop import describe, phrases
+from truehand.desktop import describe, phrases, urls
 from truehand.desktop.conditions import Check
 from truehand.names import quoted
 from truehand.runs.report import Criterion, Signal, Verdict
@@ -78,7 +78,10 @@ class Case:
         in_pages = (one for one in evidence.inputs if one.window and one.window.id in evidence.page_windows)
         has_acted = any(one.verb in ("click", "drag", "key", "type") for one in in_pages)
         has_sent = any(one.is_write or one.leads_elsewhere for one in vetoes.requests.of_the_site(evidence))
-        return is_altered or has_acted or has_sent or bool(evidence.downloads)
+        opened = [one.text for one in evidence.inputs if one.verb == "open"][-1:]
+        url = evidence.after.url or ""
+        is_led_on = any("://" in asked and url and not urls.leads_to(asked, url) for asked in opened)
+        return is_altered or has_acted or has_sent or is_led_on or bool(evidence.downloads)
 
     @property
     def is_clean(self) -> bool:

@@ -57,8 +57,9 @@ def _compare(now: str, start: str | None, edits: Sequence[Edit], flags: int, is_
 
 
 def _in_other_words(old: str, text: str, flags: int) -> str:
-    """Replacing `Ann` also spoils `Annual`. Where it is never a word by itself, a part was meant."""
-    words = re.findall(rf"[A-Za-z]*{re.escape(old)}[A-Za-z]*", text, flags) if old.isascii() and old.isalpha() else []
+    """Replacing `Ann` also spoils `Annual`, and `15` `2015`. Where it is never a word by itself, a part was meant."""
+    around = r"\d*" if old.isdigit() else "[A-Za-z]*"
+    words = re.findall(around + re.escape(old) + around, text, flags) if old.isascii() and old.isalnum() else []
     longer = [word for word in words if len(word) > len(old) and word[len(old) :] != "s"]
     return longer[0] if longer and any(len(word) == len(old) for word in words) else ""
 
@@ -66,6 +67,8 @@ def _in_other_words(old: str, text: str, flags: int) -> str:
 def _balance(text: str, kept: str, typed: str) -> Assessment:
     """The caret may have been anywhere, so the characters are counted rather than placed."""
     found, due = Counter("".join(text.split())), Counter("".join((kept + typed).split()))
+    if found == due and " " in typed and re.search(rf"[A-Za-z]{re.escape(typed)}[A-Za-z]", text):
+        return Assessment("doubtful", "holds the text in the middle of a word")
     if found == due and (typed or text.split() == kept.split()):
         return Assessment("proven", "holds the text")
     if typed and text == kept:

@@ -39,6 +39,7 @@ from truehand.verifier.rows import is_web_page
 _ABOUT_THE_CLIPBOARD = re.compile(r"\b(?:clipboard|copy|cut)\b|\+[cx]\b", re.IGNORECASE)
 _LEAST_RED = 12
 """Pixels in a text."""
+_LOWEST_LETTER = 5
 
 
 class EvidenceCollector:
@@ -200,6 +201,9 @@ class EvidenceCollector:
             crop = node.box.intersect(self._area).within(self._area).crop(pixels).astype("int16")
             blue, green, red = (crop[..., channel] for channel in range(3))
             ink = (red - green > 90) & (red - blue > 80) & (abs(green - blue) < 45)
+            # A spelling checker's wavy line is red too, but lower than any letter.
+            if b"\1" * _LOWEST_LETTER not in ink.any(axis=1).tobytes():
+                return False
             # The edges of black letters are tinted too, where a display smooths them by colour.
             return bool(ink.sum() >= _LEAST_RED and ink.sum() > 2 * (blue - red > 60).sum())
 
