@@ -10,6 +10,7 @@ import openpyxl
 import pptx
 import pytest
 from openpyxl.styles import Font
+from openpyxl.worksheet.datavalidation import DataValidation
 from PIL import Image
 
 from benchmarks.work.documents.office import Slide, Slides
@@ -209,6 +210,20 @@ def test_a_slide_has_the_text_that_its_layout_puts_on_it(tmp_path):
     deck.save(tmp_path / "deck.pptx")
     parts = read(tmp_path / "deck.pptx").parts
     assert [part.place for part in parts if part.text == box.text] == ["slide 1, text of its layout 1"]
+
+
+def test_a_slides_link_and_a_validation_that_stops_nothing_are_told(tmp_path):
+    deck, book = pptx.Presentation(), openpyxl.Workbook()
+    title = deck.slides.add_slide(deck.slide_layouts[0]).shapes.title
+    title.text = "Sign up"
+    title.text_frame.paragraphs[0].runs[0].hyperlink.address = "https://club.test/join"
+    deck.save(tmp_path / "deck.pptx")
+    assert "links to https://club.test/join" in [part.style for part in read(tmp_path / "deck.pptx").parts]
+    for cell, refuses in (("A1", True), ("B1", False)):
+        book.active.add_data_validation(DataValidation("whole", "1", "9", sqref=cell, showErrorMessage=refuses))
+    book.save(tmp_path / "book.xlsx")
+    rules = [part.style for part in read(tmp_path / "book.xlsx").parts if part.unit == "validation"]
+    assert rules == ["", "lets other values in"]
 
 
 def test_an_archive_shows_how_its_documents_begin_and_nothing_of_plain_text(tmp_path):

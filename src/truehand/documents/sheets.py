@@ -101,7 +101,9 @@ def _settings(sheet: Any) -> Iterator[Part]:
             yield Part(" ".join(filter(None, words)), sheet.title, "conditional format")
     for rule in sheet.data_validations.dataValidation:
         words = (str(rule.sqref), rule.type, rule.operator, rule.formula1, rule.formula2)
-        yield Part(" ".join(filter(None, words)), sheet.title, "validation")
+        refuses = rule.showErrorMessage and rule.errorStyle in (None, "stop")
+        style = "" if refuses else "lets other values in"
+        yield Part(" ".join(filter(None, words)), sheet.title, "validation", style=style)
     for picture in sheet._images:
         corner = getattr(picture.anchor, "_from", None)
         place = f" at {column_letters(corner.col + 1)}{corner.row + 1}" if corner else ""

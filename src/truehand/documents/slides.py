@@ -60,7 +60,7 @@ def _table(section: str, table: Any) -> Iterator[Part]:
 
 
 def _run_styles(paragraph: Any) -> Iterator[str]:
-    return run_styles(paragraph.runs, lambda run: style_of(font_of(run)))
+    return run_styles(paragraph.runs, lambda run: style_of(font_of(run) | {"links to": run.hyperlink.address}))
 
 
 def _place(shape: Any) -> str:
