@@ -123,7 +123,8 @@ def _size(session: Session, table: VisibleTable, reference: TableRef) -> str:
         last = cell_addresses.address(whole.total - 1, len(whole.columns) - 1)
         return f"used A1:{last}" + " or wider" * bool(whole.note)
     shown = len(table.rows) - table.has_header
-    return f"{shown} of {whole.total:,} rows (read_table gives all)" if whole.total > shown else ""
+    # Not "all": a list may have further pages.
+    return f"{shown} of {whole.total:,} rows (read_table gives more)" if whole.total > shown else ""
 
 
 def _likeliest(scene: Scene, showing: list[VisibleTable], references: list[TableRef]) -> TableRef | VisibleTable | None:
