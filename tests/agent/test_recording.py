@@ -20,6 +20,7 @@ from truehand.agent.recording import Demonstration
 from truehand.desktop.client import Client
 from truehand.desktop.machine import Machine
 from truehand.desktop.session import Session
+from truehand.sight import quirks
 
 TASK = 'Book order "{}" for "{}" over "{}", gift "{}", to "{}"'
 
@@ -162,7 +163,11 @@ def test_typing_a_menu_and_a_file_chooser_replay_in_a_real_editor(bench, tmp_pat
     def act(person):
         person.do("type", "helo").do("key", "BackSpace").do("type", "lo").click("File").click("Save As...")
         bench.desktop.wait_for("window_title", "Save As")
-        person.click("Name", "textbox").do("key", "ctrl+a").do("type", tmp_path / "a.txt").do("key", "Return")
+        person.click("Name", "textbox").do("key", "ctrl+a").do("type", tmp_path / "a.txt")
+        bench.desktop.wait_for("element_value", str(tmp_path / "a.txt"), target="Name")
+        # GTK drops an Enter that comes before it has enabled Save.
+        until(lambda: not quirks.late_default_buttons(bench.session.sight.look().nodes))
+        person.do("key", "Return")
         bench.desktop.wait_for("window_title", "a.txt")
 
     bench.launch("mousepad", "--disable-server")

@@ -81,7 +81,7 @@ def key_step(session: Session, chord: Chord, expected: Window | None, hold_secon
 
     def send() -> None:
         if chord.key == "enter":
-            await_default_button(session, focus)
+            wait_before_enter(session, focus)
         with _down(session, chord):
             if hold_seconds:
                 _hold(session, focus, intent, hold_seconds)
@@ -106,8 +106,9 @@ def send_chord(session: Session, chord: Chord) -> None:
         pass
 
 
-def await_default_button(session: Session, focus: Focus) -> None:
-    """Call this before Enter."""
+def wait_before_enter(session: Session, focus: Focus) -> None:
+    if (lag := session.connection.traces.takes_enter_at - time.monotonic()) > 0:
+        pause(session, lag)
     if not (focus.node and "multiline" in focus.node.states):
         for node in quirks.late_default_buttons(focus.scene.nodes):
             targets.await_enabled(session, node, focus.scene, targets.TARGET_TIMEOUT)
@@ -162,8 +163,10 @@ def choices_of(session: Session, node: Node | None) -> list[str]:
 
 
 def note_typed(session: Session, focus: Focus, text: str | None) -> None:
-    """Follow a terminal's command line. After any other key (None), only the screen can tell what is on it."""
+    """Follow a chooser's path and a terminal's command line. After another key (None), only the screen can tell."""
     traces = session.connection.traces
+    if lag := quirks.completion_lag(focus.window, text or ""):
+        traces.takes_enter_at = time.monotonic() + lag
     if focus.is_terminal and focus.window and text is not None:
         window_id, line = traces.command_line
         traces.command_line = (focus.window.id, ((line if window_id == focus.window.id else "") + text).split("\n")[-1])

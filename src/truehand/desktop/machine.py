@@ -37,6 +37,8 @@ class Traces:
     tabbed: bool = False
     command_line: tuple[int, str] = (0, "")
     """A terminal's window, and what was typed there since the last key that was not a character."""
+    takes_enter_at: float = 0.0
+    """When a file chooser will have finished with the path that was typed, by the monotonic clock."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -130,13 +130,13 @@ class ScreenDriver:
         if caret == "all" and not text and not (focus.node and focus.node.is_paragraph and not focus.node.value):
             keyboard.send_chord(session, Chord((), "backspace"))
         if text == "\n":
-            keyboard.await_default_button(session, focus)
+            keyboard.wait_before_enter(session, focus)
         session.platform.input.type(text, lambda: keyboard.check_focus(session, focus.window))
+        if focus.window:
+            session.platform.windows.wait_idle(focus.window, _CATCH_UP_SECONDS)
         keyboard.note_typed(session, focus, text)
         if text.endswith("\t"):
             keyboard.note_tab(session)
-        if focus.window:
-            session.platform.windows.wait_idle(focus.window, _CATCH_UP_SECONDS)
 
     def is_assigned(self, node: Node) -> bool:
         return node.role == "slider"

@@ -47,6 +47,11 @@ def late_default_buttons(nodes: Sequence[Node]) -> list[Node]:
     return [node for node in nodes if {"default", "disabled"} <= node.states]
 
 
+def completion_lag(window: Window | None, typed: str) -> float:
+    """GTK's file chooser works on a path for 0.15 s after its last key, and may drop an Enter that comes meanwhile."""
+    return 0.2 if window and window.kind == "dialog" and typed.startswith(("/", "~")) else 0.0
+
+
 def selection_lag(window: Window | None, before: Sequence[Node], after: Sequence[Node]) -> float:
     """PCManFM takes note of a selection at most every 0.2 s. Until then, Cut or Delete would act on the one before."""
     if not (window and window.app.startswith("pcmanfm")):
