@@ -13,6 +13,7 @@ from truehand.platforms.x11.link import Connection, Link
 
 _POLL_SECONDS = 0.0005
 _SLICE_SECONDS = 0.01
+_REST_CHECKS = 3
 _POINTER_ROOT = 1
 # For apps that answer no ping: one that has had this much processor time has read its events, though it never rests.
 _AMPLE_CPU_SECONDS = 0.25
@@ -51,7 +52,7 @@ class Idle:
             time.sleep(_BLIND_SECONDS if self._exists(window) else 0)
             return True
         ample = cpu_seconds(pid) + _AMPLE_CPU_SECONDS
-        while not (self._rests(pid, descendants=False) or cpu_seconds(pid) > ample):
+        while not (self._stays_at_rest(pid) or cpu_seconds(pid) > ample):
             if time.monotonic() >= deadline:
                 return False
             checkpoint()
@@ -72,6 +73,15 @@ class Idle:
                     return window
                 window = int.from_bytes(reply[12:16], "little")
             return 0 if focused == x.root else focused
+
+    def _stays_at_rest(self, pid: int) -> bool:
+        """The server may serve us twice before an app that waits for it, so it is also left alone for a while."""
+        used = run_count(pid)
+        for _ in range(_REST_CHECKS):
+            time.sleep(_POLL_SECONDS)
+            if not self._rests(pid, descendants=False) or run_count(pid) != used:
+                return False
+        return True
 
     def _rests(self, pid: int, *, descendants: bool) -> bool:
         """An app also sleeps while it waits for the X server, so look again once the server has caught up."""
