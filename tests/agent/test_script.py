@@ -1,6 +1,7 @@
 """Plain instructions, with no model."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -46,6 +47,18 @@ def test_a_name_that_the_chooser_completes_is_saved_as_it_was_given(bench, tmp_p
     assert report.status == "verified", report.message
     saved = {path.name: path.read_text() for path in folder.iterdir()}
     assert saved == {"notice.txt": "3 May, if you may\n", "note": "3 June, if you may\n"}
+
+
+def test_a_file_is_saved_where_the_desktop_calls_no_window_a_dialog(bench, tmp_path, monkeypatch):
+    listed, path = bench.platform.windows.list, tmp_path / "note.txt"
+    bench.launch("mousepad")
+    monkeypatch.setattr(
+        bench.platform.windows,
+        "list",
+        lambda: [replace(w, kind="normal", modal=False, parent=None) if w.kind == "dialog" else w for w in listed()],
+    )
+    report = run(f'type "milk" and save it as "{path}"', desktop=bench.desktop)
+    assert (report.status, path.read_text()) == ("verified", "milk"), report.message
 
 
 def test_overwriting_a_file_needs_approval(bench, tmp_path):

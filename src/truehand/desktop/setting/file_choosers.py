@@ -23,6 +23,8 @@ _ANY_CHOOSER = re.compile(
 _ACCEPTS = re.compile(r"open|save|select|choose|upload|import|export|insert|attach|ok")
 _WRITES = re.compile(r"\b(?:save|export|create|new)\b")
 _READS = re.compile(r"\b(?:open|upload|import|insert|attach)\b")
+_SAVE_TITLE = re.compile(r"save(?: file)?(?: as)?")
+"""Some Wayland compositors do not say which windows are dialogs."""
 _OPENING_SECONDS = 10.0
 _CLOSING_SECONDS = 1.5
 
@@ -30,7 +32,7 @@ _CLOSING_SECONDS = 1.5
 def meant_by(screen: ScreenDriver, target: str, path: str) -> Window | None:
     """The chooser in front, if `target` is its title, its Open or Save button, or just says that it is a chooser."""
     dialog = screen.scene.active
-    if dialog is None or dialog.kind != "dialog":
+    if dialog is None or not (dialog.kind == "dialog" or _SAVE_TITLE.fullmatch(plain(dialog.title))):
         return None
     nodes, wanted = screen.scene.nodes_in(dialog), plain(target)
     accepting = [node for node in nodes if node.role in ("button", "text") and _ACCEPTS.fullmatch(plain(node.name))]
