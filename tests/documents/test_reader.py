@@ -234,6 +234,7 @@ def test_an_archive_shows_how_its_documents_begin_and_nothing_of_plain_text(tmp_
     document = read(tmp_path / "export.zip")
     assert document.text.startswith("orders.csv\nkey.txt\ntorn.pdf\nday\ttotal\n2025-02-01\t7\n")
     assert "hunter22" not in document.text
+    assert ["not read" in part.style for part in document.parts[:3]] == [False, True, False]
     assert [(part.section, part.text) for part in document.parts if not part.number] == [
         ("orders.csv", "17"),
         ("torn.pdf", "is damaged, or locked with a password"),

@@ -5,12 +5,12 @@ import os
 import stat
 import warnings
 import zipfile
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from truehand.documents import opendocument, others, remainder, sheets, slides, word
-from truehand.documents.content import DAMAGED, Document, Part, Unreadable
+from truehand.documents import archives, opendocument, others, remainder, sheets, slides, word
+from truehand.documents.content import DAMAGED, Document, Unreadable
 
 LARGEST_FILE = 20_000_000
 _LARGEST_MARKUP = 12_000_000
@@ -23,9 +23,6 @@ _MEMBERS = {
 }
 _PICTURES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".ico"})
 _NEVER_TEXT = frozenset({".xlsx", ".xlsm", ".docx", ".pptx", ".ods", ".odt", ".odp", ".odg", ".pdf", ".sqlite"})
-_READ_IN_ARCHIVES = frozenset({".csv", ".tsv", ".xlsx", ".docx", ".pptx", ".ods", ".odt", ".odp", ".pdf"})
-"""Not plain text, which may be a key."""
-_MOST_MEMBERS, _LARGEST_MEMBER, _FIRST_PARTS = 10, 200_000, 12
 
 
 def read(path: str | os.PathLike[str]) -> Document:
@@ -77,30 +74,11 @@ def _parse(path: Path, data: bytes, *, is_member: bool = False) -> Document:
 def _parse_archive(data: bytes, *, is_member: bool) -> Document:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         sizes = {member.filename: member.file_size for member in archive.infolist()}
-    markup = sum(size for name, size in sizes.items() if name.endswith(".xml"))
-    if markup > _LARGEST_MARKUP or sum(sizes.values()) > _LARGEST_UNPACKED:
-        raise Unreadable(f"is over the limit of {_LARGEST_MARKUP:,} bytes of content, once unpacked")
-    reader = next((reader for member, reader in _MEMBERS.items() if member in sizes), None)
-    if reader is None:
-        return Document("text", tuple(_archive_parts(data, reads_members=not is_member)))
+        markup = sum(size for name, size in sizes.items() if name.endswith(".xml"))
+        if markup > _LARGEST_MARKUP or sum(sizes.values()) > _LARGEST_UNPACKED:
+            raise Unreadable(f"is over the limit of {_LARGEST_MARKUP:,} bytes of content, once unpacked")
+        reader = next((reader for member, reader in _MEMBERS.items() if member in sizes), None)
+        if reader is None:
+            return archives.read(archive, None if is_member else partial(_parse, is_member=True))
     document = reader(data)
     return replace(document, parts=(*document.parts, *remainder.of(data, document)))
-
-
-def _archive_parts(data: bytes, *, reads_members: bool) -> Iterator[Part]:
-    """Each member's name and size, and how the first few small documents begin."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members = archive.infolist()
-        yield from (Part(one.filename, "", "member", n, f"{one.file_size} bytes") for n, one in enumerate(members, 1))
-        small = (one for one in members if one.file_size <= _LARGEST_MEMBER and reads_members)
-        for member in [one for one in small if Path(one.filename).suffix.lower() in _READ_IN_ARCHIVES][:_MOST_MEMBERS]:
-            try:
-                parts = _parse(Path(member.filename), archive.read(member), is_member=True).parts
-            except Exception:  # as in `read`
-                yield Part(DAMAGED, member.filename, "content")
-                continue
-            yield from (
-                replace(part, section=f"{member.filename} {part.section}".strip()) for part in parts[:_FIRST_PARTS]
-            )
-            if len(parts) > _FIRST_PARTS:
-                yield Part(str(len(parts) - _FIRST_PARTS), member.filename, "parts that are not shown")

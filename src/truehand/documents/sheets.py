@@ -88,9 +88,28 @@ def _layout(sheet: Any) -> str:
         "printed in": sheet.page_setup.orientation == "landscape" and "landscape",
         "print area": sheet.print_area,
         "repeats in print": sheet.print_titles,
-        "fitted to the page": bool(sheet.sheet_properties.pageSetUpPr and sheet.sheet_properties.pageSetUpPr.fitToPage),
+        "pages fitted to": _fit(sheet),
     }
     return style_of(properties)
+
+
+def _fit(sheet: Any) -> str:
+    """A missing count is 1, and 0 is as many pages as it takes."""
+    if not (sheet.sheet_properties.pageSetUpPr and sheet.sheet_properties.pageSetUpPr.fitToPage):
+        return ""
+    counts = (sheet.page_setup.fitToWidth, sheet.page_setup.fitToHeight)
+    return "{} across and {} down".format(*(1 if count is None else count or "any" for count in counts))
+
+
+def _looks(style: Any) -> str:
+    """Of the cells for which a rule holds. A colour scale has no style."""
+    font, fill = (style.font, style.fill) if style else (None, None)
+    looks = {
+        "bold": font and font.b,
+        "colour": font and _colour(font.color, "000000"),
+        "fill": fill and (_colour(getattr(fill, "bgColor", None), "") or True),
+    }
+    return style_of(looks) or "sets no colour" * bool(style)
 
 
 def _settings(sheet: Any) -> Iterator[Part]:
@@ -98,7 +117,7 @@ def _settings(sheet: Any) -> Iterator[Part]:
     for area in sheet.conditional_formatting:
         for rule in area.rules:
             words = (str(area.sqref), rule.type, rule.operator, *rule.formula)
-            yield Part(" ".join(filter(None, words)), sheet.title, "conditional format")
+            yield Part(" ".join(filter(None, words)), sheet.title, "conditional format", style=_looks(rule.dxf))
     for rule in sheet.data_validations.dataValidation:
         words = (str(rule.sqref), rule.type, rule.operator, rule.formula1, rule.formula2)
         refuses = rule.showErrorMessage and rule.errorStyle in (None, "stop")
