@@ -72,7 +72,8 @@ def _is_also_named(row: str, named: list[str], task: Task) -> bool:
 
 def _repeated_commits(evidence: Evidence) -> Iterator[Assessment]:
     """The same form sent twice, or the same row's Add pressed twice."""
-    task, seen = evidence.words, set()
+    task = evidence.words
+    seen: dict[object, set[str]] = {}
     if task.plain or task.says("task.repeats"):
         return
     for index, one in enumerate(evidence.inputs):
@@ -88,9 +89,11 @@ def _repeated_commits(evidence: Evidence) -> Iterator[Assessment]:
             has_a_count = re.search(r"(?<![\w.,:/-])[2-9](?![\w.,:/-])", task.outside) is not None
             what = describe.name(one.target) if one.target and name else "Enter"
             detail = f"{what} was pressed twice with the same entries, and the app took it both times"
-            yield Assessment("vetoed" if _wrote(index, evidence) and not has_a_count else "doubtful", detail)
+            # One address may rightly be saved in two forms.
+            is_twice = bool(_written_to(index, evidence) & seen[key]) and not has_a_count
+            yield Assessment("vetoed" if is_twice else "doubtful", detail)
             return
-        seen.add(key)
+        seen.setdefault(key, set()).update(_written_to(index, evidence))
 
 
 def _until_next(index: int, evidence: Evidence) -> tuple[Input, float]:
@@ -98,10 +101,11 @@ def _until_next(index: int, evidence: Evidence) -> tuple[Input, float]:
     return evidence.inputs[index], next(later, float("inf"))
 
 
-def _wrote(index: int, evidence: Evidence) -> bool:
+def _written_to(index: int, evidence: Evidence) -> set[str]:
+    """The addresses that took a write after this input."""
     one, end = _until_next(index, evidence)
     sent = (r for r in evidence.requests if r.is_write and not r.is_background and one.seconds <= r.started < end)
-    return any(request.status and not request.has_failed for request in sent) and not _was_refused(one)
+    return {request.url for request in sent if request.status and not request.has_failed and not _was_refused(one)}
 
 
 def _was_refused(one: Input) -> bool:
@@ -113,7 +117,7 @@ def _took_effect(index: int, evidence: Evidence) -> bool:
     if any(request.has_failed and one.seconds <= request.started < end for request in evidence.requests):
         return False
     is_shown = any(not row.is_entry for row in one.appeared) and not any("opened" in news for news in one.windows)
-    return _wrote(index, evidence) or (is_shown and not _was_refused(one))
+    return bool(_written_to(index, evidence)) or (is_shown and not _was_refused(one))
 
 
 def _lost_rows(evidence: Evidence) -> Iterator[Assessment]:
