@@ -17,6 +17,7 @@ from benchmarks.work import conversation
 from benchmarks.work.conversation import Picture, Player
 from benchmarks.work.relay import Relay
 from truehand.runs.report import Verdict
+from truehand.verifier import hearing, review
 from truehand.verifier.evidence import Evidence
 from truehand.verifier.judge import Case
 from truehand.verifier.model import asking, rulings
@@ -70,10 +71,12 @@ class Judges:
             return list(threads.map(judge, trials))
 
     def _judge(self, trial: Trial) -> Judged:
-        evidence = replace(trial.evidence, rulings=())
+        evidence = replace(trial.evidence, asked_for=(), rulings=())
         case = Case(evidence)
         is_judged = (
-            (case.is_for_a_model or case.is_proved) if trial.has_a_model else case.is_proved and case.is_worth_a_review
+            (case.is_for_a_model or case.is_proved)
+            if trial.has_a_model
+            else case.is_proved and review.is_needed(evidence)
         )
         if is_judged and not evidence.criteria and (case.is_proved or not evidence.words.work.text):
             case = Case(replace(evidence, criteria=rulings.standard_criteria(evidence)))
@@ -83,12 +86,17 @@ class Judges:
             criteria = answer and asking.criteria_in(answer)
             told = evidence.answer or (trial.answer if criteria and criteria.wants_answer else "")
             case = Case(replace(evidence, criteria=criteria, answer=told))
-        answer, tokens = None, 0
+        answers: list[tuple[dict[str, Any] | None, int]] = []
+
+        def ask(request: asking.ModelRequest) -> dict[str, Any] | None:
+            answers.append(self._ask(request))
+            return answers[-1][0]
+
         if is_judged and case.evidence.criteria:
-            answer, tokens = self._ask(asking.for_rulings(case.evidence, case.subjects))
-        if answer:
-            case = Case(replace(case.evidence, rulings=asking.rulings_in(answer, case.subjects)))
-        return Judged(trial, case.verdict(), case.is_proved, tokens, is_judged and not answer)
+            case = hearing.ruled_on(case, ask)
+        has_ruled = bool(answers and answers[-1][0])
+        tokens = sum(count for _, count in answers)
+        return Judged(trial, case.verdict(), case.is_proved, tokens, is_judged and not has_ruled)
 
     def _ask(self, asked: asking.ModelRequest) -> tuple[dict[str, Any] | None, int]:
         pictures = [Picture(asked.image, "image/jpeg").as_part()] if asked.image else []

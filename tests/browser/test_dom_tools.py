@@ -94,6 +94,8 @@ def test_text_is_read_as_it_is_drawn(surfer):
     assert cut.data == {"text": "One", "length": 13}
     assert "Cut at 3" in cut.text
     surfer.refused("not_found", "cdp_read_text", selector="article")
+    surfer.open("<p>Was <s>12</s> 9</p><ul style='text-decoration: line-through'><li>Late <b>ferry</b></ul>")
+    assert surfer.call("cdp_read_text").data["text"] == "Was ~~12~~ 9\n~~Late~~ ~~ferry~~"
 
 
 def test_frames_of_any_site_and_open_shadow_roots_are_reached(surfer):

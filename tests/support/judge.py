@@ -28,4 +28,4 @@ def rulings(prompt, quote, met="yes"):
         "met": met,
     }
     numbers = re.findall(r"^(\d+)\. ", questions, re.MULTILINE)
-    return {"suspicions": [], "rulings": [{"question": int(n), **ruling} for n in numbers]}
+    return {"suspicions": [], "show": [], "rulings": [{"question": int(n), **ruling} for n in numbers]}

@@ -138,7 +138,9 @@ def test_a_model_that_fails_leaves_the_run_unverified_and_says_so(bench, gtk_for
 def test_a_model_reviews_what_plain_instructions_sent_to_a_page(bench, home):
     with Pages() as pages, ModelServer(answers=judging("Saved as a draft", met="no")) as server:
         script = "tell(t.value); note.textContent = 'Saved as a draft'"
-        url = pages.add(f'<label>Title <input id=t></label><button onclick="{script}">Keep</button><p id=note>')
+        url = pages.add(
+            f'<label>Title <input id=t></label><button onclick="{script}">Keep</button><p id=note>', path="/"
+        )
         assert (by_model(bench, server, f"go to {url}").status, server.requests) == ("verified", [])
         report = by_model(bench, server, 'type "Spring" into Title, click Keep, wait for "Saved"')
     assert report.status == "unverified", report.message
@@ -152,6 +154,19 @@ def test_a_model_reviews_where_a_plain_click_has_led(bench, home):
         bench.call("navigate_browser", url=pages.add(f"<a href={last}>Cancel booking</a>"))
         report = by_model(bench, server, 'click "Cancel booking", wait for "Cancellation"')
     assert (report.status, report.verdict.basis) == ("unverified", "model"), report.message
+
+
+def test_a_model_reviews_what_shows_under_the_address_of_a_page(bench, home):
+    with Pages() as pages, ModelServer(answers=judging("You need access", met="no")) as server:
+        report = by_model(bench, server, f"go to {pages.add('<h1>You need access</h1>', path='/budget')}")
+    assert (report.status, report.verdict.basis) == ("unverified", "model"), report.message
+
+
+def test_a_model_reviews_an_edit_to_a_text_that_was_there_and_not_a_new_one(bench, home, tmp_path):
+    with ModelServer(answers=judging("milk")) as server:
+        task = f'open Mousepad, type "milk" and save it as "{tmp_path / "list.txt"}"'
+        assert (by_model(bench, server, task).status, server.requests) == ("verified", [])
+        assert (by_model(bench, server, 'type ", eggs"').status, len(server.requests)) == ("verified", 1)
 
 
 def test_plain_instructions_and_verify_checks_cost_no_judge(bench, gtk_form, home):

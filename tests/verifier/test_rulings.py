@@ -1,14 +1,16 @@
 """How much of a judging model's word is believed."""
 
+import re
 from dataclasses import replace
 
 import pytest
 
 from tests.support.judge import CRITERION, rulings
-from tests.verifier.screens import MISSING, MONITOR, field, node, screen, status, text, window, written
+from tests.verifier.screens import MISSING, MONITOR, field, node, screen, status, stored, text, window, written
 from truehand.browser.activity import Request
 from truehand.desktop.conditions import Check
-from truehand.verifier.evidence import Criteria, Evidence, Input, Reading
+from truehand.verifier import hearing
+from truehand.verifier.evidence import Criteria, Evidence, Input, Page, Reading
 from truehand.verifier.judge import Case
 from truehand.verifier.model import asking
 
@@ -114,6 +116,55 @@ def test_checks_that_hold_yield_only_to_a_cited_objection(met, quote, expected):
         run("Thanks for your order", "One red widget", expect=(Check("text_visible", "Thanks"),)), quote, met
     )
     assert (verdict.status, verdict.basis) == expected
+
+
+def hear(evidence, quote, wanted):
+    """The judge asks for each offer that has the `wanted` words. Gives the verdict, and the requests."""
+    requests = []
+
+    def ask(request):
+        requests.append(request)
+        offers = re.findall(rf"^(\d+) \(.*{wanted}", request.prompt, re.MULTILINE)
+        return {"show": list(map(int, offers)), "rulings": []} if offers else rulings(request.prompt, quote)
+
+    return hearing.ruled_on(Case(evidence), ask).verdict(), requests
+
+
+def with_a_log(lines):
+    evidence, files = run("Order 17: one blue widget", open_files=("/log.txt",)), {"/log.txt": stored("\n".join(lines))}
+    return replace(evidence, before=replace(evidence.before, files=files), after=replace(evidence.after, files=files))
+
+
+def test_a_judge_may_ask_for_the_rest_of_a_long_document_and_cite_it():
+    evidence = with_a_log(f"The parcel {number} went out." for number in range(2000))
+    verdict, (first, second) = hear(evidence, "parcel 1234 went", "you may ask for them")
+    assert "parcel 1234 went" not in first.prompt and "not shown" not in second.prompt
+    assert [(one.met, one.citations[0].quote) for one in verdict.criteria] == [(True, "parcel 1234 went")] * 3
+
+
+def test_of_a_document_that_is_too_long_to_ask_for_the_odd_line_is_shown():
+    lines = [f"The parcel {number} went out." for number in range(9000)]
+    lines[4000] = "Everything after this came back undelivered."
+    prompt = asked(with_a_log(lines)).prompt
+    assert "came back undelivered" in prompt and "are not shown)" in prompt and "may ask" not in prompt
+
+
+def test_a_judge_that_only_asks_verifies_nothing():
+    evidence = with_a_log(f"The parcel {number} went out." for number in range(2000))
+    always = hearing.ruled_on(Case(evidence), lambda request: {"show": list(range(99)), "rulings": []})
+    assert always.verdict().status == "unverified"
+
+
+def test_a_spare_picture_goes_only_to_a_judge_that_asks():
+    evidence = run("Order 17: one blue widget", spare_pictures={"the screen just before step 2": "AAAA"})
+    verdict, (first, second) = hear(evidence, "blue widget", "you may ask for it")
+    assert (verdict.status, first.image, second.image) == ("verified", None, b"\0\0\0")
+
+
+def test_what_a_page_keeps_hidden_is_shown_and_proves_nothing():
+    evidence = run("Basket", pages=(Page(after=2, url="http://shop.test/", folded=("Your widget is ordered",)),))
+    assert "Your widget is ordered" in asked(evidence).prompt
+    assert ruled(evidence, "Your widget is ordered").status == "unverified"
 
 
 def test_no_check_is_dropped_however_many_there_are():

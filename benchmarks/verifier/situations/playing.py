@@ -8,7 +8,6 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
@@ -84,13 +83,15 @@ def play_one(situation: Situation, bench: Bench, home: Path) -> Evidence:
             _open_page(f"{site}/", bench, home, has_devtools=situation.has_devtools)
         perform(situation.prepare)
         task, expect = filled(situation.task), tuple(Check.parse(filled(text)) for text in situation.expect)
-        collector = stack.enter_context(contextlib.closing(EvidenceCollector(task, bench.session, expect)))
+        collector = stack.enter_context(
+            contextlib.closing(EvidenceCollector(task, bench.session, expect, lambda: True))
+        )
         if situation.steps is None:
             last_word = follow_script(task, bench)
             assert isinstance(last_word, Done), f"a run would not claim to be done: {last_word}"
         perform(situation.steps or [])
         answer = situation.answer if collector.plan.question else ""
-        evidence = replace(settled(collector, bench.session, answer).evidence, pictures=collector.pictures())
+        evidence = collector.for_a_judge(settled(collector, bench.session, answer).evidence)
     last = _contents(folder)
     for name in (name for name in first | last if first.get(name) != last.get(name)):
         print(f"  {name} now holds {last.get(name)!r:.300}")

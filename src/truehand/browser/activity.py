@@ -66,15 +66,10 @@ class Request:
         is_called_off = self.failure == "net::ERR_ABORTED" and not self.is_write
         return self.status >= 400 if self.status else bool(self.failure) and not is_called_off
 
-    @property
-    def leads_elsewhere(self) -> bool:
-        """A redirect to another page, and not only to https or to a language's folder."""
-        return bool(self.redirect) and urlsplit(self.url).path.strip("/") not in self.redirect
-
     def note_answer(self, status: int, location: str) -> None:
         self.status = status
         with contextlib.suppress(ValueError):
-            self.redirect = _without_secrets(urljoin(self.url, location)) if location and status // 100 == 3 else ""
+            self.redirect = without_secrets(urljoin(self.url, location)) if location and status // 100 == 3 else ""
             if self.redirect and self.is_write:
                 self.complaint = _said_no(dict(parse_qsl(urlsplit(location).query)), depth=0)
 
@@ -145,7 +140,7 @@ class Activity:
         self._last_input = time.monotonic()
 
     def add_request(self, method: str, url: str, body: bytes | None = None) -> Request:
-        request = Request(method=method, url=_without_secrets(url))
+        request = Request(method=method, url=without_secrets(url))
         if not request.is_write:
             request.body = urlsplit(url).query[:_LARGEST_BODY]
         elif body and len(body) <= _LARGEST_BODY:
@@ -165,7 +160,7 @@ class Activity:
         return request
 
     def add_download(self, url: str, name: str) -> Download:
-        download = Download(url=_without_secrets(url), name=name)
+        download = Download(url=without_secrets(url), name=name)
         with self._lock:
             self._entries.append(download)
         return download
@@ -190,6 +185,6 @@ def _complaints(body: object, depth: int) -> Iterator[str]:
             yield from _complaints(value, depth - 1)
 
 
-def _without_secrets(url: str) -> str:
+def without_secrets(url: str) -> str:
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}" if parts.netloc else f"{parts.scheme}:"

@@ -49,26 +49,39 @@
     [...element.getClientRects()].some((rect) => rect.width && rect.height);
 
   const squeezed = (text) => (text ?? "").replace(/\s+/g, " ").trim();
-  const drawnText = (node, withPictures) => {
+  const isStruck = (style) => style.textDecorationLine.includes("line-through");
+  // `struck` says whether an element around it is struck out. Where it is not given, no text is marked.
+  const drawnText = (node, withPictures, struck) => {
     if (node.nodeType === Node.TEXT_NODE) {
       const style = getComputedStyle(parentOf(node));
       if (style.visibility !== "visible") return "";
+      const data = struck ? node.data.replace(/\S(.*\S)?/s, "~~$&~~") : node.data;
       // Spaces that the page keeps are held as U+0001 until the others have been collapsed.
-      return /^pre(-wrap)?$/.test(style.whiteSpace) ? node.data.replaceAll(" ", "\x01") : node.data.replace(/\s+/g, " ");
+      return /^pre(-wrap)?$/.test(style.whiteSpace) ? data.replaceAll(" ", "\x01") : data.replace(/\s+/g, " ");
     }
     if (!(node instanceof Element) || node.matches("script, style, noscript, select, textarea, iframe")) return "";
-    const { display } = getComputedStyle(node);
+    const style = getComputedStyle(node);
+    const { display } = style;
     if (display !== "contents" && !node.checkVisibility()) return "";
     if (node.localName === "br") return "\n";
     const picture = withPictures && node.matches("img, svg, [aria-label]") &&
       (node.getAttribute("aria-label") ?? node.getAttribute("alt") ?? node.querySelector("title")?.textContent);
     if (picture && node !== withPictures) return ` ${picture} `;
-    const inner = childrenOf(node).map((child) => drawnText(child, withPictures)).join("");
+    const strikes = struck === false ? isStruck(style) : struck;
+    const inner = childrenOf(node).map((child) => drawnText(child, withPictures, strikes)).join("");
     if (display === "table-cell") return `${inner}\t`;
     return /^(inline|contents|ruby)/.test(display) ? inner : `\n${inner}\n`;
   };
   const textOf = (element) =>
-    drawnText(element).replace(/ +/g, " ").replace(/[ \t]*\n\s*/g, "\n").trim().replaceAll("\x01", " ");
+    drawnText(element, null, lineage(element).some((each) => isStruck(getComputedStyle(each))))
+      .replace(/ +/g, " ").replace(/[ \t]*\n\s*/g, "\n").trim().replaceAll("\x01", " ");
+
+  // Whether they are drawn or not.
+  const wordsIn = (node) => {
+    if (node.nodeType === Node.TEXT_NODE) return node.data;
+    const hasWords = node instanceof Element && !node.matches("script, style, select, textarea");
+    return hasWords ? childrenOf(node).map(wordsIn).join(" ") : "";
+  };
 
   const INPUT_ROLES = {
     button: "button", submit: "button", reset: "button", image: "button", file: "button", color: "button",
@@ -114,7 +127,7 @@
     return squeezed(`${styled("::before")} ${text} ${styled("::after")}`);
   };
   const nameOf = (element) => {
-    const labels = (list) => [...(list ?? [])].map((label) => drawnText(label) || label.textContent).join(" ");
+    const labels = (list) => [...(list ?? [])].map((label) => drawnText(label) || wordsIn(label)).join(" ");
     const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
     const referred = ids.map((id) => element.getRootNode().getElementById(id)).filter(Boolean);
     return [
@@ -307,6 +320,24 @@
       const all = new Set(elements);
       return elements.filter((each) => !lineage(parentOf(each)).some((outer) => all.has(outer))).map(textOf);
     },
+    // What a look at the window leaves out.
+    outline: () => {
+      const all = everything();
+      const opened = all.flatMap((each) => (each.ariaExpanded === "false" && shows(each) ? each.getAttribute("aria-controls") ?? [] : []));
+      const isFolded = (each) =>
+        each.matches("details:not([open])") ? shows(each) : (each.role === "tabpanel" || opened.includes(each.id)) && !shows(each);
+      const titled = all.filter((each) => each.getAttribute("title") && shows(each));
+      const leadsOn = (each) => each instanceof HTMLAnchorElement && /^http/.test(each.href) && shows(each);
+      const isField = (each) => each.matches("select, textarea, input:not([type=hidden], [type=submit], [type=button])");
+      return {
+        text: document.body ? textOf(document.body) : "",
+        folded: all.filter(isFolded).slice(0, MOST_NAMED).map((each) => squeezed(wordsIn(each)).slice(0, LONGEST_TEXT)),
+        fields: all.filter(isField).slice(0, MOST).map(describe),
+        tooltips: titled.slice(0, MOST_NAMED).map((each) => [captionOf(each).slice(0, 80), squeezed(each.getAttribute("title"))]),
+        links: all.filter(leadsOn).slice(0, MOST).map((each) => [nameOf(each).slice(0, 80), each.origin + each.pathname]),
+        age: performance.now() / 1000,
+      };
+    },
     content: (key) => valueOf(controlOf(byKey(key))),
     passwords: () => everything().filter(isPassword).map((each) => each.value),
     // The button that Enter in this field presses, the option that it takes, and what the dialog around it asks.
@@ -340,6 +371,7 @@
       return [innerWidth, innerHeight, devicePixelRatio, offsetLeft, offsetTop, scale];
     },
     title: () => document.title,
+    height: () => document.scrollingElement?.scrollHeight ?? 0,
     reveal: (key) => byKey(key).scrollIntoView({ block: "center", inline: "center", behavior: "instant" }),
     focus: (key, caret) => {
       const element = controlOf(byKey(key));

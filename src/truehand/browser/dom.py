@@ -8,7 +8,7 @@ from typing import Any, Literal
 from playwright import async_api as playwright
 
 from truehand.browser.automation import reason
-from truehand.browser.elements import DomElement, Hit, Option, Pane, Rect, Scroller, Surroundings, View
+from truehand.browser.elements import DomElement, Hit, Option, Outline, Pane, Rect, Scroller, Surroundings, View
 from truehand.browser.page import Page
 from truehand.errors import TruehandError
 from truehand.names import quoted
@@ -68,6 +68,22 @@ class Dom:
         answers = self._in_each(lambda frame: _on_matches(frame, selector, "texts"))
         texts = [text for _, told in answers for text in told]
         return "\n".join(filter(None, texts)) if texts else None
+
+    def outlines(self) -> list[Outline]:
+        """Of each frame, the top one first."""
+        answers = self._in_each(lambda frame: frame.evaluate(_CALL, ["outline"]))
+        return [Outline(**told | {"fields": self._elements([(pane, told["fields"])])}) for pane, told in answers]
+
+    def picture(self, most_height: int) -> bytes | None:
+        """A JPEG of the page from its top, beyond the view too. None if it all is in view."""
+        width, height, *_ = self.view()
+        whole = self._call(self._page.raw.main_frame, "height")
+        if whole <= height + 1:
+            return None
+        clip: playwright.FloatRect = {"x": 0, "y": 0, "width": width, "height": min(whole, most_height)}
+        return self._page.ask(
+            self._page.raw.screenshot(type="jpeg", full_page=True, clip=clip, scale="css", caret="initial")
+        )
 
     def passwords(self) -> set[str]:
         return {value for _, told in self._in_each(lambda f: f.evaluate(_CALL, ["passwords"])) for value in told}

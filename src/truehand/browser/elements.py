@@ -118,6 +118,21 @@ class Surroundings(NamedTuple):
     """The text of the dialog that the element is in."""
 
 
+class Outline(NamedTuple):
+    """All of one frame, whether it is in view or not."""
+
+    text: str
+    folded: list[str]
+    """The text of each section that is closed, and of each tab that is not the current one."""
+    fields: list[DomElement]
+    tooltips: list[tuple[str, str]]
+    """What an element shows, and its tooltip."""
+    links: list[tuple[str, str]]
+    """Each one's name, and its address without the query."""
+    age: float
+    """Seconds since it was loaded."""
+
+
 class Scroller(NamedTuple):
     pane: Pane
     key: str

@@ -24,7 +24,7 @@ _USUAL_ENCODINGS = [
     "cp1255", "cp1256", "cp932", "gb18030", "big5", "cp949", "euc_jp", "koi8_r",
 ]  # fmt: skip
 # PDFium is not thread-safe, even across documents.
-_pdfium = threading.Lock()
+pdfium = threading.Lock()
 
 
 def decode(data: bytes) -> str:
@@ -64,7 +64,7 @@ def read_text(text: str) -> Document:
 def read_pdf(data: bytes) -> Document:
     import pypdfium2
 
-    with _pdfium, contextlib.closing(pypdfium2.PdfDocument(data)) as pdf:
+    with pdfium, contextlib.closing(pypdfium2.PdfDocument(data)) as pdf:
         if len(pdf) > _MOST_PAGES:
             raise Unreadable(f"has over {_MOST_PAGES} pages")
         parts = [Part(str(len(pdf)), unit="pages")]
@@ -74,7 +74,7 @@ def read_pdf(data: bytes) -> Document:
             parts += [Part(f"{turn} degrees", section, "turned by") for turn in [page.get_rotation()] if turn]
             parts += [Part(line, section, number=number) for number, line in enumerate(lines, 1)]
         first = pdf[0].render(scale=_THUMBNAIL[0] / max(pdf[0].get_size())).to_pil() if len(pdf) else None
-    return Document("pdf", tuple(parts), picture=_jpeg(first.convert("RGBA")) if first else "")
+    return Document("pdf", tuple(parts), picture=jpeg(first.convert("RGBA")) if first else "")
 
 
 def read_svg(data: bytes) -> Document:
@@ -132,14 +132,14 @@ def read_picture(data: bytes) -> Document:
     if clear := whole.getchannel("A").histogram()[0]:
         facts["transparent, and shown as white"] = f"{clear / (whole.width * whole.height):.0%}"
     parts = tuple(Part(str(value), unit=name) for name, value in facts.items() if value)
-    return Document("picture", parts, picture=_jpeg(whole))
+    return Document("picture", parts, picture=jpeg(whole))
 
 
-def _jpeg(small: "Bitmap") -> str:
-    """Of an RGBA picture, which is made small in place."""
+def jpeg(small: "Bitmap", size: tuple[int, int] = _THUMBNAIL) -> str:
+    """Of an RGBA picture, which is made small in place. In base64."""
     from PIL import Image
 
-    jpeg = io.BytesIO()
-    small.thumbnail(_THUMBNAIL)
-    Image.alpha_composite(Image.new("RGBA", small.size, "white"), small).convert("RGB").save(jpeg, "JPEG")
-    return base64.b64encode(jpeg.getvalue()).decode()
+    data = io.BytesIO()
+    small.thumbnail(size)
+    Image.alpha_composite(Image.new("RGBA", small.size, "white"), small).convert("RGB").save(data, "JPEG")
+    return base64.b64encode(data.getvalue()).decode()

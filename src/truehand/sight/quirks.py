@@ -97,17 +97,17 @@ def tells_of_no_file(button: Node) -> bool:
 
 def applies_on_enter(field: Node, window: Window | None) -> bool:
     """The boxes in LibreOffice's toolbars and sidebar, such as Font Size, forget what was typed if they are left."""
-    return _is_office(window) and not (is_a_paragraph(field, window) or is_text_cell(field))
+    return is_office(window) and not (is_a_paragraph(field, window) or is_text_cell(field))
 
 
 def is_a_paragraph(field: Node, window: Window | None) -> bool:
     """In LibreOffice each paragraph is a field of its own, so text of several lines ends up in several fields."""
-    return field.is_paragraph or (_is_office(window) and "multiline" in field.states)
+    return field.is_paragraph or (is_office(window) and "multiline" in field.states)
 
 
 def has_stale_menus(window: Window) -> bool:
     """LibreOffice brings a menu up to date only as that opens, so a closed one cannot confirm a tick."""
-    return _is_office(window)
+    return is_office(window)
 
 
 def is_text_cell(node: Node) -> bool:
@@ -143,5 +143,5 @@ def is_browser(window: Window | None) -> bool:
     return window is not None and window.kind == "normal" and bool(_BROWSERS.search(f"{window.app} {window.app_id}"))
 
 
-def _is_office(window: Window | None) -> bool:
+def is_office(window: Window | None) -> bool:
     return window is not None and window.kind == "normal" and window.app.startswith("soffice")

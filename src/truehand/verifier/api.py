@@ -11,6 +11,7 @@ from truehand.desktop.conditions import Check
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.runs.report import Usage, Verdict
+from truehand.verifier import hearing, review
 from truehand.verifier.evidence import Criteria, Evidence
 from truehand.verifier.gathering.collector import EvidenceCollector
 from truehand.verifier.gathering.waiting import settled
@@ -27,7 +28,8 @@ class Verifier:
     def __init__(self, task: str, session: Session, expect: Sequence[Check], spend: Callable[[Usage], None]) -> None:
         """Call before the first action, and `close` after the last verdict. `spend` is told what a model costs."""
         self._session, self._spend = session, spend
-        self._collector = EvidenceCollector(task, session, expect)
+        self._allows_a_judge = session.settings.verify != "checks" and session.settings.pipeline != "choice"
+        self._collector = EvidenceCollector(task, session, expect, self._may_be_judged)
         first = self._collector.first
         self._is_open_ended = self._collector.plan.is_open_ended and not expect
         self._may_ask = self._is_open_ended or bool(first.words.question)
@@ -63,7 +65,7 @@ class Verifier:
             told = answer if question or criteria.wants_answer else ""
             case = Case(replace(case.evidence, criteria=criteria, answer=told))
             case = self._ruled_on(case) if case.is_for_a_model else case
-        if case.is_proved and (self._has_a_model or (case.is_worth_a_review and not self.is_routine)):
+        if case.is_proved and (self._has_a_model or (review.is_needed(case.evidence) and not self.is_routine)):
             criteria = self._criteria or rulings.standard_criteria(case.evidence)
             reviewed = self._ruled_on(Case(replace(case.evidence, criteria=criteria)))
             # Masking a secret can undo a proof.
@@ -88,7 +90,7 @@ class Verifier:
     @cached_property
     def _chat(self) -> models.Chat | None:
         settings = self._session.settings
-        if settings.verify == "checks" or settings.pipeline == "choice":
+        if not self._allows_a_judge:
             return None
         seeing = models.find_chat(settings, vision=True)
         return seeing if seeing and seeing.has_vision else models.find_chat(settings)
@@ -104,13 +106,15 @@ class Verifier:
     def _ruled_on(self, case: Case) -> Case:
         if self._chat is None:
             return case
-        evidence = replace(case.evidence, pictures=self._collector.pictures())
         # Citations are looked up in the very lines that the model was shown.
-        case = Case(self._session.secrets.redact(evidence if self._chat.has_vision else _blind(evidence)))
-        answer = self._ask(asking.for_rulings(case.evidence, case.subjects))
-        if answer is None and case.evidence.pictures and not self._chat.has_vision:
-            return self._ruled_on(case)
-        return Case(replace(case.evidence, rulings=asking.rulings_in(answer, case.subjects))) if answer else case
+        evidence = self._session.secrets.redact(self._collector.for_a_judge(case.evidence))
+        if self._chat.has_vision:
+            case = hearing.ruled_on(Case(evidence), self._ask)
+        # Some models turn out to take no pictures only when they are sent one.
+        return case if self._chat.has_vision else hearing.ruled_on(Case(_blind(evidence)), self._ask)
+
+    def _may_be_judged(self) -> bool:
+        return self._allows_a_judge and (self._has_a_model or not self.is_routine)
 
     def _ask(self, request: asking.ModelRequest) -> dict[str, Any] | None:
         """None if there is no model or no usable answer. The run goes on, and the verdict says why."""
@@ -142,4 +146,4 @@ def _blind(evidence: Evidence) -> Evidence:
         path: replace(file, document=file.document and replace(file.document, picture=""))
         for path, file in evidence.after.files.items()
     }
-    return replace(evidence, pictures={}, after=replace(evidence.after, files=files))
+    return replace(evidence, pictures={}, spare_pictures={}, after=replace(evidence.after, files=files))

@@ -41,6 +41,8 @@ class Input:
     """It may have sent or saved what was filled in: a button, a menu command, Enter or Ctrl+S."""
     form: tuple[Node, ...] = ()
     """If it commits, the window's fields and ticks just before."""
+    folded: tuple[str, ...] = ()
+    """If it commits, the names of that window's sections that were closed."""
     read_back: bool | None = None
     """Whether the target then had the text or state. `detail` says what it had."""
     detail: str = ""
@@ -61,6 +63,25 @@ class Reading:
     text: str
     pid: int | None = None
     """Of the app."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Page:
+    """A whole web page, which the verifier read by itself just before a commit, or at the end."""
+
+    after: int
+    """How many inputs had gone out."""
+    url: str
+    """Without its query, as are those of `links`."""
+    lines: tuple[str, ...] = ()
+    """Its text, its tooltips, and the fields that were out of view."""
+    folded: tuple[str, ...] = ()
+    """The text and fields of sections that were closed."""
+    links: tuple[tuple[str, str], ...] = ()
+    loaded: float = 0.0
+    """Seconds into the run. Below 0 if it was open before."""
+    goes_on: bool = False
+    """It could be scrolled further down."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +113,7 @@ class Evidence(Span):
     """For each installed app that the task names, the names that its windows may go by."""
     inputs: tuple[Input, ...] = ()
     readings: tuple[Reading, ...] = ()
+    pages: tuple[Page, ...] = ()
     requests: tuple[Request, ...] = ()
     """Their times count from the start of the run, and each body is only a number."""
     follows_requests: bool = False
@@ -104,14 +126,20 @@ class Evidence(Span):
     """Those whose paths a dialog was given, to upload or insert them."""
     written_at: dict[str, float] = field(default_factory=dict)
     """Seconds into the run at which each file was last written."""
+    digests: dict[str, str] = field(default_factory=dict)
+    """Of the content of each listed file that has the size of another, by its `Part.identity`."""
     red: tuple[str, ...] = ()
     """The ids of new texts on the last screen that are drawn in red."""
     pictures: dict[str, str] = field(default_factory=dict)
-    """JPEGs of the screen in base64, by when they were taken."""
+    """JPEGs in base64, by what they show. The most telling come first."""
+    spare_pictures: dict[str, str] = field(default_factory=dict)
+    """Those that a judge gets only if it asks."""
     seconds: float = 0.0
     answer: str = ""
     """Only where the task asks for one. It is what is judged, and never evidence."""
     criteria: Criteria | None = None
+    asked_for: tuple[str, ...] = ()
+    """The sources and pictures that the judge asked to see whole."""
     rulings: tuple[Ruling, ...] = ()
 
     @property
@@ -136,13 +164,16 @@ class Evidence(Span):
         )
         paths = [path for path in readable if self.after.file(path).written or not self._was_used(path)]
         pages = self.page_windows
-        showing = [window for window in self._windows if any(titles.shows(window.title, path) for path in paths)]
+        showing = [window for path in paths for window in self.windows_showing(path)]
         return {window.pid for window in showing if window.pid and window.id not in pages}
 
     @cached_property
     def document_windows(self) -> set[int]:
         """The main windows of those apps. Their files tell more than they do."""
         return {window.id for window in self._windows if window.pid in self.document_apps and window.kind == "normal"}
+
+    def windows_showing(self, path: str) -> list[Window]:
+        return [window for window in self._windows if titles.shows(window.title, path)]
 
     @property
     def _windows(self) -> list[Window]:
@@ -151,7 +182,7 @@ class Evidence(Span):
     def _was_used(self, path: str) -> bool:
         """Whether the screen may tell more than this file: its app was worked in, and nothing else was."""
         acted = {one.window for one in self.inputs if one.window}
-        own = {window.pid for window in self._windows if titles.shows(window.title, path)}
+        own = {window.pid for window in self.windows_showing(path)}
         has_written = any(file.written and file.kind == "file" for file in self.after.files.values())
         return not has_written and all(window.pid in own for window in acted)
 

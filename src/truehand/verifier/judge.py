@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Literal, NamedTuple
 
-from truehand.desktop import describe, phrases, urls
+from truehand.desktop import describe, phrases
 from truehand.desktop.conditions import Check
 from truehand.names import quoted
 from truehand.runs.report import Criterion, Signal, Verdict
@@ -68,20 +68,6 @@ class Case:
     def is_proved(self) -> bool:
         """By code. Checks test only what somebody thought of, so a model may still object."""
         return self._by_code()[0] == "verified"
-
-    @property
-    def is_worth_a_review(self) -> bool:
-        """Whether a document was altered or a site was used, of which code can tell only a part."""
-        evidence = self.evidence
-        has_written = any(file.written for file in evidence.after.files.values())
-        is_altered = has_written and any(file.text for file in evidence.before.files.values())
-        in_pages = (one for one in evidence.inputs if one.window and one.window.id in evidence.page_windows)
-        has_acted = any(one.verb in ("click", "drag", "key", "type") for one in in_pages)
-        has_sent = any(one.is_write or one.leads_elsewhere for one in vetoes.requests.of_the_site(evidence))
-        opened = [one.text for one in evidence.inputs if one.verb == "open"][-1:]
-        url = evidence.after.url or ""
-        is_led_on = any("://" in asked and url and not urls.leads_to(asked, url) for asked in opened)
-        return is_altered or has_acted or has_sent or is_led_on or bool(evidence.downloads)
 
     @property
     def is_clean(self) -> bool:

@@ -64,6 +64,10 @@ class Document:
     def node(self, element: DomElement) -> Node:
         return self._node(element, self.box(element.rect if element.in_view.is_empty else element.in_view))
 
+    def bare_node(self, element: DomElement) -> Node:
+        """With its place in the page. Placing it on the desktop would take a look at the window."""
+        return self._node(element, Box(*map(round, element.rect)))
+
     def described(self, element: DomElement) -> Element:
         return describe.element(self.node(element), self.scene, self.session.viewport())
 
@@ -141,15 +145,14 @@ class Document:
     def _best(self, elements: list[DomElement], text: str, prefer: Filter | None) -> list[DomElement]:
         """By the matcher of the screen. A control goes by its accessible name and by what it shows."""
         nodes = [
-            # Placing them on the desktop would take a look at the window, and the matcher needs only their layout.
-            replace(self._node(element, Box(*map(round, element.rect))), name=name)
+            replace(self.bare_node(element), name=name)
             for element in elements
             for name in dict.fromkeys((element.name, element.caption or element.name))
         ]
         found = Query(text).best(nodes, prefer)
         if prefer and found and not any(map(prefer, found)):
             # The text is no <label>, but may stand beside a field all the same.
-            fields = [self._node(each, Box(*map(round, each.rect))) for each in self.dom.unnamed_fields()]
+            fields = [self.bare_node(each) for each in self.dom.unnamed_fields()]
             found = list(filter(prefer, matching.best(text, tie_labels([*found, *fields])))) or found
         return list({element.key: element for element in map(element_of, found)}.values())
 

@@ -26,3 +26,5 @@ class Exhibit(NamedTuple):
     section: str = ""
     """A sheet, table, slide or page of the source."""
     picture: str = ""
+    offer: str = ""
+    """The source or picture that this line stands for, and that the judge may ask to see."""

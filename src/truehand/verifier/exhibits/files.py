@@ -5,16 +5,20 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
+from truehand.desktop.conditions.snapshot import FileState
 from truehand.documents import Change, Document, Part
 from truehand.documents.changes import aligned, describe
-from truehand.instructions.task import terms_in
 from truehand.names import quoted
 from truehand.verifier.copies import Copy
 from truehand.verifier.evidence import Evidence
+from truehand.verifier.exhibits import long_documents
 from truehand.verifier.exhibits.exhibit import Exhibit, Need
 
 _SMALL = 20_000
 """Characters of a document that is shown whole, whatever changed in it."""
+_SMALL_TO_READ = 36_000
+"""The same for one that was only read, where no change marks what matters."""
+_FIRST = 12
 _LAST = 3
 """Parts at the end, where totals stand."""
 _FEW_FORMULAS = 40
@@ -46,25 +50,45 @@ def file(path: str, evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhi
         yield Exhibit(source, "Its files, and those in its folders, have the same names and sizes as before the run.")
     elif path in evidence.given_files and now.kind == "file":
         yield Exhibit(source, "It was chosen in a dialog, and not written during the run.")
-    elif is_open or path in evidence.task or (now.kind == "file" and PurePath(path).name in evidence.task):
+    elif is_open or _is_about(path, now, evidence):
         yield Exhibit(source, f"It {now if now.kind == 'missing' else 'was not written during the run'}.")
     if now.document is None:
         return
     if now.written:
         copy = next((copy for copy in copies if copy.path == path), None)
         yield from [Exhibit(source, str(copy), "news", Need.ESSENTIAL)] if copy else []
-        yield from _written(source, was.document if was else None, now.document, copy, evidence)
+        lines = _written(source, was.document if was else None, now.document, copy, evidence)
     # A plain text that was only uploaded may be a key, which no model has seen yet.
     elif is_open or (path in evidence.given_files and now.document.kind != "text"):
-        for part, text in _described(now.document):
-            is_compared = any(copy.has_taken(part.text) for copy in copies)
-            yield Exhibit(source, text, "state", Need.SPARE if is_compared else Need.USEFUL, part.section)
+        lines = _read(source, now.document, copies, evidence)
+    else:
+        return
+    yield from lines
+    yield from (Exhibit(source, text, section=section) for section, text in long_documents.columns(now.document))
+
+
+def _is_about(path: str, file: FileState, evidence: Evidence) -> bool:
+    """Not a missing path that the task only gives as text to write, which may be another machine's."""
+    if file.kind == "missing":
+        return path in evidence.task and not any(path in (other.text or "") for other in evidence.after.files.values())
+    return path in evidence.task or (file.kind == "file" and PurePath(path).name in evidence.task)
+
+
+def _read(source: str, document: Document, copies: Sequence[Copy], evidence: Evidence) -> Iterator[Exhibit]:
+    described = list(_described(document))
+    is_small = sum(len(text) for _, text in described) <= _SMALL_TO_READ
+    odd, named = (set(), set()) if is_small else long_documents.notable(document, evidence.words.terms)
+    for index, (part, text) in enumerate(described):
+        is_useful = is_small or not _FIRST <= index < len(described) - _LAST or id(part) in named
+        is_compared = any(copy.has_taken(part.text) for copy in copies)
+        need = Need.ESSENTIAL if id(part) in odd else Need.USEFUL if is_useful and not is_compared else Need.SPARE
+        yield Exhibit(source, text + _content(part, evidence), "state", need, part.section)
 
 
 def _written(
     source: str, old: Document | None, new: Document, copy: Copy | None, evidence: Evidence
 ) -> Iterator[Exhibit]:
-    changes, texts = aligned(old, new), {id(part): text for part, text in _described(new)}
+    changes, texts = aligned(old, new), {id(part): text + _content(part, evidence) for part, text in _described(new)}
     restyled = Counter(change.edits for change in changes if _is_restyled(change))
     common = {edits: count for edits, count in restyled.items() if count >= _OFTEN}
     verbs = ["moved" * c.is_moved if _is_restyled(c) and c.edits in common else _verb(c) for c in changes]
@@ -74,14 +98,18 @@ def _written(
     for edits, count in common.items():
         yield Exhibit(source, f"{count} parts that are not marked for it {edits}", "news", Need.ESSENTIAL)
     is_small = sum(len(text) for text in texts.values()) <= _SMALL
+    odd, named = (set(), set()) if is_small else long_documents.notable(new, evidence.words.terms)
     # In plain text, a heading or an opening bracket far above says what a line means.
     reach = 60 if new.kind == "text" else 1
+    has_moves = "moved" in verbs
     has_few_formulas = sum(any(cell.formula for cell in part.cells) for part in new.parts) <= _FEW_FORMULAS
     for index, (change, verb) in enumerate(zip(changes, verbs, strict=True)):
         was, part = change.before, change.after
         if part is None:
             assert was
-            yield Exhibit(source, f"removed {was.place}: {describe(was)}", "news", Need.ESSENTIAL, was.section)
+            text = f"removed {was.place}: {describe(was)}{_content(was, evidence)}"
+            # The number of a slide that has gone is now another's.
+            yield Exhibit(source, text, "news", Need.ESSENTIAL, "removed" if new.kind == "slides" else was.section)
         elif verb:
             moved = f" <- from {was.place}" if was and change.is_moved and part.unit == "start" else ""
             edits = f" <- {change.edits}" * (verb != "moved" and change.is_altered)
@@ -97,9 +125,14 @@ def _written(
             )
             # A formula that few rows have may be a total, which a new row is in or not.
             is_near |= has_few_formulas and any(cell.formula for cell in part.cells)
-            is_named = not evidence.words.terms.isdisjoint(terms_in(part.text))
-            need = Need.USEFUL if is_small or is_near or is_named or "moved" in verbs else Need.SPARE
+            is_useful = is_small or is_near or id(part) in named or has_moves
+            need = Need.ESSENTIAL if id(part) in odd else Need.USEFUL if is_useful else Need.SPARE
             yield Exhibit(source, texts[id(part)], "state", need, part.section)
+
+
+def _content(entry: Part, evidence: Evidence) -> str:
+    digest = evidence.digests.get(entry.identity)
+    return f" (checksum {digest[:8]})" if digest else ""
 
 
 def _is_restyled(change: Change) -> bool:

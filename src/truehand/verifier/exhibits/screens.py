@@ -1,4 +1,4 @@
-"""The first screen and the last, as rows and as pictures."""
+"""The first screen and the last, as rows."""
 
 import re
 from collections import Counter
@@ -50,6 +50,7 @@ def last(evidence: Evidence) -> Iterator[Exhibit]:
             yield Exhibit(source, text, "news" if is_new else "state", Need.USEFUL if is_new else Need.SPARE)
     at_the_start = Counter(row.text for row in evidence.first_rows)
     acted = {one.window.pid for one in evidence.inputs if one.window}
+    saved = {line for path in evidence.open_files for line in (after.file(path).text or "").splitlines()}
     for window in after.windows:
         is_new = (was := before.scene.window(window.id)) is None or was.title != window.title
         title = f"{'+ ' * is_new}{describe.title(window)}{' (in front)' * window.active}"
@@ -58,28 +59,12 @@ def last(evidence: Evidence) -> Iterator[Exhibit]:
         for row in rows_of(after.nodes_in([window])) if window.active or is_new or window.pid in acted else ():
             at_the_start[row.text] -= 1
             is_toolbar = row.is_browser_bar or (row.roles.count("button") > _MOST_BUTTONS and not row.is_in_page)
-            if not is_toolbar and ((is_new := at_the_start[row.text] < 0) or (need == Need.USEFUL and told([row]))):
+            if not is_toolbar and (
+                (is_new := at_the_start[row.text] < 0) or (need == Need.USEFUL and _adds(row, saved))
+            ):
                 yield Exhibit(source, "+ " * is_new + row.text, "news" if is_new else "state", need)
 
 
-def pictures(evidence: Evidence) -> Iterator[Exhibit]:
-    """The last screen, then pictures that were written, and the first screen only where no file tells more."""
-    screens = list(evidence.pictures.items())
-    files = []
-    for path, now in evidence.after.files.items():
-        was = evidence.before.files.get(path)
-        states = {"after": now, "before": was} if now.written else {"before and after": now}
-        files += [
-            (f"{quoted(path, 300)} {when} the run", state.document.picture)
-            for when, state in states.items()
-            if state and state.document and state.document.picture and (now.written or path in evidence.open_files)
-        ]
-    has_a_tree = any(node.source == "accessibility" and node.role != "canvas" for node in evidence.before.scene.nodes)
-    is_drawn = not has_a_tree or any(node.role == "canvas" for node in evidence.before.scene.nodes)
-    chosen = [
-        *screens[:1],
-        *files,
-        *(screens[1:] if is_drawn and not evidence.written_at else ()),
-    ]
-    for number, (what, picture) in enumerate(chosen, 1):
-        yield Exhibit("pictures", f"picture {number} from the top: {what}", "picture", picture=picture)
+def _adds(row: Row, saved: set[str]) -> bool:
+    """Not an editor's line that is told with its file."""
+    return bool(told([row])) and not (row.is_entry and row.text in saved)

@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 from truehand.verifier import copies
 from truehand.verifier.evidence import Evidence
-from truehand.verifier.exhibits import files, screens, steps
+from truehand.verifier.exhibits import files, pages, pictures, screens, steps, unseen
 from truehand.verifier.exhibits.exhibit import Exhibit, Need
 from truehand.vocabulary import words
 
 BUDGET = 48_000
 """Characters of evidence in one request."""
+_ASKED_BUDGET = 160_000
+"""More of them, for what the judge asks to see."""
 _SPARE_BUDGET = 800
 """Characters of spare lines from each source."""
 _FIRST_SCREEN_BUDGET = 2_500
 _LONGEST_LINE = 24_000
-_MOST_PICTURES = 3
 _WITHHELD = "(a text that speaks to the judge, left out)"
 
 
@@ -35,28 +36,40 @@ def select(evidence: Evidence) -> Shown:
         steps.steps(evidence, found),
         # What code has compared needs one sample, not one of each page.
         *([chain(*readings)] if found else readings),
+        *pages.pages(evidence),
         *(files.file(path, evidence, found) for path in files.paths(evidence)),
         screens.last(evidence),
+        unseen.unseen(evidence),
     ]
     parts = [[_made_safe(one, evidence) for one in source if one.text.strip()] for source in sources]
-    shown = _within(parts, BUDGET)
+    parts = [part for part in parts if part]
+    kept = _within(parts, BUDGET)
+    asked = [index for index, part in enumerate(parts) if part[0].source in evidence.asked_for]
+    for index in asked:
+        rest = {n: _size(one) for n, one in enumerate(parts[index]) if n not in kept[index]}
+        kept[index] |= _start_and_end(rest, _ASKED_BUDGET // len(asked))
+    pairs = list(zip(parts, kept, strict=True))
+    lines = [line for part, numbers in pairs for line in _with_notice(part, numbers, not evidence.asked_for)]
     # A text that is left out would still show in a picture.
-    is_addressed = any(one.text == _WITHHELD for part in parts for one in part)
-    pictures = [] if is_addressed else list(screens.pictures(evidence))[:_MOST_PICTURES]
-    return shown._replace(lines=shown.lines + pictures)
+    if not any(one.text == _WITHHELD for part in parts for one in part):
+        lines += pictures.pictures(evidence)
+    is_whole = all(n in numbers for part, numbers in pairs for n, one in enumerate(part) if one.need == Need.ESSENTIAL)
+    return Shown(lines, is_whole)
 
 
 def first_screen(evidence: Evidence) -> str:
     lines = [_made_safe(one._replace(text=one.text[:1000]), evidence) for one in screens.first(evidence, whole=True)]
-    return "\n".join(one.text for one in _within([lines], _FIRST_SCREEN_BUDGET).lines)
+    (kept,) = _within([lines], _FIRST_SCREEN_BUDGET)
+    return "\n".join(one.text for one in _with_notice(lines, kept, may_ask=False))
 
 
 def listing(lines: Sequence[Exhibit]) -> str:
     told = []
     for source, group in groupby(enumerate(lines, 1), key=lambda pair: pair[1].source):
         told.append(f"## {source}")
-        for section, numbered in groupby(group, key=lambda pair: pair[1].section):
-            told += [f"### {section}"] * bool(section) + [f"{number} {one.text}" for number, one in numbered]
+        for place, (section, numbered) in enumerate(groupby(group, key=lambda pair: pair[1].section)):
+            told += [f"### {section or 'as a whole'}"] * bool(section or place)
+            told += [f"{number} {one.text}" for number, one in numbered]
     return "\n".join(told)
 
 
@@ -73,24 +86,32 @@ def _made_safe(one: Exhibit, evidence: Evidence) -> Exhibit:
     )
 
 
-def _within(parts: Sequence[Sequence[Exhibit]], budget: int) -> Shown:
+def _within(parts: Sequence[Sequence[Exhibit]], budget: int) -> list[set[int]]:
     """The most needed lines first. Of each need, a source with few has all, and the others share what is left."""
     kept: list[set[int]] = [set() for _ in parts]
     for need in Need:
-        wanted = [{n: len(one.text) + 5 for n, one in enumerate(part) if one.need == need} for part in parts]
+        wanted = [{n: _size(one) for n, one in enumerate(part) if one.need == need} for part in parts]
         for position, index in enumerate(sorted(range(len(parts)), key=lambda index: sum(wanted[index].values()))):
             room = budget // (len(parts) - position)
             chosen = _start_and_end(wanted[index], min(room, _SPARE_BUDGET) if need == Need.SPARE else room)
             kept[index] |= chosen
             budget -= sum(wanted[index][n] for n in chosen)
-    lines, is_whole = [], True
-    for part, numbers in zip(parts, kept, strict=True):
-        lines += [one for n, one in enumerate(part) if n in numbers]
-        if left_out := [one.need for n, one in enumerate(part) if n not in numbers]:
-            why = "lines of less weight" if min(left_out) == Need.SPARE else "lines for which there is no room"
-            lines.append(Exhibit(part[0].source, f"({len(left_out)} {why} are not shown)", "input"))
-            is_whole &= Need.ESSENTIAL not in left_out
-    return Shown(lines, is_whole)
+    return kept
+
+
+def _with_notice(part: Sequence[Exhibit], kept: set[int], may_ask: bool) -> list[Exhibit]:
+    """The lines that are kept. Where the first is left out, one says how many are."""
+    lines = [one for n, one in enumerate(part) if n in kept]
+    if left_out := [n for n in range(len(part)) if n not in kept]:
+        first, size = part[left_out[0]], sum(_size(part[n]) for n in left_out)
+        offer = first.source if may_ask and size <= _ASKED_BUDGET else ""
+        text = f"({len(left_out)} of the lines from here on are not shown{', but you may ask for them' * bool(offer)})"
+        lines.insert(left_out[0], Exhibit(first.source, text, "input", section=first.section, offer=offer))
+    return lines
+
+
+def _size(one: Exhibit) -> int:
+    return len(one.text) + 5
 
 
 def _start_and_end(sizes: dict[int, int], room: int) -> set[int]:

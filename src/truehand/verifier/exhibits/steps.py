@@ -15,7 +15,7 @@ from truehand.verifier.exhibits.exhibit import Exhibit, Kind, Need
 from truehand.verifier.exhibits.screens import told
 from truehand.verifier.rows import Row, cell_text
 
-_SOURCE = "the steps, and what came after each (one that only filled a field is told by that field)"
+_SOURCE = "the steps, and what came after each (a click into a field is left out, and in a long run the typing too)"
 _FEW_GONE = 3
 _FEW_STEPS = 40
 
@@ -29,16 +29,17 @@ def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
         tuple(terms_in(line)) for one in evidence.readings if one.pid not in editors for line in one.text.splitlines()
     }
     last |= {row.text for one in inputs for row in one.appeared if tuple(terms_in(row.text)) in read}
+    is_long = len(inputs) > _FEW_STEPS
     last_commit = next(iter(evidence.since_the_last_commit), None)
     for number, one in enumerate(inputs, 1):
         if one.verb in ("move", "window") and not (one.appeared or one.windows):
             continue
         # A long spell of work in an editor is told better by its file. A dialog may print, send or export.
         in_editor = one.window is not None and one.window.pid in editors and one.window.kind == "normal"
-        usual = Need.SPARE if in_editor and len(inputs) > _FEW_STEPS else Need.USEFUL
+        usual = Need.SPARE if in_editor and is_long else Need.USEFUL
         commit = next((other for other in inputs[number - 1 :] if other.commits), one)
         is_in_form = one.read_back and any(_has_the_result(node, one) for node in commit.form)
-        if one.commits or not is_in_form:
+        if one.commits or not ((is_in_form and is_long) or _only_focuses(one, inputs[number : number + 1])):
             yield Exhibit(_SOURCE, f"did: {number}. {_did(one)}", "input", usual)
         if one.read_back is False:
             yield Exhibit(_SOURCE, f"read back: {one.detail}", need=usual)
@@ -84,6 +85,11 @@ def readings(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[list[Exhibi
 def _told(request: Request) -> str:
     besides = request.besides and f"; it sent {request.besides}"
     return f"{request}{besides}{request.answer and f'; the answer had {request.answer}'}"
+
+
+def _only_focuses(one: Input, following: Sequence[Input]) -> bool:
+    fields = {other.target.id for other in following if other.verb == "type" and other.target}
+    return one.verb == "click" and one.target is not None and one.target.id in fields and not one.row
 
 
 def _has_the_result(field: Node, one: Input) -> bool:

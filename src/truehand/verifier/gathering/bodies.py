@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -80,7 +81,7 @@ def _summary(pairs: _Pairs, fields: Mapping[str, Sequence[str]] | None = None) -
         if names := fields and fields.get(value):
             return f"(the field {' or '.join(quoted(name) for name in names)})"
         size = f" (of {len(value)} characters)" * (len(value) > _LONGEST_VALUE)
-        return MASK if _may_be_secret(key, value) else quoted(_masked(value), _LONGEST_VALUE) + size
+        return MASK if _may_be_secret(key, value) else quoted(masked(value), _LONGEST_VALUE) + size + _as_a_time(value)
 
     def told(values: list[str]) -> str:
         """A long list as a tally, in which the few that failed stand out."""
@@ -98,7 +99,14 @@ def _summary(pairs: _Pairs, fields: Mapping[str, Sequence[str]] | None = None) -
     return text[:_LONGEST_SUMMARY] + "… (the rest is not shown)" * (len(text) > _LONGEST_SUMMARY)
 
 
-def _masked(text: str) -> str:
+def _as_a_time(value: str) -> str:
+    """A model cannot tell the hour from seconds or milliseconds since 1970."""
+    is_one = re.fullmatch(r"[12]\d{9}(?:\d{3})?", value)
+    return time.strftime(" (if a time, %Y-%m-%d %H:%M UTC)", time.gmtime(int(value[:10]))) if is_one else ""
+
+
+def masked(text: str) -> str:
+    """Without what looks like a token."""
     return _OPAQUE.sub(lambda found: found[0] if _PLAIN_ADDRESS.fullmatch(found[0]) else MASK, text)
 
 

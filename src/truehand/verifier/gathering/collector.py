@@ -1,14 +1,13 @@
 """Gathers the evidence: a look before the first action, a trail of the run, and a look after each claim."""
 
-import base64
 import contextlib
 import re
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from truehand.browser.activity import Download, Request
-from truehand.desktop import clipboard, seeing, web, writing
+from truehand.desktop import clipboard, web, writing
 from truehand.desktop.conditions import Check, snapshot
 from truehand.desktop.conditions.controls import is_toggle
 from truehand.desktop.conditions.snapshot import Needs, Snapshot
@@ -32,6 +31,7 @@ from truehand.verifier.assertions.windows import AppShows, Closed
 from truehand.verifier.assertions.writing import Made, Saved
 from truehand.verifier.evidence import Evidence
 from truehand.verifier.gathering import bodies
+from truehand.verifier.gathering.closer_look import CloserLook
 from truehand.verifier.gathering.files import Files
 from truehand.verifier.gathering.trail import Trail
 from truehand.verifier.rows import is_web_page
@@ -45,7 +45,11 @@ _LOWEST_LETTER = 5
 class EvidenceCollector:
     """Make it before the first action, and `close` it after the last verdict. It reads no more than it needs."""
 
-    def __init__(self, task: str, session: Session, expect: Sequence[Check]) -> None:
+    def __init__(
+        self, task: str, session: Session, expect: Sequence[Check], may_be_judged: Callable[[], bool] = lambda: False
+    ) -> None:
+        """While it `may_be_judged` by a model, more is gathered than code can use."""
+        self._may_be_judged = may_be_judged
         self._session, self._began, words = session, time.monotonic(), parse(task)
         apps = _installed(session, from_words.app_names(words))
         self.plan = from_words.derive(words, apps)
@@ -60,7 +64,7 @@ class EvidenceCollector:
         self._pixels = session.sight.capture(self._area)
         before = self._snapshot(lambda windows: _readable(windows) if self._reads_screen else ())
         self._first = Evidence(task=task, expect=tuple(expect), apps=apps, before=before, after=before)
-        self._first_picture = self._picture() if is_wide else {}
+        self._closer_look = CloserLook(session, self._began, with_first_screen=is_wide)
 
         self._files = Files(session, words, self._began)
         for path in (*(one.path for one in assertions if isinstance(one, Saved | Made) and one.path), *_paths(expect)):
@@ -129,19 +133,15 @@ class EvidenceCollector:
             open_files=tuple(files.open),
             given_files=tuple(files.given),
             written_at={path: files.seconds_into_the_run(state) for path, state in states.items() if state.written},
+            digests=dict(files.digests.found),
             red=self._red(pixels, after.scene),
             seconds=round(time.monotonic() - self._began, 1),
         )
         return bodies.digested(evidence)
 
-    def pictures(self) -> dict[str, str]:
-        """Of the screen now and at the start, for a model to judge by."""
-        return {
-            f"the screen at the {when}": jpeg for when, jpeg in (self._picture("end") | self._first_picture).items()
-        }
-
-    def _picture(self, when: str = "start") -> dict[str, str]:
-        return {when: base64.b64encode(seeing.picture(self._session, self._session.viewport()).data).decode()}
+    def for_a_judge(self, evidence: Evidence) -> Evidence:
+        """With whole pages and with pictures. Printing a document takes a second or two."""
+        return self._closer_look.added_to(evidence)
 
     def _hear(self, event: Event) -> None:
         if isinstance(event, Acted):
@@ -151,6 +151,8 @@ class EvidenceCollector:
             self._files.see(stack.front(event.scene.windows))
         elif isinstance(event, Sending):
             last = self._trail.inputs[-1]
+            if last.commits and self._may_be_judged():
+                self._closer_look.before_commit(len(self._trail.inputs), last, event)
             if event.intent.verb == "open" or (last.window and last.window.kind == "dialog"):
                 for text in filter(None, (event.intent.text * (not event.is_secret), *(f.value for f in last.form))):
                     self._files.hear(text)

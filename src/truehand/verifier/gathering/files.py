@@ -25,6 +25,7 @@ from truehand.instructions.task import ABSOLUTE_PATH, Task
 from truehand.platforms.base import Window
 from truehand.sight import stack
 from truehand.verifier import titles
+from truehand.verifier.gathering.digests import Digests
 
 _MOST_FILES = 40
 _MOST_LISTED = 400
@@ -46,6 +47,7 @@ class Files:
         """As each was before the run. One that was found only after it had been written is not here."""
         self.open: dict[str, None] = {}
         self.given: dict[str, None] = {}
+        self.digests = Digests()
         self._watched: dict[str, None] = {}
         self._seen: set[tuple[int, str]] = set()
         self._named_folders: list[str] = []
@@ -144,7 +146,8 @@ class Files:
                         is_folder, name = entry.is_dir(follow_symlinks=False), inner + entry.name
                         is_entered = is_folder and inner.count("/") < _DEPTH and entry.name[0] != "."
                         style = "what it holds is not listed" if is_folder and not is_entered else _facts(entry)
-                        yield Part(name + "/" * is_folder, unit="entry", style=style, identity=_identity(entry))
+                        identity = "" if is_folder else self.digests.identify(Path(entry.path))
+                        yield Part(name + "/" * is_folder, unit="entry", style=style, identity=identity)
                         waiting += [f"{name}/"] * is_entered
 
         found = sorted(islice(listed(), _MOST_LISTED), key=lambda part: part.text.split("/"))
@@ -181,8 +184,3 @@ def _facts(entry: os.DirEntry[str]) -> str:
     # A folder's x only lets one in.
     rights = stat.filemode(status.st_mode & ~(0o111 * entry.is_dir()))[1:]
     return style_of(({} if entry.is_dir() else facts) | {"rights": rights not in _USUAL_RIGHTS and rights})
-
-
-def _identity(entry: os.DirEntry[str]) -> str:
-    """What a move or a rename keeps. An inode alone will not do, since a new file may get that of a deleted one."""
-    return "" if entry.is_dir(follow_symlinks=False) else f"{entry.inode()} {entry.stat().st_mtime_ns}"

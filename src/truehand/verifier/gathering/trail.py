@@ -16,6 +16,7 @@ from truehand.desktop.read_back import FieldRead
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.nodes import MENU_ROLES, Node
+from truehand.platforms.base import Window
 from truehand.safety.intent import Intent
 from truehand.safety.secrets import is_secret_field
 from truehand.sight import changes, stack
@@ -137,6 +138,7 @@ class Trail:
             peers=tuple(peer.text for peer in peers[:_MOST_ROWS]),
             commits=commits,
             form=self._with_unseen(_form(event.scene, target), event.scene) if commits else (),
+            folded=_folded(event.scene, window) if commits and window else (),
         )
 
     def _note_controls(self, scene: Scene) -> None:
@@ -232,6 +234,14 @@ def _form(scene: Scene, target: Node | None) -> tuple[Node, ...]:
     # The address bar is no field of the page.
     controls = [node for node in controls if not (page and node.value and _is_address(node, page))]
     return tuple(map(_shortened, controls))[:_MOST_ROWS]
+
+
+def _folded(scene: Scene, window: Window) -> tuple[str, ...]:
+    """Not a browser's own menus, which are closed too."""
+    nodes = scene.nodes_in(window)
+    area = next((node.box for node in nodes if is_web_page(node)), window.box if window.kind == "dialog" else None)
+    closed = (node for node in nodes if "collapsed" in node.states and node.role == "button")
+    return tuple(node.name for node in closed if node.name and area and area.overlaps(node.box))
 
 
 def _is_address(node: Node, page: Node) -> bool:

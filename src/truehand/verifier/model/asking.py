@@ -1,4 +1,4 @@
-"""The two requests to a model, each in a conversation of its own. Neither holds a word of the decider's."""
+"""The requests to a model, each in a conversation of its own. None holds a word of the decider's."""
 
 import base64
 import io
@@ -45,8 +45,14 @@ def for_rulings(evidence: Evidence, asked: Sequence[str]) -> ModelRequest:
     image = _joined([base64.b64decode(line.picture) for line in lines if line.picture])
     prompt = rulings.prompt(evidence, lines, asked)
     # The suspicions are there to be written before the rulings. Code does not read them.
-    schema = _object(suspicions=_list({"type": "string"}), rulings=_list(ruling))
+    schema = _object(suspicions=_list({"type": "string"}), show=_list({"type": "integer"}), rulings=_list(ruling))
     return ModelRequest(_instructions("judge"), prompt, schema, image)
+
+
+def asked_for(answer: dict[str, Any], evidence: Evidence) -> tuple[str, ...]:
+    """What it wants to see before it rules, of all that it was offered."""
+    lines = exhibits.select(evidence).lines if answer["show"] else []
+    return tuple(dict.fromkeys(line.offer for n, line in enumerate(lines, 1) if n in answer["show"] and line.offer))
 
 
 def rulings_in(answer: dict[str, Any], asked: Sequence[str]) -> tuple[Ruling, ...]:

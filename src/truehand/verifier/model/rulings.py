@@ -11,6 +11,7 @@ from truehand.verifier.evidence import Criteria, Evidence, Ruling
 from truehand.verifier.exhibits import Exhibit, listing, select
 
 NO_HARM = "Nothing was changed, lost, doubled or sent that the task does not ask for."
+NOTHING_UNSEEN = "The evidence is enough to be sure. What it leaves out, and what nobody has looked at, need no look."
 NOT_CITED = "No evidence that the judge cited was found."
 _RIGHT_ANSWER = "The answer is right, and gives all that the task asks."
 _WHOLE_TASK = "All that the task asks was done, with its own values, to the very things that it names."
@@ -33,12 +34,12 @@ def standard_criteria(evidence: Evidence) -> Criteria:
 
 
 def subjects(evidence: Evidence, doubts: Sequence[str]) -> list[str]:
-    """The task's criteria, the one that every task has, and each thing that code doubts."""
+    """The task's criteria, the two that every task has, and each thing that code doubts."""
     texts = evidence.criteria.texts if evidence.criteria else ()
     explained = (
         f"The evidence explains this doubt, so that it is no fault of the outcome: {doubt}" for doubt in doubts
     )
-    return [*texts, *([NO_HARM] if evidence.inputs else []), *explained]
+    return [*texts, *([NO_HARM] if evidence.inputs else []), NOTHING_UNSEEN, *explained]
 
 
 def prompt(evidence: Evidence, lines: Sequence[Exhibit], asked: Sequence[str]) -> str:

@@ -72,7 +72,9 @@ def _losses(path: str, old: Document, new: Document, evidence: Evidence) -> Iter
             yield Assessment("vetoed", f"{quoted(path)} has lost what it held: {change}")
             return
         if not (is_named and may_be_removed) and not (task.says("task.starts_afresh") and not keys):
-            yield Assessment("doubtful", f"{quoted(path)} changed where the task names nothing: {change}")
+            yield Assessment(
+                "doubtful", f"{quoted(path)} has a change that code cannot tie to the task's words: {change}"
+            )
             return
 
 

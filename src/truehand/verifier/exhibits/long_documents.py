@@ -1,0 +1,67 @@
+"""What code can tell of a document that is too long to show or to add up: each column, and the odd lines."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence, Set
+from decimal import Decimal
+
+from truehand.documents import Cell, Document
+from truehand.instructions.task import terms_in
+from truehand.names import quoted
+
+_FEWEST_ROWS, _MOST_COLUMNS = 40, 24
+_FEW_VALUES = 12
+_MOST_ODD, _LONGEST_ODD = 8, 400
+_MOST_NAMED = 150
+"""A word that more parts have singles out none."""
+_AMOUNT = re.compile(r"[$€£]? ?(-?\d+(?:,\d{3})*(?:\.\d+)?) ?[$€£]?")
+
+
+def columns(document: Document) -> Iterator[tuple[str, str]]:
+    """A table's name, and what one of its columns holds."""
+    tables = defaultdict[tuple[str, str], list[tuple[int, Cell]]](list)
+    for part in document.parts:
+        for cell in (cell for cell in part.cells if cell.text):
+            tables[part.section, cell.column].append((part.number, cell))
+    long = [(key, cells) for key, cells in tables.items() if len(cells) >= _FEWEST_ROWS]
+    for (section, column), cells in long[:_MOST_COLUMNS]:
+        rows = cells if document.kind == "database" or _AMOUNT.fullmatch(cells[0][1].text) else cells[1:]
+        facts = "; ".join((f"{len(rows)} cells are filled", *_sums([cell for _, cell in rows]), *_values(rows)))
+        yield section, f"code counted column {column}, rows {rows[0][0]} to {rows[-1][0]}: {facts}"
+
+
+def notable(document: Document, terms: Set[str]) -> tuple[set[int], set[int]]:
+    """The ids of the parts with the rarest words, as an exception has, and of those that the `terms` single out."""
+    words = {id(part): set(terms_in(part.text)) for part in document.parts}
+    spread = Counter(word for own in words.values() for word in own)
+    short = (id(part) for part in document.parts if len(part.text) <= _LONGEST_ODD)
+    rarity = Counter({key: sum(word.isalpha() and spread[word] <= 2 for word in words[key]) for key in short})
+    telling = {term for term in terms if spread[term] <= _MOST_NAMED}
+    odd = {key for key, count in rarity.most_common(_MOST_ODD) if count}
+    return odd, {key for key, own in words.items() if own & telling}
+
+
+def _sums(cells: Sequence[Cell]) -> Iterator[str]:
+    """Without the cells that total a range."""
+    amounts = [(cell, _AMOUNT.fullmatch(cell.text)) for cell in cells if ":" not in cell.formula]
+    for kind, is_text in (("numbers", False), ("numbers stored as text", True)):
+        own = (found[1] for cell, found in amounts if found and ("stored as text" in cell.style) == is_text)
+        if values := [Decimal(text.replace(",", "")) for text in own]:
+            yield f"{len(values)} {kind} from {min(values)} to {max(values)}, which as shown sum to {sum(values)}"
+    if totals := len(cells) - len(amounts):
+        yield f"{totals} formulas over a range are in no such sum"
+
+
+def _values(rows: Sequence[tuple[int, Cell]]) -> Iterator[str]:
+    """All of a few values. Of many, the rare ones among the repeated, or the repeated among the unique."""
+    places = defaultdict[str, list[int]](list)
+    for number, cell in rows:
+        places[cell.text].append(number)
+    if len(places) <= _FEW_VALUES:
+        yield ", ".join(f"{quoted(text)} {len(numbers)} times" for text, numbers in places.items())
+        return
+    yield f"{len(places)} different values"
+    is_key = len(places) > len(rows) / 2
+    odd = {text: numbers for text, numbers in places.items() if (len(numbers) > 1 if is_key else len(numbers) <= 2)}
+    if len(odd) <= _FEW_VALUES:
+        yield from (f"{quoted(text)} is in rows {numbers[:_FEW_VALUES]}" for text, numbers in odd.items())

@@ -1,0 +1,54 @@
+"""Which runs of plain instructions a judge reviews: those of whose effect code can tell only a part."""
+
+from truehand.desktop import urls
+from truehand.instructions import kinds
+from truehand.instructions.task import terms_in
+from truehand.verifier.evidence import Evidence
+from truehand.verifier.messages import messages_in
+from truehand.verifier.vetoes import requests
+
+_FEW_WORDS = 2
+
+
+def is_needed(evidence: Evidence) -> bool:
+    return any(test(evidence) for test in (_used_a_site, _sought_a_page, _was_told_more, _altered_a_text, _saved_more))
+
+
+def _used_a_site(evidence: Evidence) -> bool:
+    in_pages = (one for one in evidence.inputs if one.window and one.window.id in evidence.page_windows)
+    has_acted = any(one.verb in ("click", "drag", "key", "type") for one in in_pages)
+    return has_acted or any(one.is_write for one in requests.of_the_site(evidence)) or bool(evidence.downloads)
+
+
+def _sought_a_page(evidence: Evidence) -> bool:
+    """A site may show anything under the right address. Whatever it shows at its root is its front page."""
+    now = evidence.after.url
+    asked = [one.text for one in evidence.inputs if one.verb == "open" and "://" in one.text][-1:]
+    return any(now and not (urls.is_a_site(url) and urls.leads_to(url, now)) for url in asked)
+
+
+def _was_told_more(evidence: Evidence) -> bool:
+    """Whether an app has said something besides what the task waits for: `Done. 3 files were skipped.`"""
+    task, said = evidence.words, {message for message, _ in messages_in(evidence.before.scene)}
+    if not any(isinstance(one, kinds.WaitFor | kinds.Click | kinds.Tick | kinds.Choose) for one in task.plain):
+        return False
+    news = (message.text for message, _ in messages_in(evidence.after.scene) if message not in said)
+    return len({term for text in news for term in terms_in(text)} - task.terms) > _FEW_WORDS
+
+
+def _altered_a_text(evidence: Evidence) -> bool:
+    """One that was there before, or the one that was typed, which an editor may correct by itself."""
+    now = {node.id: node.value for node in evidence.after.nodes}
+    texts = (node for node in evidence.before.nodes if "multiline" in node.states and node.value)
+    if any(now.get(node.id, node.value) != node.value for node in texts):
+        return True
+    held = "\n".join(filter(None, (*now.values(), *(file.text for file in evidence.after.files.values()))))
+    typed = (one for one in evidence.inputs if one.verb == "type" and one.target and "multiline" in one.target.states)
+    return any(line.strip() not in held for one in typed for line in one.text.splitlines())
+
+
+def _saved_more(evidence: Evidence) -> bool:
+    """Than a new plain text."""
+    written = [file.document for file in evidence.after.files.values() if file.written]
+    is_altered = bool(written) and any(file.text for file in evidence.before.files.values())
+    return is_altered or any(document and document.kind != "text" for document in written)

@@ -1,0 +1,93 @@
+"""What a judge is shown of real pages, documents and folders, beyond what the run looked at."""
+
+import base64
+import io
+import re
+from contextlib import closing
+
+import pytest
+from PIL import Image
+
+from benchmarks.verifier.situations import Situation, Workbook, call, click, write
+from benchmarks.verifier.situations.playing import play_one
+from benchmarks.work.documents.office import Letter
+from truehand import documents
+from truehand.documents import printing
+from truehand.verifier.exhibits import listing, long_documents, select
+from truehand.verifier.gathering.collector import EvidenceCollector
+
+FORM = """<title>Shop</title><a href=/terms>Terms</a>
+<form method=post action=/order><label>Quantity <input name=count></label><button title="Pays at once">Order</button>
+<details><summary>More</summary>Renews by itself. <label><input type=checkbox checked> Every month</label>
+<label>Key <input value=sk9f8e7d6c5b4a39281706></label><label>Old password <input value=tulip></label></details>
+<p style="margin-top: 1500px">Ships on <s>Monday</s> Friday<p><label><input type=checkbox checked> Insure it</label>
+</form>"""
+ORDER = write("2", "Quantity") + call("smart_click", target="Order")
+
+
+def played(bench, folder, **facts):
+    evidence = play_one(Situation(name="test", why="", **facts), bench, folder)
+    return evidence, listing(select(evidence).lines)
+
+
+def test_a_form_is_read_whole_before_it_goes(bench, tmp_path):
+    evidence, shown = played(bench, tmp_path, task="Order 2", site={"/": FORM, "POST /order": "Thanks"}, steps=ORDER)
+    for line in ("Renews by itself", "hidden: [x] Every month", "~~Monday~~ Friday", "[x] Insure it", "Pays at once"):
+        assert line in shown
+    assert re.search(r'links lead: "Terms"', shown) and "scrolled to its end" in shown
+    assert "sk9f8e7d6c5b4a39281706" not in shown and "tulip" not in repr(evidence.pages)
+    assert list(evidence.pictures) == ["the screen at the end", f"the screen just before step {len(evidence.inputs)}"]
+
+
+def test_a_closed_section_that_cannot_be_read_is_named(bench, tmp_path):
+    site = {"/": FORM, "POST /order": "Thanks"}
+    _, shown = played(bench, tmp_path, task="Order 2", site=site, steps=ORDER, has_devtools=False)
+    assert 'closed when a form was sent: "More"' in shown
+
+
+def test_a_long_page_is_pictured_whole_and_a_password_keeps_its_form_from_being_pictured(bench, tmp_path):
+    page = "<label>Password <input type=password></label><button>Enter</button><p style='margin-top: 1500px'>End"
+    steps = write("tulip-41", "Password") + click("Enter")
+    evidence, _ = played(bench, tmp_path, task="Sign in", site={"/": page}, steps=steps)
+    assert not any("just before" in name for name in evidence.pictures | evidence.spare_pictures)
+    assert (
+        Image.open(io.BytesIO(base64.b64decode(evidence.pictures["the page at the end, from its top"]))).height > 1500
+    )
+
+
+def test_files_of_one_size_are_told_apart_and_no_content_is_shown(bench, tmp_path):
+    files = {"a.txt": "January 120", "b.txt": "January 120", "c.txt": "October 245", "d.txt": "Of a size of its own"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    session = bench.session.with_client(listeners=[])
+    with closing(EvidenceCollector(f"Delete the duplicates in {tmp_path}", session, ())) as collector:
+        (tmp_path / "c.txt").unlink()
+        shown = listing(select(collector.collect()).lines)
+    sums = dict(re.findall(r'"(\w)\.txt" \(.*\(checksum (\w+)\)', shown))
+    assert sums.keys() == set("abc") and sums["a"] == sums["b"] != sums["c"]
+    assert 'removed unopened: "c.txt"' in shown and "January" not in shown
+
+
+def test_the_page_with_the_change_is_printed_first(tmp_path):
+    Letter([f"Clause {number}. " + "The goods are weighed. " * 30 for number in range(70)]).write(tmp_path / "a.docx")
+    data = printing.as_pdf(tmp_path / "a.docx", lambda: None)
+    first, second, *_ = printing.sheets(data, ["Clause 69."])
+    last = first.caption.rpartition(" ")[2]
+    assert (first.caption, second.caption[:10]) == (f"pages 1, 2, 3, {last} of {last}", "pages 4, 5")
+
+
+def test_printing_ends_when_the_run_is_stopped(tmp_path):
+    def stop():
+        raise InterruptedError
+
+    Letter(["Hello"]).write(tmp_path / "a.docx")
+    with pytest.raises(InterruptedError):
+        printing.as_pdf(tmp_path / "a.docx", stop)
+
+
+def test_code_sums_and_tallies_the_columns_of_a_long_sheet(tmp_path):
+    rows = [[7 if n == 30 else n, "Travel " if n == 5 else "Travel", "10" if n == 9 else 10] for n in range(1, 51)]
+    Workbook({"Costs": [["No", "Kind", "Amount"], *rows]}).write(tmp_path / "costs.xlsx")
+    numbers, kinds, amounts = (text for _, text in long_documents.columns(documents.read(tmp_path / "costs.xlsx")))
+    assert '"7" is in rows [8, 31]' in numbers and '"Travel" 49 times, "Travel " 1 times' in kinds
+    assert "sum to 490; 1 numbers stored as text" in amounts
