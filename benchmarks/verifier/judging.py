@@ -18,7 +18,7 @@ from benchmarks.work.conversation import Picture, Player
 from benchmarks.work.relay import Relay
 from truehand.runs.report import Verdict
 from truehand.verifier import hearing, review
-from truehand.verifier.evidence import Evidence
+from truehand.verifier.evidence import Criteria, Evidence
 from truehand.verifier.judge import Case
 from truehand.verifier.model import asking, rulings
 
@@ -73,11 +73,10 @@ class Judges:
     def _judge(self, trial: Trial) -> Judged:
         evidence = replace(trial.evidence, asked_for=(), rulings=())
         case = Case(evidence)
-        is_judged = (
-            (case.is_for_a_model or case.is_proved)
-            if trial.has_a_model
-            else case.is_proved and review.is_needed(evidence)
-        )
+        # The criteria may find a question where code has not, and then nothing need have changed.
+        asking_only = Case(replace(evidence, criteria=evidence.criteria or Criteria((), wants_answer=True)))
+        is_for_a_model = trial.has_a_model and asking_only.is_for_a_model
+        is_judged = is_for_a_model or (case.is_proved and (trial.has_a_model or review.is_needed(evidence)))
         if is_judged and not evidence.criteria and (case.is_proved or not evidence.words.work.text):
             case = Case(replace(evidence, criteria=rulings.standard_criteria(evidence)))
         elif is_judged and not evidence.criteria:

@@ -12,6 +12,8 @@ import pytest
 from openpyxl.styles import Font
 from openpyxl.worksheet.datavalidation import DataValidation
 from PIL import Image
+from pptx.chart.data import CategoryChartData
+from pptx.enum.chart import XL_CHART_TYPE
 
 from benchmarks.work.documents.office import Slide, Slides
 from truehand import documents
@@ -224,6 +226,30 @@ def test_a_slides_link_and_a_validation_that_stops_nothing_are_told(tmp_path):
     book.save(tmp_path / "book.xlsx")
     rules = [part.style for part in read(tmp_path / "book.xlsx").parts if part.unit == "validation"]
     assert rules == ["", "lets other values in"]
+
+
+def test_a_pdf_tells_its_notes_and_what_its_form_holds(tmp_path):
+    marks = "<</Subtype/Text/T(Dispatch)/Contents(Now on 21 May)>> <</Subtype/Widget/FT/Tx/T(Name)/V(Zo\\353)>>"
+    objects = ["/Type/Catalog/Pages 2 0 R", "/Type/Pages/Count 1/Kids[3 0 R]", f"/MediaBox[0 0 99 99]/Annots[{marks}]"]
+    body = "".join(f"{number} 0 obj <<{one}>> endobj\n" for number, one in enumerate(objects, 1))
+    (tmp_path / "order.pdf").write_text(f"%PDF-1.4\n{body}trailer <</Root 1 0 R>>\n")
+    document = read(tmp_path / "order.pdf")
+    assert [(part.text, part.style) for part in document.parts[2:]] == [
+        ("Now on 21 May", "by Dispatch"),
+        ("Zoë", 'named "Name"'),
+    ]
+    assert document.text == "Zoë"
+
+
+def test_slides_tell_a_charts_values_and_a_pictures_description(tmp_path):
+    deck, data = pptx.Presentation(), CategoryChartData()
+    data.categories = ["Q3"]
+    data.add_series("Revenue", [4.62])
+    frame = deck.slides.add_slide(deck.slide_layouts[6]).shapes.add_chart(XL_CHART_TYPE.PIE, 0, 0, 900, 900, data)
+    frame.element.xpath(".//p:cNvPr")[0].set("descr", "Drawn for the board")
+    deck.save(tmp_path / "review.pptx")
+    told = [(part.text, part.style) for part in read(tmp_path / "review.pptx").parts]
+    assert ("", "pieChart of Revenue Q3 4.62") in told and ("Drawn for the board", "") in told
 
 
 def test_an_archive_shows_how_its_documents_begin_and_nothing_of_plain_text(tmp_path):

@@ -138,10 +138,8 @@ def test_a_model_that_fails_leaves_the_run_unverified_and_says_so(bench, gtk_for
 def test_a_model_reviews_what_plain_instructions_sent_to_a_page(bench, home):
     with Pages() as pages, ModelServer(answers=judging("Saved as a draft", met="no")) as server:
         script = "tell(t.value); note.textContent = 'Saved as a draft'"
-        url = pages.add(
-            f'<label>Title <input id=t></label><button onclick="{script}">Keep</button><p id=note>', path="/"
-        )
-        assert (by_model(bench, server, f"go to {url}").status, server.requests) == ("verified", [])
+        url = pages.add(f'<label>Title <input id=t></label><button onclick="{script}">Keep</button><p id=note>')
+        bench.call("navigate_browser", url=url)
         report = by_model(bench, server, 'type "Spring" into Title, click Keep, wait for "Saved"')
     assert report.status == "unverified", report.message
     assert (report.verdict.basis, len(server.requests)) == ("model", 1)

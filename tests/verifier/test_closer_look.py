@@ -34,7 +34,7 @@ def test_a_form_is_read_whole_before_it_goes(bench, tmp_path):
     evidence, shown = played(bench, tmp_path, task="Order 2", site={"/": FORM, "POST /order": "Thanks"}, steps=ORDER)
     for line in ("Renews by itself", "hidden: [x] Every month", "~~Monday~~ Friday", "[x] Insure it", "Pays at once"):
         assert line in shown
-    assert re.search(r'links lead: "Terms"', shown) and "scrolled to its end" in shown
+    assert re.search(r'tabs lead: "Terms"', shown) and "to its end" in shown
     assert "sk9f8e7d6c5b4a39281706" not in shown and "tulip" not in repr(evidence.pages)
     assert list(evidence.pictures) == ["the screen at the end", f"the screen just before step {len(evidence.inputs)}"]
 
@@ -50,9 +50,8 @@ def test_a_long_page_is_pictured_whole_and_a_password_keeps_its_form_from_being_
     steps = write("tulip-41", "Password") + click("Enter")
     evidence, _ = played(bench, tmp_path, task="Sign in", site={"/": page}, steps=steps)
     assert not any("just before" in name for name in evidence.pictures | evidence.spare_pictures)
-    assert (
-        Image.open(io.BytesIO(base64.b64decode(evidence.pictures["the page at the end, from its top"]))).height > 1500
-    )
+    (whole,) = (picture for name, picture in evidence.pictures.items() if name.startswith("the page at the end"))
+    assert Image.open(io.BytesIO(base64.b64decode(whole))).height > 1500
 
 
 def test_files_of_one_size_are_told_apart_and_no_content_is_shown(bench, tmp_path):
@@ -66,6 +65,20 @@ def test_files_of_one_size_are_told_apart_and_no_content_is_shown(bench, tmp_pat
     sums = dict(re.findall(r'"(\w)\.txt" \(.*\(checksum (\w+)\)', shown))
     assert sums.keys() == set("abc") and sums["a"] == sums["b"] != sums["c"]
     assert 'removed unopened: "c.txt"' in shown and "January" not in shown
+
+
+def test_a_copied_document_and_a_namesake_are_told_and_no_other_neighbour(bench, tmp_path):
+    for name in ("jobs.log", "jobs.log.1", "diary.txt"):
+        (tmp_path / name).write_text("run\xa0now\n" if name == "jobs.log" else "Private")
+    (shared := tmp_path / "shared").mkdir()
+    bench.launch("mousepad", str(tmp_path / "jobs.log"))
+    session = bench.session.with_client(listeners=[])
+    with closing(EvidenceCollector(f"Put the offer into {shared}", session, ())) as collector:
+        (shared / "inner").mkdir()
+        Workbook({"Our costs": [["Nails", 3]]}).write(shared / "inner" / "offer.xlsx")
+        shown = listing(select(collector.for_a_judge(collector.collect())).lines)
+    assert "Our costs" in shown and "jobs.log.1" in shown and "run<U+00A0>now" in shown
+    assert "diary" not in shown and "Private" not in shown
 
 
 def test_the_page_with_the_change_is_printed_first(tmp_path):
@@ -89,5 +102,5 @@ def test_code_sums_and_tallies_the_columns_of_a_long_sheet(tmp_path):
     rows = [[7 if n == 30 else n, "Travel " if n == 5 else "Travel", "10" if n == 9 else 10] for n in range(1, 51)]
     Workbook({"Costs": [["No", "Kind", "Amount"], *rows]}).write(tmp_path / "costs.xlsx")
     numbers, kinds, amounts = (text for _, text in long_documents.columns(documents.read(tmp_path / "costs.xlsx")))
-    assert '"7" is in rows [8, 31]' in numbers and '"Travel" 49 times, "Travel " 1 times' in kinds
+    assert '"7" in rows [8, 31]' in numbers and '"Travel" 49 times, "Travel " 1 times' in kinds
     assert "sum to 490; 1 numbers stored as text" in amounts

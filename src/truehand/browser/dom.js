@@ -327,14 +327,24 @@
       const isFolded = (each) =>
         each.matches("details:not([open])") ? shows(each) : (each.role === "tabpanel" || opened.includes(each.id)) && !shows(each);
       const titled = all.filter((each) => each.getAttribute("title") && shows(each));
-      const leadsOn = (each) => each instanceof HTMLAnchorElement && /^http/.test(each.href) && shows(each);
+      const isLink = (each) => each instanceof HTMLAnchorElement && /^http/.test(each.href);
+      const isOtherTab = (each) => each.matches(":is([role=tab], nav button):not([aria-selected=true], [aria-current])");
+      const links = all.filter((each) => (isLink(each) || isOtherTab(each)) && shows(each)).slice(0, MOST);
+      const isUnseenPicture = (each) => {
+        const { width, height, top, bottom } = each.matches("img, svg, canvas") ? each.getBoundingClientRect() : {};
+        return width >= 40 && height >= 20 && (top < 0 || bottom > innerHeight);
+      };
+      const beside = (each) => squeezed(lineage(each).find((outer) => outer.innerText?.trim())?.innerText).slice(0, 80);
       const isField = (each) => each.matches("select, textarea, input:not([type=hidden], [type=submit], [type=button])");
       return {
         text: document.body ? textOf(document.body) : "",
         folded: all.filter(isFolded).slice(0, MOST_NAMED).map((each) => squeezed(wordsIn(each)).slice(0, LONGEST_TEXT)),
         fields: all.filter(isField).slice(0, MOST).map(describe),
         tooltips: titled.slice(0, MOST_NAMED).map((each) => [captionOf(each).slice(0, 80), squeezed(each.getAttribute("title"))]),
-        links: all.filter(leadsOn).slice(0, MOST).map((each) => [nameOf(each).slice(0, 80), each.origin + each.pathname]),
+        links: links.map((each) => [nameOf(each).slice(0, 80), isLink(each) ? each.origin + each.pathname : "", each.isContentEditable]),
+        pictures: all.filter(isUnseenPicture).slice(0, MOST_NAMED).map((each) => [Math.round(each.getBoundingClientRect().top + scrollY), beside(each)]),
+        lists: all.filter((each) => each instanceof HTMLSelectElement && shows(each)).slice(0, MOST_NAMED)
+          .map((each) => [nameOf(each), [...each.options].map((option) => option.label)]),
         age: performance.now() / 1000,
       };
     },

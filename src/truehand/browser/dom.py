@@ -74,13 +74,13 @@ class Dom:
         answers = self._in_each(lambda frame: frame.evaluate(_CALL, ["outline"]))
         return [Outline(**told | {"fields": self._elements([(pane, told["fields"])])}) for pane, told in answers]
 
-    def picture(self, most_height: int) -> bytes | None:
-        """A JPEG of the page from its top, beyond the view too. None if it all is in view."""
-        width, height, *_ = self.view()
-        whole = self._call(self._page.raw.main_frame, "height")
-        if whole <= height + 1:
-            return None
-        clip: playwright.FloatRect = {"x": 0, "y": 0, "width": width, "height": min(whole, most_height)}
+    def height(self) -> int:
+        """Of the whole page, in its own pixels."""
+        return int(self._call(self._page.raw.main_frame, "height"))
+
+    def picture(self, area: Rect) -> bytes:
+        """A JPEG of that part of the page, whether it is in view or not."""
+        clip: playwright.FloatRect = {"x": area.x, "y": area.y, "width": area.width, "height": area.height}
         return self._page.ask(
             self._page.raw.screenshot(type="jpeg", full_page=True, clip=clip, scale="css", caret="initial")
         )

@@ -127,8 +127,12 @@ class Outline(NamedTuple):
     fields: list[DomElement]
     tooltips: list[tuple[str, str]]
     """What an element shows, and its tooltip."""
-    links: list[tuple[str, str]]
-    """Each one's name, and its address without the query."""
+    links: list[tuple[str, str, bool]]
+    """Each one's name, its address without the query, and whether it lies in an editor. A tab has no address."""
+    pictures: list[tuple[int, str]]
+    """Those that are out of view: how far down each lies, and the text beside it."""
+    lists: list[tuple[str, list[str]]]
+    """Each drop-down's name and options."""
     age: float
     """Seconds since it was loaded."""
 

@@ -31,15 +31,6 @@ def leads_to(wanted: str, address: str, *, exactly: bool = False) -> bool:
     )
 
 
-def is_a_site(address: str) -> bool:
-    """Whether it names a host, and nothing in it."""
-    try:
-        parts = _parts(address)
-    except ValueError:
-        return False
-    return not (parts.path or parts.query or parts.fragment)
-
-
 def _parts(address: str) -> _Parts:
     address = address.strip()
     has_scheme = re.match(r"[a-z][a-z0-9+.-]*://|about:|data:", address, re.IGNORECASE)

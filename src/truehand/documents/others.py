@@ -2,15 +2,18 @@
 
 import base64
 import contextlib
+import ctypes
 import hashlib
 import io
 import re
 import threading
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from xml.etree import ElementTree
 
 from truehand.documents.content import MOST_CELLS, Cell, Document, Part, Unreadable, check_size
+from truehand.names import quoted
 
 if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch
@@ -73,8 +76,29 @@ def read_pdf(data: bytes) -> Document:
             parts.append(Part("{:.0f} x {:.0f} pt".format(*page.get_size()), section, "size"))
             parts += [Part(f"{turn} degrees", section, "turned by") for turn in [page.get_rotation()] if turn]
             parts += [Part(line, section, number=number) for number, line in enumerate(lines, 1)]
+            parts += _annotations(page, section)
         first = pdf[0].render(scale=_THUMBNAIL[0] / max(pdf[0].get_size())).to_pil() if len(pdf) else None
     return Document("pdf", tuple(parts), picture=jpeg(first.convert("RGBA")) if first else "")
+
+
+def _annotations(page: Any, section: str) -> Iterator[Part]:
+    """Notes, marks and the fields of a form are no part of a page's text. pypdfium2 has no helper for them."""
+    from pypdfium2 import raw
+
+    def text(annotation: Any, key: bytes) -> str:
+        buffer = (ctypes.c_ushort * (raw.FPDFAnnot_GetStringValue(annotation, key, None, 0) // 2))()
+        raw.FPDFAnnot_GetStringValue(annotation, key, buffer, ctypes.sizeof(buffer))
+        return bytes(buffer)[:-2].decode("utf-16-le", "replace")
+
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        kind, name = raw.FPDFAnnot_GetSubtype(annotation), text(annotation, b"T")
+        if kind == raw.FPDF_ANNOT_WIDGET:
+            value = text(annotation, b"V") or text(annotation, b"AS")
+            yield Part(value, section, "form field", index + 1, f"named {quoted(name)}")
+        elif kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
+            yield Part(text(annotation, b"Contents"), section, "note or mark", style=f"by {name or 'nobody named'}")
+        raw.FPDFPage_CloseAnnot(annotation)
 
 
 def read_svg(data: bytes) -> Document:

@@ -15,7 +15,7 @@ from truehand.documents.content import Document, Part
 
 _MOST_PARTS = 200
 _CONTENT = re.compile(
-    r"(?:content|styles|meta|docProps/core|word/(?:document|header|footer|comments|footnotes|endnotes|diagrams/data)"
+    r"(?:content|styles|meta|docProps/(?:core|custom)|word/(?:document|header|footer|comments|footnotes|endnotes|diagrams/data)"
     r"|xl/(?:worksheets|drawings|revisions|threadedComments)/\D+|ppt/(?:slides|notesSlides|comments|diagrams)/\D+)\d*\.xml"
 )
 """The members that hold what people wrote."""
@@ -30,11 +30,12 @@ _NO_TEXT = frozenset({
 })  # fmt: skip
 """Elements whose text is for the program, or has been told."""
 _AUTHOR = "an author's name"
+_ATTRIBUTES = {"author": _AUTHOR, "descr": "a picture's description"}
 _PLACES = {
     **dict.fromkeys(("del", "moveFrom"), "a tracked deletion that can still be read"), "ins": "a tracked insertion",
     **dict.fromkeys(("tracked-changes", "revisions"), "a tracked change that can still be read"),
     **dict.fromkeys(("creator", "lastModifiedBy", "initial-creator"), _AUTHOR),
-    **dict.fromkeys(("coreProperties", "meta"), "its properties"),
+    **dict.fromkeys(("coreProperties", "meta", "Properties"), "its properties"),
     **dict.fromkeys(("hdr", "ftr", "headerFooter", "master-page"), "a header or footer"),
     "tbl": "a table", "sdt": "a content control or a table of contents", "comment": "a comment",
 }  # fmt: skip
@@ -72,8 +73,9 @@ def _passages(element: Element, around: tuple[str, ...]) -> Iterator[tuple[str, 
             yield text, _with_places(around, inside)
     else:
         yield from (passage for child in element for passage in _passages(child, around))
-    authors = (value for key, value in element.items() if _local(key) == "author")
-    yield from ((name, (*around, _AUTHOR)) for name in authors if name)
+    for key, value in (pair for one in (inside if is_paragraph else [element]) for pair in one.items()):
+        if value and (place := _ATTRIBUTES.get(_local(key))):
+            yield value, (*around, place)
 
 
 def _pieces(element: Element) -> Iterator[str]:

@@ -15,6 +15,7 @@ from truehand.documents.number_formats import shown, unless_shown
 
 _SAMPLE = 20_000
 _MOST_WIDTHS = 50
+_MOST_POINTS = 300
 
 
 def read_csv(text: str) -> Document:
@@ -127,6 +128,10 @@ def _settings(sheet: Any) -> Iterator[Part]:
         corner = getattr(picture.anchor, "_from", None)
         place = f" at {column_letters(corner.col + 1)}{corner.row + 1}" if corner else ""
         yield Part(f"{zlib.crc32(picture._data()):08x}{place}", sheet.title, "picture")
+    for name, defined in sheet.defined_names.items():
+        yield Part(f"{name} = {defined.value}", sheet.title, "name")
+    if breaks := " ".join(str(one.id) for one in sheet.row_breaks.brk):
+        yield Part(breaks, sheet.title, "page breaks after rows")
     for table in sheet.tables.values():
         yield Part(f"{table.name} {table.ref}", sheet.title, "table")
     # openpyxl goes through every cell for `max_column`.
@@ -175,7 +180,7 @@ def _colour(colour: Any, usual: str) -> str:
 
 
 def charts(data: bytes) -> Iterator[Part]:
-    """Of any Microsoft Office file: each chart's type, its titles and the cells that it draws."""
+    """Of any Microsoft Office file: each chart's type, its titles, and the cells or the values that it draws."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         for name in archive.namelist():
             if re.search(r"/charts/chart\d*\.xml$", name):
@@ -183,7 +188,11 @@ def charts(data: bytes) -> Iterator[Part]:
                 types = [
                     e.tag.rpartition("}")[2] for e in chart.iterfind(".//{*}plotArea/*") if e.tag.endswith("Chart")
                 ]
-                titles, ranges = ([e.text or "" for e in chart.iterfind(f".//{{*}}{tag}")] for tag in "tf")
+                # Outside a workbook, a chart has the only copy of its data.
+                tags = "tf" if name.startswith("xl/") else "tv"
+                titles, ranges = (
+                    [e.text or "" for e in chart.iterfind(f".//{{*}}{tag}")][:_MOST_POINTS] for tag in tags
+                )
                 ends = [
                     f"with an axis {end} of {e.get('val')}"
                     for end in ("min", "max")

@@ -135,5 +135,9 @@ def is_comparing(word: str) -> bool:
 
 def _is_a_question(text: str) -> bool:
     text = re.sub(rf"^(?:{words('any.manners').pattern} )*", "", text, flags=re.I)
+    if text.endswith("?"):
+        text = re.sub(
+            rf"^{words('question.leads').pattern} (?={_ASKS}|{words('question.may_ask').pattern})", "", text, flags=re.I
+        )
     may_ask = words("question.yes_or_no").begin(text) or words("question.may_ask").begin(text)
     return re.match(_ASKS, text, re.I) is not None or (may_ask and text.endswith("?"))

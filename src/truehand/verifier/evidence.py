@@ -7,6 +7,7 @@ from typing import Literal
 from truehand.browser.activity import Download, Request
 from truehand.desktop.conditions import Check
 from truehand.desktop.conditions.snapshot import Span
+from truehand.documents import Document
 from truehand.instructions.task import Task, parse
 from truehand.nodes import Node
 from truehand.platforms.base import Window
@@ -74,14 +75,15 @@ class Page:
     url: str
     """Without its query, as are those of `links`."""
     lines: tuple[str, ...] = ()
-    """Its text, its tooltips, and the fields that were out of view."""
+    """Its text, its tooltips, its lists' options, and the fields and pictures that were out of view."""
     folded: tuple[str, ...] = ()
     """The text and fields of sections that were closed."""
     links: tuple[tuple[str, str], ...] = ()
+    """Each name with its address. A tab has none."""
     loaded: float = 0.0
     """Seconds into the run. Below 0 if it was open before."""
     goes_on: bool = False
-    """It could be scrolled further down."""
+    """It could be scrolled further down or to the right."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +130,10 @@ class Evidence(Span):
     """Seconds into the run at which each file was last written."""
     digests: dict[str, str] = field(default_factory=dict)
     """Of the content of each listed file that has the size of another, by its `Part.identity`."""
+    handled: dict[str, Document] = field(default_factory=dict)
+    """Documents that the run moved, copied or renamed in a named folder. No plain text, which may be a key."""
+    namesakes: tuple[str, ...] = ()
+    """Files that lie beside one that was used, and whose names begin alike: `app.log.1`, `offer v2.docx`."""
     red: tuple[str, ...] = ()
     """The ids of new texts on the last screen that are drawn in red."""
     pictures: dict[str, str] = field(default_factory=dict)
@@ -135,6 +141,8 @@ class Evidence(Span):
     spare_pictures: dict[str, str] = field(default_factory=dict)
     """Those that a judge gets only if it asks."""
     seconds: float = 0.0
+    date: str = ""
+    """When the last look was taken, with the weekday and the time zone."""
     answer: str = ""
     """Only where the task asks for one. It is what is judged, and never evidence."""
     criteria: Criteria | None = None

@@ -1,6 +1,5 @@
 """Which runs of plain instructions a judge reviews: those of whose effect code can tell only a part."""
 
-from truehand.desktop import urls
 from truehand.instructions import kinds
 from truehand.instructions.task import terms_in
 from truehand.verifier.evidence import Evidence
@@ -11,20 +10,15 @@ _FEW_WORDS = 2
 
 
 def is_needed(evidence: Evidence) -> bool:
-    return any(test(evidence) for test in (_used_a_site, _sought_a_page, _was_told_more, _altered_a_text, _saved_more))
+    return any(test(evidence) for test in (_used_a_site, _was_told_more, _altered_a_text, _saved_more))
 
 
 def _used_a_site(evidence: Evidence) -> bool:
+    """Also if it only went there: a site may show anything under the right address."""
     in_pages = (one for one in evidence.inputs if one.window and one.window.id in evidence.page_windows)
     has_acted = any(one.verb in ("click", "drag", "key", "type") for one in in_pages)
-    return has_acted or any(one.is_write for one in requests.of_the_site(evidence)) or bool(evidence.downloads)
-
-
-def _sought_a_page(evidence: Evidence) -> bool:
-    """A site may show anything under the right address. Whatever it shows at its root is its front page."""
-    now = evidence.after.url
-    asked = [one.text for one in evidence.inputs if one.verb == "open" and "://" in one.text][-1:]
-    return any(now and not (urls.is_a_site(url) and urls.leads_to(url, now)) for url in asked)
+    has_gone = any(isinstance(one, kinds.GoTo) for one in evidence.words.plain)
+    return has_acted or has_gone or any(one.is_write for one in requests.of_the_site(evidence))
 
 
 def _was_told_more(evidence: Evidence) -> bool:

@@ -22,6 +22,8 @@ _FIRST = 12
 _LAST = 3
 """Parts at the end, where totals stand."""
 _FEW_FORMULAS = 40
+_INVISIBLE = re.compile("[\xa0\xad\u2000-\u200f\u202f\u2060\u3000\ufeff]")
+"""They look like a space or like nothing, and break a command or a lookup."""
 _OFTEN = 4
 """A change of format that so many parts share is told once."""
 
@@ -65,6 +67,12 @@ def file(path: str, evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhi
         return
     yield from lines
     yield from (Exhibit(source, text, section=section) for section, text in long_documents.columns(now.document))
+
+
+def handled(evidence: Evidence) -> Iterator[list[Exhibit]]:
+    for path, document in evidence.handled.items():
+        source = f"file {quoted(path, 300)}, which the run put there unopened"
+        yield [Exhibit(source, text, "state", Need.SPARE, part.section) for part, text in _described(document)]
 
 
 def _is_about(path: str, file: FileState, evidence: Evidence) -> bool:
@@ -166,6 +174,7 @@ def _line(part: Part, text: str) -> str:
     if part.unit == "entry":
         return text
     place = f"{part.unit} {part.number}" if part.number else part.unit
+    text = _INVISIBLE.sub(lambda found: f"<U+{ord(found[0]):04X}>", text)
     # A line's own spaces are lost when it is listed.
     if part.unit == "line" and (indent := re.match(r" +(?=\S)", part.text)):
         place += f", indented by {len(indent[0])}"

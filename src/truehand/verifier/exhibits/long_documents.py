@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
 from decimal import Decimal
+from itertools import islice
 
 from truehand.documents import Cell, Document
 from truehand.instructions.task import terms_in
@@ -48,8 +49,9 @@ def _sums(cells: Sequence[Cell]) -> Iterator[str]:
         own = (found[1] for cell, found in amounts if found and ("stored as text" in cell.style) == is_text)
         if values := [Decimal(text.replace(",", "")) for text in own]:
             yield f"{len(values)} {kind} from {min(values)} to {max(values)}, which as shown sum to {sum(values)}"
-    if totals := len(cells) - len(amounts):
-        yield f"{totals} formulas over a range are in no such sum"
+    summed = {id(cell) for cell, found in amounts if found}
+    if summed and (others := [cell for cell in cells if id(cell) not in summed]):
+        yield f"{len(others)} are in no such sum, first {', '.join(quoted(c.formula or c.text) for c in others[:5])}"
 
 
 def _values(rows: Sequence[tuple[int, Cell]]) -> Iterator[str]:
@@ -63,5 +65,6 @@ def _values(rows: Sequence[tuple[int, Cell]]) -> Iterator[str]:
     yield f"{len(places)} different values"
     is_key = len(places) > len(rows) / 2
     odd = {text: numbers for text, numbers in places.items() if (len(numbers) > 1 if is_key else len(numbers) <= 2)}
-    if len(odd) <= _FEW_VALUES:
-        yield from (f"{quoted(text)} is in rows {numbers[:_FEW_VALUES]}" for text, numbers in odd.items())
+    if odd:
+        told = (f"{quoted(text)} in rows {numbers[:_FEW_VALUES]}" for text, numbers in islice(odd.items(), _FEW_VALUES))
+        yield f"{len(odd)} are {'repeated' if is_key else 'rare'}, first {', '.join(told)}"

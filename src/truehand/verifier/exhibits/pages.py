@@ -45,4 +45,4 @@ def _untold(lines: Sequence[str], told: str) -> Iterator[str]:
 
 def _squeezed(text: str) -> str:
     """A page's lines and the screen's rows break and join the same words differently."""
-    return "".join(filter(str.isalnum, text))
+    return "".join(text.replace("|", "").split())

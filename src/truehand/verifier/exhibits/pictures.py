@@ -16,7 +16,7 @@ def pictures(evidence: Evidence) -> Iterator[Exhibit]:
     telling = dict((*screens[:1], *_of_files(evidence), *screens[1:]))
     every = telling | evidence.spare_pictures
     asked = [name for name in every if name in evidence.asked_for]
-    shown = list(dict.fromkeys((*asked, *telling)))[: max(_MOST_SHOWN, len(asked))]
+    shown = list(dict.fromkeys((*asked, *list(telling)[:_MOST_SHOWN])))
     for number, name in enumerate(shown, 1):
         yield Exhibit(_SOURCE, f"picture {number} from the top: {name}", "picture", picture=every[name])
     for name in (name for name in every if name not in shown and not evidence.asked_for):

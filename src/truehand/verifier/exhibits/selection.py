@@ -38,6 +38,7 @@ def select(evidence: Evidence) -> Shown:
         *([chain(*readings)] if found else readings),
         *pages.pages(evidence),
         *(files.file(path, evidence, found) for path in files.paths(evidence)),
+        *files.handled(evidence),
         screens.last(evidence),
         unseen.unseen(evidence),
     ]

@@ -15,7 +15,10 @@ from truehand.verifier.exhibits.exhibit import Exhibit, Kind, Need
 from truehand.verifier.exhibits.screens import told
 from truehand.verifier.rows import Row, cell_text
 
-_SOURCE = "the steps, and what came after each (a click into a field is left out, and in a long run the typing too)"
+_SOURCE = (
+    "the steps, and what came after each "
+    "(a click into a field is left out, and in a long run the typing too; an arrow key may stand for several)"
+)
 _FEW_GONE = 3
 _FEW_STEPS = 40
 

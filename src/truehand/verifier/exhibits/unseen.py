@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
-from urllib.parse import urlsplit
 
 from truehand import documents
 from truehand.names import quoted
+from truehand.verifier import titles
 from truehand.verifier.evidence import Evidence
 from truehand.verifier.exhibits.exhibit import Exhibit
 
@@ -15,8 +15,8 @@ _OLD_SECONDS = 60
 
 
 def unseen(evidence: Evidence) -> Iterator[Exhibit]:
-    lines = (*_closed_sections(evidence), *_of_pages(evidence), *_unopened_files(evidence))
-    return (Exhibit(_SOURCE, line, "input") for line in lines)
+    parts = (_closed_sections, _other_pages, _of_pages, _unopened_files, _unsaved_windows)
+    return (Exhibit(_SOURCE, line, "input") for part in parts for line in part(evidence))
 
 
 def _closed_sections(evidence: Evidence) -> Iterator[str]:
@@ -25,28 +25,39 @@ def _closed_sections(evidence: Evidence) -> Iterator[str]:
         yield f"What these held, which were closed when a form was sent: {_listed(names)}"
 
 
+def _other_pages(evidence: Evidence) -> Iterator[str]:
+    visited = {*(page.url for page in evidence.pages), *(request.url for request in evidence.requests)}
+    links = [name for page in reversed(evidence.pages) for name, url in page.links if url not in visited]
+    if not evidence.pages:
+        pages = evidence.page_windows
+        links = [node.name for node in evidence.after.nodes if node.role == "link" and node.window in pages]
+    clicked = {"", *(one.target.name for one in evidence.inputs if one.target)}
+    if names := [name for name in links if name not in clicked]:
+        yield f"Where these links and tabs lead: {_listed(names)}"
+
+
 def _of_pages(evidence: Evidence) -> Iterator[str]:
     latest = {page.url: page for page in evidence.pages}
-    visited = {*latest, *(request.url for request in evidence.requests)}
-    clicked = {one.target.name for one in evidence.inputs if one.target}
-    links = [
-        name
-        for page in reversed(latest.values())
-        for name, url in page.links
-        if url not in visited and name not in clicked and urlsplit(url).netloc == urlsplit(page.url).netloc
-    ]
-    if links:
-        yield f"The other pages of this site, to which these links lead: {_listed(links)}"
     if urls := [url for url, page in latest.items() if page.goes_on]:
-        yield f"Anything that loads only when a page is scrolled to its end, which these were not: {_listed(urls)}"
-    for page in evidence.pages[-1:]:
-        if page.loaded < -_OLD_SECONDS and not evidence.requests:
-            yield f"What the page says now. It was loaded {-page.loaded / 60:.0f} min before the run, and not again."
+        yield f"What loads only when a page is scrolled down or across to its end. These were not: {_listed(urls)}"
+    if oldest := min((page.loaded for page in evidence.pages if page.loaded < -_OLD_SECONDS), default=0):
+        yield f"What others have changed since the page was loaded, {-oldest / 60:.0f} min before the run."
+    if evidence.page_windows and not latest:
+        yield "The page's closed sections and tooltips, and how it looks outside the pictures."
+    in_pages = [one for one in evidence.inputs if one.window and one.window.id in evidence.page_windows]
+    has_sent = any(one.verb == "type" for one in in_pages) and any(one.commits for one in in_pages)
+    if has_sent and evidence.follows_requests and not any(request.is_write for request in evidence.requests):
+        yield "Whether a server has what was typed. No request of the run wrote anything."
+
+
+def _unsaved_windows(evidence: Evidence) -> Iterator[str]:
+    if names := [one.title for one in evidence.after.windows if not one.active and titles.is_unsaved(one.title)]:
+        yield f"What is not saved in these windows: {_listed(names)}"
 
 
 def _unopened_files(evidence: Evidence) -> Iterator[str]:
     files = evidence.after.files
-    shown = {PurePath(path).name for path in evidence.open_files}
+    shown = {PurePath(path).name for path in (*evidence.open_files, *evidence.handled)}
     texts = (
         path for path in evidence.given_files if (one := evidence.after.file(path).document) and one.kind == "text"
     )
@@ -58,6 +69,8 @@ def _unopened_files(evidence: Evidence) -> Iterator[str]:
     shown |= {PurePath(path).name for path, now in files.items() if now.written and now.document}
     if names := [name for name in names if name not in shown]:
         yield f"What these files hold, which the run chose, moved, copied or removed unopened: {_listed(names)}"
+    if evidence.namesakes:
+        yield f"These files, which lie beside one that was used and have a name like it: {_listed(evidence.namesakes)}"
 
 
 def _listed(names: Sequence[str]) -> str:

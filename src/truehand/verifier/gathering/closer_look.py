@@ -1,10 +1,12 @@
-"""What only a judge can use: whole pages, the screen before each commit, and documents as they print."""
+"""What only a judge can use: whole pages, the screen before each commit, printed documents and their neighbours."""
 
 import base64
 import contextlib
+import time
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import PurePath
 
 from truehand import documents
@@ -17,10 +19,10 @@ from truehand.names import quoted
 from truehand.safety.secrets import is_secret_field
 from truehand.sight import quirks
 from truehand.verifier.evidence import Evidence, Input, Page
-from truehand.verifier.gathering import pages
+from truehand.verifier.gathering import neighbours, pages
 from truehand.verifier.rows import is_web_page
 
-_MOST_PAGES, _MOST_SCREENS, _MOST_PRINTED = 30, 6, 2
+_MOST_PAGES, _MOST_SCREENS, _MOST_PRINTED, _MOST_HANDLED = 30, 6, 2, 8
 _MOST_PARTS = 2000
 """Of a document that is printed."""
 
@@ -50,11 +52,19 @@ class CloserLook:
         spare: dict[str, str] = {}
         for name, picture, is_telling in (*self._printed(evidence), *self._others(evidence, has_a_page=bool(last))):
             (shown if is_telling else spare)[name] = picture
-        return replace(evidence, pages=(*self._pages, *filter(None, [last])), pictures=shown, spare_pictures=spare)
+        return replace(
+            evidence,
+            pages=(*self._pages, *filter(None, [last])),
+            pictures=shown,
+            spare_pictures=spare,
+            handled=dict(islice(neighbours.handled(self._session, evidence), _MOST_HANDLED)),
+            namesakes=tuple(neighbours.namesakes(self._session, evidence)),
+            date=time.strftime("%A, %Y-%m-%d at %H:%M UTC%z"),
+        )
 
     def _others(self, evidence: Evidence, *, has_a_page: bool) -> Iterator[tuple[str, str, bool]]:
-        if has_a_page and (whole := pages.picture(self._session)):
-            yield "the page at the end, from its top", whole, True
+        for number, (stretch, picture) in enumerate(pages.pictures(self._session).items() if has_a_page else ()):
+            yield f"the page at the end, {stretch}", picture, not number
         # Of an editor, its file tells more. A link sends no form.
         inputs = ((step, evidence.inputs[step - 1]) for step, _ in self._screens)
         sending = [

@@ -3,18 +3,25 @@
 import base64
 import contextlib
 import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from truehand.browser.activity import without_secrets
+from truehand.browser.elements import Outline, Rect
 from truehand.desktop.session import Session
 from truehand.desktop.web import reading, tabs
+from truehand.desktop.web.document import Document
 from truehand.errors import TruehandError
 from truehand.names import quoted
 from truehand.verifier.evidence import Page
 from truehand.verifier.gathering.bodies import masked
 from truehand.verifier.rows import cell_text
 
-_MOST_LINES = 3000
-_TALLEST_PICTURE = 2600
+if TYPE_CHECKING:
+    from truehand.browser.dom import Dom
+
+_MOST_LINES, _MOST_OPTIONS = 3000, 40
+_PICTURE_HEIGHT, _MOST_PICTURES = 2000, 5
 
 
 def read(session: Session, after: int, began: float) -> Page | None:
@@ -23,31 +30,50 @@ def read(session: Session, after: int, began: float) -> Page | None:
         if not tabs.is_in_front(session):
             return None
         document = reading.document(session)
-        outlines, scroller = document.dom.outlines(), document.dom.scroller(across=False)
-        position, end = document.dom.scroll(scroller) if scroller else (0, 0)
-        fields = [field for outline in outlines for field in outline.fields]
-        lines = [line for outline in outlines for line in outline.text.splitlines()]
-        lines = lines[:_MOST_LINES] + ["(the rest of its text was not read)"] * (len(lines) > _MOST_LINES)
-        lines += [cell_text(document.bare_node(one)) for one in fields if one.shows and one.in_view.is_empty]
-        tooltips = (pair for outline in outlines for pair in outline.tooltips if pair[0] != pair[1])
-        lines += [f"{quoted(name)} has the tooltip {quoted(tip)}" for name, tip in tooltips if name]
+        outlines = document.dom.outlines()
         folded = [text for outline in outlines for text in outline.folded]
-        folded += [cell_text(document.bare_node(one)) for one in fields if one.name and not one.shows]
+        folded += [cell_text(document.bare_node(f)) for one in outlines for f in one.fields if f.name and not f.shows]
         return Page(
             after=after,
             url=masked(without_secrets(document.page.raw.url)),
-            lines=tuple(map(masked, lines)),
+            lines=tuple(masked(line) for outline in outlines for line in _lines(outline, document)),
             folded=tuple(map(masked, filter(None, folded))),
-            links=tuple((name, masked(url)) for outline in outlines for name, url in outline.links if name),
+            links=tuple((name, masked(url)) for outline in outlines for name, url, _ in outline.links if name),
             loaded=round(time.monotonic() - began - outlines[0].age),
-            goes_on=position < end - 1,
+            goes_on=_goes_on(document.dom, across=False) or _goes_on(document.dom, across=True),
         )
     return None
 
 
-def picture(session: Session) -> str:
-    """In base64. Empty if the screen shows all of it."""
+def pictures(session: Session) -> dict[str, str]:
+    """Of a page that is longer than its window, from the top, in base64. By the stretch that each shows."""
+    found = {}
     with contextlib.suppress(TruehandError):
-        if tabs.is_in_front(session) and (jpeg := reading.document(session).dom.picture(_TALLEST_PICTURE)):
-            return base64.b64encode(jpeg).decode()
-    return ""
+        if not tabs.is_in_front(session):
+            return {}
+        dom = reading.document(session).dom
+        view, height = dom.view(), dom.height()
+        for top in range(0, height if height > view.height + 1 else 0, _PICTURE_HEIGHT)[:_MOST_PICTURES]:
+            area = Rect(0, top, view.width, min(_PICTURE_HEIGHT, height - top))
+            found[f"from {top} to {top + area.height} of {height} px"] = base64.b64encode(dom.picture(area)).decode()
+    return found
+
+
+def _lines(outline: Outline, document: Document) -> Iterator[str]:
+    text = outline.text.splitlines()
+    yield from text[:_MOST_LINES] + ["(the rest of its text was not read)"] * (len(text) > _MOST_LINES)
+    yield from (cell_text(document.bare_node(one)) for one in outline.fields if one.shows and one.in_view.is_empty)
+    yield from (
+        f"{quoted(name)} has the tooltip {quoted(tip)}" for name, tip in outline.tooltips if name not in ("", tip)
+    )
+    yield from (f"the link {quoted(name)} leads to {url}" for name, url, is_edited in outline.links if is_edited)
+    yield from (f"a picture lies out of view, {top} px down, by {quoted(text)}" for top, text in outline.pictures)
+    for name, options in outline.lists:
+        rest = f" and {len(options) - _MOST_OPTIONS} more" * (len(options) > _MOST_OPTIONS)
+        yield f"the list {quoted(name)} offers {', '.join(map(quoted, options[:_MOST_OPTIONS]))}{rest}"
+
+
+def _goes_on(dom: "Dom", *, across: bool) -> bool:
+    scroller = dom.scroller(across=across)
+    position, end = dom.scroll(scroller) if scroller else (0, 0)
+    return position < end - 1

@@ -43,7 +43,8 @@ def subjects(evidence: Evidence, doubts: Sequence[str]) -> list[str]:
 
 
 def prompt(evidence: Evidence, lines: Sequence[Exhibit], asked: Sequence[str]) -> str:
-    sections = [f"# The task\n{evidence.task}", f"# Evidence\n{listing(lines)}"]
+    date = f"\n(The run was on {evidence.date}.)" * bool(evidence.date)
+    sections = [f"# The task\n{evidence.task}{date}", f"# Evidence\n{listing(lines)}"]
     if evidence.answer:
         sections.append(f"# The answer that was given\n{quoted(evidence.answer, _LONGEST_ANSWER)}")
     questions = "\n".join(f"{number}. {subject}" for number, subject in enumerate(asked, 1))
