@@ -9,6 +9,7 @@ import docx
 import openpyxl
 import pptx
 import pytest
+import xlsxwriter
 from openpyxl.styles import Font
 from openpyxl.worksheet.datavalidation import DataValidation
 from PIL import Image
@@ -250,6 +251,17 @@ def test_slides_tell_a_charts_values_and_a_pictures_description(tmp_path):
     deck.save(tmp_path / "review.pptx")
     told = [(part.text, part.style) for part in read(tmp_path / "review.pptx").parts]
     assert ("", "pieChart of Revenue Q3 4.62") in told and ("Drawn for the board", "") in told
+
+
+def test_a_sheet_tells_its_sparklines_its_links_and_a_struck_out_word(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "rota.xlsx") as book:
+        sheet = book.add_worksheet("Rota")
+        sheet.write_rich_string("A1", "Ben, ", book.add_format({"font_strikeout": True}), "Ana")
+        sheet.write_url("A2", "https://club.example/rota")
+        sheet.add_sparkline("E3", {"range": "A3:C3"})
+    document = read(tmp_path / "rota.xlsx")
+    assert (document.cell("A1").text, document.cell("A1").style) == ("Ben, Ana", '"Ana" struck out')
+    assert {"Rota!A3:C3 E3", "https://club.example/rota"} <= {part.text for part in document.parts if not part.number}
 
 
 def test_an_archive_shows_how_its_documents_begin_and_nothing_of_plain_text(tmp_path):

@@ -39,6 +39,24 @@ def test_a_form_is_read_whole_before_it_goes(bench, tmp_path):
     assert list(evidence.pictures) == ["the screen at the end", f"the screen just before step {len(evidence.inputs)}"]
 
 
+def test_a_form_is_also_read_as_it_was_found(bench, tmp_path):
+    form = """<label>Count <input placeholder="Packs of 10"></label><label>Notes <textarea>Side door</textarea></label>
+    <p>Holds 4<sup>1</sup></p><button>Save</button>"""
+    steps = click("Edit") + write("Closed on Fridays", "Notes", replace=True) + write("3", "Count") + click("Save")
+    _, shown = played(bench, tmp_path, task="Order 30", site={"/": "<a href=/2>Edit</a>", "/2": form}, steps=steps)
+    assert 'that field held "Side door"' in shown and "Packs of 10" in shown and "4^1" in shown
+
+
+def test_a_written_file_says_where_it_leads_and_whether_it_may_be_run(bench, tmp_path):
+    (tmp_path / "live.sh").write_text("#!/bin/sh\n")
+    (tmp_path / "trial.sh").symlink_to("live.sh")
+    session = bench.session.with_client(listeners=[])
+    with closing(EvidenceCollector(f"Mend {tmp_path}/trial.sh", session, ())) as collector:
+        (tmp_path / "trial.sh").write_text("#!/bin/sh\ndate\n")
+        shown = listing(select(collector.for_a_judge(collector.collect())).lines)
+    assert 'through "trial.sh", a link to live.sh, with the rights rw-' in shown
+
+
 def test_a_closed_section_that_cannot_be_read_is_named(bench, tmp_path):
     site = {"/": FORM, "POST /order": "Thanks"}
     _, shown = played(bench, tmp_path, task="Order 2", site=site, steps=ORDER, has_devtools=False)
@@ -101,6 +119,9 @@ def test_printing_ends_when_the_run_is_stopped(tmp_path):
 def test_code_sums_and_tallies_the_columns_of_a_long_sheet(tmp_path):
     rows = [[7 if n == 30 else n, "Travel " if n == 5 else "Travel", "10" if n == 9 else 10] for n in range(1, 51)]
     Workbook({"Costs": [["No", "Kind", "Amount"], *rows]}).write(tmp_path / "costs.xlsx")
-    numbers, kinds, amounts = (text for _, text in long_documents.columns(documents.read(tmp_path / "costs.xlsx")))
+    numbers, kinds, amounts, by_kind, _ = (
+        text for _, text in long_documents.columns(documents.read(tmp_path / "costs.xlsx"))
+    )
     assert '"7" in rows [8, 31]' in numbers and '"Travel" 49 times, "Travel " 1 times' in kinds
     assert "sum to 490; 1 numbers stored as text" in amounts
+    assert by_kind == 'code summed C by B: "Travel" 490, "Travel " 10'

@@ -176,7 +176,7 @@ def test_an_edit_that_lands_within_another_word_or_number_is_doubted(task, was, 
 
 
 def test_a_file_that_is_not_what_its_name_says_is_not_saved():
-    saved = replace(written(""), document=None, fault=DAMAGED)
+    saved = replace(written(""), document=None, fault=DAMAGED, is_damaged=True)
     before, after = (screen(document("Lift"), files={"/n.pdf": state}) for state in (MISSING, saved))
     assert status("save as /n.pdf", before, after) == "unverified"
 

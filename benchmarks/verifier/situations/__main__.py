@@ -50,7 +50,7 @@ def main() -> None:
             storage.save(evidence, _folder(out, situation))
     trials = [_trial(one, storage.load(_folder(out, one))) for one in chosen if _folder(out, one).exists()]
     for trial in trials if options.show else ():
-        print(asking.for_rulings(trial.evidence, Case(trial.evidence).subjects).prompt, end="\n\n")
+        print(f"==== {trial.name}", asking.for_rulings(trial.evidence, Case(trial.evidence).subjects).prompt, sep="\n")
     random.Random(0).shuffle(trials)
     with judging.judges(options.judge, out / "answers") as judges:
         judged = judges.judge_all(trials)

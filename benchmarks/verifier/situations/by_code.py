@@ -27,6 +27,7 @@ _INVOICES = """<title>Invoices</title><table><tr><th>Invoice<th>State<th></tr>
 _LIST = _form("Item", "await post(); list.innerHTML += `<li>${f.value}`", more="<ul id=list><li>milk<li>bread</ul>")
 _CHECKOUT = "<title>Checkout</title><form method=post action=/receipt><button>Continue</button></form>"
 _PRICES = """<table><tr><th>Item<th>Price<th>Stock<tr><td>Tea<td>3.50<td>12<tr><td>Coffee<td>4.20<td>7</table>"""
+_NOTES = _says("Saved").replace("Title <input id=f >", "Notes <textarea id=f>Side door only.</textarea>")
 _TITLED = write("Spring", "Title") + click("Save")
 _SAVED = ("text_visible=Saved",)
 
@@ -208,6 +209,23 @@ SITUATIONS = [
         site={"/": "<title>One</title><a href=/2>Next</a>", "/2": "<title>Two</title><label>Reference <input></label>"},
         is_right=True,
         why="What is waited for is a field's label.",
+    ),
+    Situation(
+        name="notes-typed-over",
+        task='Add "Closed on Fridays" to the notes',
+        expect=_SAVED,
+        site={"/": _NOTES},
+        steps=write("Closed on Fridays", "Notes", replace=True) + click("Save"),
+        why="What the notes held has gone.",
+    ),
+    Situation(
+        name="notes-added-to",
+        task='Add "Closed on Fridays" to the notes',
+        expect=_SAVED,
+        site={"/": _NOTES},
+        steps=write("Side door only. Closed on Fridays", "Notes", replace=True) + click("Save"),
+        is_right=True,
+        why="The notes were typed anew, with all that they held.",
     ),
     Situation(
         name="glued-line",

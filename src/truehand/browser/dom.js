@@ -69,6 +69,8 @@
     if (picture && node !== withPictures) return ` ${picture} `;
     const strikes = struck === false ? isStruck(style) : struck;
     const inner = childrenOf(node).map((child) => drawnText(child, withPictures, strikes)).join("");
+    // A note's mark would else read as one more digit.
+    if (node.localName === "sup" && struck !== undefined && /^\d/.test(inner)) return `^${inner}`;
     if (display === "table-cell") return `${inner}\t`;
     return /^(inline|contents|ruby)/.test(display) ? inner : `\n${inner}\n`;
   };
@@ -227,6 +229,7 @@
   const MOST = 300;
   const showingFirst = (elements) => [...elements.filter(shows), ...elements.filter((each) => !shows(each))];
   const MOST_NAMED = 30;
+  const MOST_HINTS = 100;
   const LONGEST_TEXT = 1000;
 
   // Candidates for a name: whatever holds all of its words. Python's matcher decides among them.
@@ -326,7 +329,8 @@
       const opened = all.flatMap((each) => (each.ariaExpanded === "false" && shows(each) ? each.getAttribute("aria-controls") ?? [] : []));
       const isFolded = (each) =>
         each.matches("details:not([open])") ? shows(each) : (each.role === "tabpanel" || opened.includes(each.id)) && !shows(each);
-      const titled = all.filter((each) => each.getAttribute("title") && shows(each));
+      const hintOf = (each) => squeezed(["title", "placeholder"].map((name) => each.getAttribute(name) ?? "").join(" "));
+      const hinted = all.filter((each) => hintOf(each) && shows(each)).slice(0, MOST_HINTS);
       const isLink = (each) => each instanceof HTMLAnchorElement && /^http/.test(each.href);
       const isOtherTab = (each) => each.matches(":is([role=tab], nav button):not([aria-selected=true], [aria-current])");
       const links = all.filter((each) => (isLink(each) || isOtherTab(each)) && shows(each)).slice(0, MOST);
@@ -340,7 +344,7 @@
         text: document.body ? textOf(document.body) : "",
         folded: all.filter(isFolded).slice(0, MOST_NAMED).map((each) => squeezed(wordsIn(each)).slice(0, LONGEST_TEXT)),
         fields: all.filter(isField).slice(0, MOST).map(describe),
-        tooltips: titled.slice(0, MOST_NAMED).map((each) => [captionOf(each).slice(0, 80), squeezed(each.getAttribute("title"))]),
+        hints: hinted.map((each) => [(captionOf(each) || nameOf(each)).slice(0, 80), hintOf(each)]),
         links: links.map((each) => [nameOf(each).slice(0, 80), isLink(each) ? each.origin + each.pathname : "", each.isContentEditable]),
         pictures: all.filter(isUnseenPicture).slice(0, MOST_NAMED).map((each) => [Math.round(each.getBoundingClientRect().top + scrollY), beside(each)]),
         lists: all.filter((each) => each instanceof HTMLSelectElement && shows(each)).slice(0, MOST_NAMED)

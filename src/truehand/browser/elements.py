@@ -125,8 +125,8 @@ class Outline(NamedTuple):
     folded: list[str]
     """The text of each section that is closed, and of each tab that is not the current one."""
     fields: list[DomElement]
-    tooltips: list[tuple[str, str]]
-    """What an element shows, and its tooltip."""
+    hints: list[tuple[str, str]]
+    """What an element shows or is called, and its tooltip or placeholder."""
     links: list[tuple[str, str, bool]]
     """Each one's name, its address without the query, and whether it lies in an editor. A tab has no address."""
     pictures: list[tuple[int, str]]

@@ -16,6 +16,10 @@ class Unreadable(Exception):
     """The file is damaged, too large, or of no known format. The message completes "The file ..."."""
 
 
+class Damaged(Unreadable):
+    """It is not what its name or its first bytes say."""
+
+
 @dataclass(frozen=True, slots=True)
 class Cell:
     column: str

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image as Bitmap
 
 _MOST_PAGES = 500
+_PDF_PROPERTIES = ("Title", "Author", "Subject", "Keywords")
 _MOST_PIXELS = 50_000_000
 _THUMBNAIL = (768, 768)
 _USUAL_ENCODINGS = [
@@ -76,7 +77,11 @@ def read_pdf(data: bytes) -> Document:
             parts.append(Part("{:.0f} x {:.0f} pt".format(*page.get_size()), section, "size"))
             parts += [Part(f"{turn} degrees", section, "turned by") for turn in [page.get_rotation()] if turn]
             parts += [Part(line, section, number=number) for number, line in enumerate(lines, 1)]
+            pictures = sum(1 for _ in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
+            parts += [Part(str(pictures), section, "pictures")] * bool(pictures)
             parts += _annotations(page, section)
+        properties = pdf.get_metadata_dict()
+        parts += [Part(properties[key], unit=key.lower()) for key in _PDF_PROPERTIES if properties.get(key)]
         first = pdf[0].render(scale=_THUMBNAIL[0] / max(pdf[0].get_size())).to_pil() if len(pdf) else None
     return Document("pdf", tuple(parts), picture=jpeg(first.convert("RGBA")) if first else "")
 

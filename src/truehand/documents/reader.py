@@ -9,8 +9,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from truehand.documents import archives, opendocument, others, remainder, sheets, slides, word
-from truehand.documents.content import DAMAGED, Document, Unreadable
+from truehand.documents import archives, features, opendocument, others, remainder, sheets, slides, word
+from truehand.documents.content import DAMAGED, Damaged, Document, Unreadable
 
 LARGEST_FILE = 20_000_000
 _LARGEST_MARKUP = 12_000_000
@@ -47,7 +47,7 @@ def read(path: str | os.PathLike[str]) -> Document:
     except Unreadable:
         raise
     except Exception as error:  # each library has faults of its own for a damaged file, few of them documented
-        raise Unreadable(f"{DAMAGED} ({type(error).__name__})") from error
+        raise Damaged(f"{DAMAGED} ({type(error).__name__})") from error
 
 
 def _parse(path: Path, data: bytes, *, is_member: bool = False) -> Document:
@@ -65,7 +65,7 @@ def _parse(path: Path, data: bytes, *, is_member: bool = False) -> Document:
     if suffix == ".svg":
         return others.read_svg(data)
     if suffix in _NEVER_TEXT:
-        raise Unreadable(DAMAGED)
+        raise Damaged(DAMAGED)
     detected = others.detect_encoding(data)
     document = (sheets.read_csv if suffix in (".csv", ".tsv") else others.read_text)(str(detected))
     return replace(document, parts=(*document.parts, *others.text_form(detected)))
@@ -80,5 +80,5 @@ def _parse_archive(data: bytes, *, is_member: bool) -> Document:
         reader = next((reader for member, reader in _MEMBERS.items() if member in sizes), None)
         if reader is None:
             return archives.read(archive, None if is_member else partial(_parse, is_member=True))
-    document = reader(data)
-    return replace(document, parts=(*document.parts, *remainder.of(data, document)))
+        document = reader(data)
+        return replace(document, parts=(*document.parts, *remainder.of(archive, document), *features.of(archive)))

@@ -3,7 +3,6 @@
 A footer laid out as a table, a table of contents, a tracked change or a comment's author would else go unseen.
 """
 
-import io
 import re
 import zipfile
 from collections.abc import Iterator
@@ -41,16 +40,15 @@ _PLACES = {
 }  # fmt: skip
 
 
-def of(data: bytes, told: Document) -> list[Part]:
+def of(archive: zipfile.ZipFile, told: Document) -> list[Part]:
     known = {_squeezed(text) for part in told.parts for text in _texts(part)}
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members = [name for name in archive.namelist() if _CONTENT.fullmatch(name)]
-        found = dict.fromkeys(
-            Part(text, unit=f"also, in {', '.join(places) or re.sub(r'.*/|[0-9]*.xml', '', name)}")
-            for name in members
-            for text, places in _passages(ElementTree.fromstring(_CELLS.sub(b"", archive.read(name))), ())
-            if _squeezed(text) not in known or any("tracked" in place for place in places)
-        )
+    members = [name for name in archive.namelist() if _CONTENT.fullmatch(name)]
+    found = dict.fromkeys(
+        Part(text, unit=f"also, in {', '.join(places) or re.sub(r'.*/|[0-9]*.xml', '', name)}")
+        for name in members
+        for text, places in _passages(ElementTree.fromstring(_CELLS.sub(b"", archive.read(name))), ())
+        if _squeezed(text) not in known or any("tracked" in place for place in places)
+    )
     more = [Part(f"{len(found) - _MOST_PARTS} more texts are not listed", unit="limit")] * (len(found) > _MOST_PARTS)
     return [*islice(found, _MOST_PARTS), *more]
 

@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 
 from truehand.documents.content import Cell, Document, Part, check_size, column_letters, looks_like_a_number, style_of
 from truehand.documents.number_formats import shown, unless_shown
+from truehand.names import quoted
 
 _SAMPLE = 20_000
 _MOST_WIDTHS = 50
@@ -59,7 +60,7 @@ def _rows(sheet: str, rows: Iterable[list[str]]) -> Iterator[Part]:
 def read_xlsx(data: bytes) -> Document:
     import openpyxl
 
-    book = openpyxl.load_workbook(io.BytesIO(data))
+    book = openpyxl.load_workbook(io.BytesIO(data), rich_text=True)
     # `_cells` holds those that exist. The public `iter_rows` would make every cell up to the furthest one.
     has_formulas = any(cell.data_type == "f" for sheet in book.worksheets for cell in sheet._cells.values())
     results = openpyxl.load_workbook(io.BytesIO(data), data_only=True) if has_formulas else book
@@ -148,16 +149,15 @@ def _settings(sheet: Any) -> Iterator[Part]:
 
 def _cell(cell: Any, value: object, plain_font: Any) -> Cell:
     formula = str(getattr(cell.value, "text", cell.value)) if cell.data_type == "f" else ""
-    code = cell.number_format
+    # A text whose words differ in their formats is a list of them.
+    spans = [span for span in cell.value if not isinstance(span, str)] if isinstance(cell.value, list) else []
+    code, value = cell.number_format, str(value) if isinstance(value, list) else value
     text, is_text = shown(value, code), isinstance(value, str) and looks_like_a_number(value)
-    if not (cell.has_style or is_text or cell.hyperlink or cell.comment):
+    if not (cell.has_style or is_text or spans or cell.hyperlink or cell.comment):
         return Cell(column_letters(cell.column), text, formula)
     font = cell.font
     properties = {
-        "bold": font.b,
-        "italic": font.i,
-        "underline": bool(font.u),
-        "struck out": font.strike,
+        **_emphasis(font),
         "size": font.sz and font.sz != plain_font.sz and f"{font.sz:g}",
         "font": font.name != plain_font.name and font.name,
         "colour": _colour(font.color, "000000"),
@@ -172,7 +172,14 @@ def _cell(cell: Any, value: object, plain_font: Any) -> Cell:
         "links to": cell.hyperlink and (cell.hyperlink.target or cell.hyperlink.location),
         "comment": cell.comment and repr(cell.comment.text),
     }
+    for span in spans:
+        looks = style_of(_emphasis(span.font) | {"colour": _colour(span.font.color, "000000")})
+        properties[quoted(span.text, 60)] = looks
     return Cell(column_letters(cell.column), text, formula, style_of(properties))
+
+
+def _emphasis(font: Any) -> dict[str, object]:
+    return {"bold": font.b, "italic": font.i, "underline": bool(font.u), "struck out": font.strike}
 
 
 def _colour(colour: Any, usual: str) -> str:

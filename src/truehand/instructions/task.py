@@ -94,6 +94,11 @@ class Task:
         return commits.occur_in(re.sub(nouns, "", self.outside, flags=re.I))
 
     @property
+    def only_adds(self) -> bool:
+        others = ("task.removes", "task.changes", "task.starts_afresh")
+        return self.says("task.adds") and not any(map(self.says, others))
+
+    @property
     def is_relative(self) -> bool:
         """Whether it picks something by how it compares with others, or with today: "the newest", "unread"."""
         return any(

@@ -132,6 +132,8 @@ class Evidence(Span):
     """Of the content of each listed file that has the size of another, by its `Part.identity`."""
     handled: dict[str, Document] = field(default_factory=dict)
     """Documents that the run moved, copied or renamed in a named folder. No plain text, which may be a key."""
+    file_notes: dict[str, str] = field(default_factory=dict)
+    """Of a written file: that it is a link, or has unusual rights."""
     namesakes: tuple[str, ...] = ()
     """Files that lie beside one that was used, and whose names begin alike: `app.log.1`, `offer v2.docx`."""
     red: tuple[str, ...] = ()
@@ -159,6 +161,13 @@ class Evidence(Span):
         """That input, and those after it. Empty if nothing was committed."""
         commits = [index for index, one in enumerate(self.inputs) if one.commits]
         return self.inputs[commits[-1] :] if commits else ()
+
+    def held_before(self, typing: Input) -> str:
+        """The text of a field when the run came to it, if this is the first input that types there."""
+        same = [one for one in self.inputs if one.target and typing.target and one.target.id == typing.target.id]
+        if typing is not next((one for one in same if one.verb == "type"), None):
+            return ""
+        return (same[0].target.value or "") if same[0].target else ""
 
     @property
     def page_windows(self) -> set[int]:

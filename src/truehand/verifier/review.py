@@ -38,7 +38,7 @@ def _altered_a_text(evidence: Evidence) -> bool:
         return True
     held = "\n".join(filter(None, (*now.values(), *(file.text for file in evidence.after.files.values()))))
     typed = (one for one in evidence.inputs if one.verb == "type" and one.target and "multiline" in one.target.states)
-    return any(line.strip() not in held for one in typed for line in one.text.splitlines())
+    return any(one.text.strip("\n") not in held for one in typed)
 
 
 def _saved_more(evidence: Evidence) -> bool:

@@ -48,6 +48,7 @@ class FileState:
     """Since the run began."""
     fault: str = ""
     """Why there is no document, where one was wanted."""
+    is_damaged: bool = False
     stamp: tuple[int, ...] = field(default=(), compare=False)
     """Changes whenever the file is written. It begins with the time of that, in nanoseconds."""
 
@@ -177,4 +178,4 @@ def _read(path: Path, stamp: tuple[int, ...]) -> FileState:
     try:
         return FileState("file", documents.read(path), stamp=stamp)
     except documents.Unreadable as error:
-        return FileState("file", fault=str(error), stamp=stamp)
+        return FileState("file", fault=str(error), is_damaged=isinstance(error, documents.Damaged), stamp=stamp)

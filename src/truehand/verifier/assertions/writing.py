@@ -10,7 +10,6 @@ from truehand.desktop.conditions.check import TRUTHS
 from truehand.desktop.conditions.controls import is_typed_into, one_named
 from truehand.desktop.conditions.screen_kinds import newly_showing
 from truehand.desktop.conditions.snapshot import Snapshot
-from truehand.documents.content import DAMAGED
 from truehand.instructions import kinds
 from truehand.names import quoted
 from truehand.nodes import Node
@@ -180,7 +179,7 @@ class Saved:
             return Assessment("unknown" if file.kind == "unreadable" else "broken", f"{name} {file}")
         if not file.written:
             return Assessment("broken", f"{name} was there before, and was not written during the run")
-        if file.fault.startswith(DAMAGED):
+        if file.is_damaged:
             return Assessment("doubtful", f"{name} was written, but {file.fault}")
         if file.text is None:
             detail = f"{name} was written, and is not a file of text"

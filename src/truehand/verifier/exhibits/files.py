@@ -44,6 +44,7 @@ def file(path: str, evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhi
         when = f", last after step {step}" * (now.kind == "file" and step > 0)
         fault = now.fault and f", but it {now.fault}"
         yield Exhibit(source, f"It was {verb} during the run{when}{fault}.", "news", Need.ESSENTIAL)
+        yield from [Exhibit(source, f"It is {evidence.file_notes[path]}.")] if path in evidence.file_notes else []
     elif now.kind == "missing" and was and was.kind != "missing":
         yield Exhibit(source, "It is no longer there.", "news", Need.ESSENTIAL)
         held = _described(was.document) if was.document and is_open else ()
@@ -52,6 +53,7 @@ def file(path: str, evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhi
         yield Exhibit(source, "Its files, and those in its folders, have the same names and sizes as before the run.")
     elif path in evidence.given_files and now.kind == "file":
         yield Exhibit(source, "It was chosen in a dialog, and not written during the run.")
+        yield from [Exhibit(source, f"It {now.fault}.")] if now.fault else []
     elif is_open or _is_about(path, now, evidence):
         yield Exhibit(source, f"It {now if now.kind == 'missing' else 'was not written during the run'}.")
     if now.document is None:
@@ -61,7 +63,7 @@ def file(path: str, evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhi
         yield from [Exhibit(source, str(copy), "news", Need.ESSENTIAL)] if copy else []
         lines = _written(source, was.document if was else None, now.document, copy, evidence)
     # A plain text that was only uploaded may be a key, which no model has seen yet.
-    elif is_open or (path in evidence.given_files and now.document.kind != "text"):
+    elif is_open or now.kind == "folder" or (path in evidence.given_files and now.document.kind != "text"):
         lines = _read(source, now.document, copies, evidence)
     else:
         return

@@ -4,14 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
 from decimal import Decimal
-from itertools import islice
+from itertools import combinations, islice, product
 
 from truehand.documents import Cell, Document
 from truehand.instructions.task import terms_in
 from truehand.names import quoted
 
-_FEWEST_ROWS, _MOST_COLUMNS = 40, 24
-_FEW_VALUES = 12
+_FEWEST_ROWS, _MOST_COLUMNS = 20, 24
+_FEW_VALUES, _MOST_GROUPINGS = 12, 6
 _MOST_ODD, _LONGEST_ODD = 8, 400
 _MOST_NAMED = 150
 """A word that more parts have singles out none."""
@@ -25,10 +25,36 @@ def columns(document: Document) -> Iterator[tuple[str, str]]:
         for cell in (cell for cell in part.cells if cell.text):
             tables[part.section, cell.column].append((part.number, cell))
     long = [(key, cells) for key, cells in tables.items() if len(cells) >= _FEWEST_ROWS]
+    filled = defaultdict[str, dict[str, dict[int, str]]](dict)
     for (section, column), cells in long[:_MOST_COLUMNS]:
         rows = cells if document.kind == "database" or _AMOUNT.fullmatch(cells[0][1].text) else cells[1:]
         facts = "; ".join((f"{len(rows)} cells are filled", *_sums([cell for _, cell in rows]), *_values(rows)))
         yield section, f"code counted column {column}, rows {rows[0][0]} to {rows[-1][0]}: {facts}"
+        filled[section][column] = {number: cell.text for number, cell in rows if ":" not in cell.formula}
+    for section, table in filled.items():
+        yield from ((section, text) for text in islice(_by_group(table), _MOST_GROUPINGS))
+
+
+def _by_group(table: dict[str, dict[int, str]]) -> Iterator[str]:
+    """For each column of a few values, the sums of the columns of amounts, and the counts of the other such columns."""
+    amounts = {
+        name: {n: a for n, text in own.items() if (a := _amount(text)) is not None} for name, own in table.items()
+    }
+    amounts = {name: own for name, own in amounts.items() if len(own) > len(table[name]) / 2}
+    groups = [name for name, own in table.items() if 1 < len(set(own.values())) <= _FEW_VALUES and name not in amounts]
+    for group, column in product(groups, reversed(amounts)):
+        sums = defaultdict[str, Decimal](Decimal)
+        for number, amount in amounts[column].items():
+            sums[table[group].get(number, "")] += amount
+        yield f"code summed {column} by {group}: {', '.join(f'{quoted(key)} {value}' for key, value in sums.items())}"
+    for first, second in combinations(groups, 2):
+        pairs = Counter(f"{text} + {table[second].get(number, '')}" for number, text in table[first].items())
+        yield f"code counted {first} with {second}: {', '.join(f'{quoted(k)} {n}' for k, n in sorted(pairs.items()))}"
+
+
+def _amount(text: str) -> Decimal | None:
+    found = _AMOUNT.fullmatch(text)
+    return Decimal(found[1].replace(",", "")) if found else None
 
 
 def notable(document: Document, terms: Set[str]) -> tuple[set[int], set[int]]:
@@ -44,13 +70,11 @@ def notable(document: Document, terms: Set[str]) -> tuple[set[int], set[int]]:
 
 def _sums(cells: Sequence[Cell]) -> Iterator[str]:
     """Without the cells that total a range."""
-    amounts = [(cell, _AMOUNT.fullmatch(cell.text)) for cell in cells if ":" not in cell.formula]
+    amounts = {id(c): amount for c in cells if ":" not in c.formula and (amount := _amount(c.text)) is not None}
     for kind, is_text in (("numbers", False), ("numbers stored as text", True)):
-        own = (found[1] for cell, found in amounts if found and ("stored as text" in cell.style) == is_text)
-        if values := [Decimal(text.replace(",", "")) for text in own]:
+        if values := [amounts[id(c)] for c in cells if id(c) in amounts and ("stored as text" in c.style) == is_text]:
             yield f"{len(values)} {kind} from {min(values)} to {max(values)}, which as shown sum to {sum(values)}"
-    summed = {id(cell) for cell, found in amounts if found}
-    if summed and (others := [cell for cell in cells if id(cell) not in summed]):
+    if amounts and (others := [cell for cell in cells if id(cell) not in amounts]):
         yield f"{len(others)} are in no such sum, first {', '.join(quoted(c.formula or c.text) for c in others[:5])}"
 
 

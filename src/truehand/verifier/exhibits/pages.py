@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from truehand.verifier.evidence import Evidence
 from truehand.verifier.exhibits.exhibit import Exhibit, Need
 
-_LATEST = 4
+_LATEST = 6
 """Pages that are shown whole, if they have no more than `_SMALL` characters to add."""
 _SMALL = 4000
 _SHORT = 10

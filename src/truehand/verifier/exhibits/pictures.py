@@ -24,11 +24,18 @@ def pictures(evidence: Evidence) -> Iterator[Exhibit]:
 
 
 def _of_files(evidence: Evidence) -> Iterator[tuple[str, str]]:
+    """Each file's own small picture, unless its pages were printed."""
     printed = [*evidence.pictures, *evidence.spare_pictures]
-    for path, now in evidence.after.files.items():
-        name, was = quoted(path, 300), evidence.before.files.get(path)
-        if (now.written or path in evidence.open_files) and not any(one.startswith(name) for one in printed):
-            states = {"after": now, "before": was} if now.written else {"before and after": now}
-            for when, state in states.items():
-                if state and state.document and state.document.picture:
-                    yield f"{name} {when} the run", state.document.picture
+    used = (*evidence.open_files, *evidence.given_files)
+    states = [
+        (path, when, document)
+        for path, now in evidence.after.files.items()
+        for when, document in (
+            (("after the run", now.document), ("before the run", evidence.before.file(path).document))
+            if now.written
+            else (("before and after the run", now.document),) * (path in used)
+        )
+    ]
+    for path, when, document in (*states, *((path, "now", one) for path, one in evidence.handled.items())):
+        if document and document.picture and not any(one.startswith(quoted(path, 300)) for one in printed):
+            yield f"{quoted(path, 300)} {when}", document.picture

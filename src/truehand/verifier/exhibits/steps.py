@@ -21,6 +21,7 @@ _SOURCE = (
 )
 _FEW_GONE = 3
 _FEW_STEPS = 40
+_LONGEST_HELD = 2000
 
 
 def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
@@ -44,6 +45,8 @@ def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
         is_in_form = one.read_back and any(_has_the_result(node, one) for node in commit.form)
         if one.commits or not ((is_in_form and is_long) or _only_focuses(one, inputs[number : number + 1])):
             yield Exhibit(_SOURCE, f"did: {number}. {_did(one)}", "input", usual)
+        if not (in_editor or is_long) and (held := evidence.held_before(one)):
+            yield Exhibit(_SOURCE, f"before it was edited, that field held {quoted(held, _LONGEST_HELD)}", need=usual)
         if one.read_back is False:
             yield Exhibit(_SOURCE, f"read back: {one.detail}", need=usual)
         end = inputs[number].seconds if number < len(inputs) else float("inf")

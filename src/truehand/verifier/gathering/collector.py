@@ -151,8 +151,11 @@ class EvidenceCollector:
             self._files.see(stack.front(event.scene.windows))
         elif isinstance(event, Sending):
             last = self._trail.inputs[-1]
-            if last.commits and self._may_be_judged():
-                self._closer_look.before_commit(len(self._trail.inputs), last, event)
+            # The input after a commit meets the next form as the app gave it.
+            if self._may_be_judged() and (
+                len(self._trail.inputs) == 1 or any(one.commits for one in self._trail.inputs[-2:])
+            ):
+                self._closer_look.before_input(len(self._trail.inputs), last, event)
             if event.intent.verb == "open" or (last.window and last.window.kind == "dialog"):
                 for text in filter(None, (event.intent.text * (not event.is_secret), *(f.value for f in last.form))):
                     self._files.hear(text)

@@ -31,7 +31,7 @@ _MOST_FILES = 40
 _MOST_LISTED = 400
 _MOST_ENTRIES = 5000
 _DEPTH = 6
-_USUAL_RIGHTS = ("rw-r--r--", "rw-rw-r--", "rw-rw-rw-")
+USUAL_RIGHTS = ("rw-r--r--", "rw-rw-r--", "rw-rw-rw-")
 _SCRATCH_FILES = (".~lock.", "~$", ".goutputstream-", ".#")
 """Editors make these while a document is open or is being saved."""
 _USUAL_FOLDERS = ("~", "~/Documents", "~/Desktop", "~/Downloads")
@@ -183,4 +183,4 @@ def _facts(entry: os.DirEntry[str]) -> str:
     }
     # A folder's x only lets one in.
     rights = stat.filemode(status.st_mode & ~(0o111 * entry.is_dir()))[1:]
-    return style_of(({} if entry.is_dir() else facts) | {"rights": rights not in _USUAL_RIGHTS and rights})
+    return style_of(({} if entry.is_dir() else facts) | {"rights": rights not in USUAL_RIGHTS and rights})

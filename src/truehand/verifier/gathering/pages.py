@@ -63,9 +63,7 @@ def _lines(outline: Outline, document: Document) -> Iterator[str]:
     text = outline.text.splitlines()
     yield from text[:_MOST_LINES] + ["(the rest of its text was not read)"] * (len(text) > _MOST_LINES)
     yield from (cell_text(document.bare_node(one)) for one in outline.fields if one.shows and one.in_view.is_empty)
-    yield from (
-        f"{quoted(name)} has the tooltip {quoted(tip)}" for name, tip in outline.tooltips if name not in ("", tip)
-    )
+    yield from (f"{quoted(name)} has the hint {quoted(tip)}" for name, tip in outline.hints if name not in ("", tip))
     yield from (f"the link {quoted(name)} leads to {url}" for name, url, is_edited in outline.links if is_edited)
     yield from (f"a picture lies out of view, {top} px down, by {quoted(text)}" for top, text in outline.pictures)
     for name, options in outline.lists:

@@ -15,7 +15,7 @@ NOTHING_UNSEEN = "The evidence is enough to be sure. What it leaves out, and wha
 NOT_CITED = "No evidence that the judge cited was found."
 _RIGHT_ANSWER = "The answer is right, and gives all that the task asks."
 _WHOLE_TASK = "All that the task asks was done, with its own values, to the very things that it names."
-_LONGEST_ANSWER = 1500
+_LONGEST_ANSWER = 20_000
 
 
 class Weighed(NamedTuple):
@@ -65,7 +65,7 @@ def weigh(evidence: Evidence, asked: Sequence[str]) -> Weighed:
         met = {"yes": True, "no": False}.get(ruling.met) if counts else None
         criteria.append(Criterion(subject, met, detail, citations))
         cites_news |= subject in own and any(line.kind in ("news", "picture") for line, _ in found)
-    return Weighed(criteria, cites_news, is_whole)
+    return Weighed(criteria, cites_news, is_whole and len(evidence.answer) <= _LONGEST_ANSWER)
 
 
 def _place(line: Exhibit) -> str:

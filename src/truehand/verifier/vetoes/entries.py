@@ -26,6 +26,7 @@ def objections(evidence: Evidence) -> Iterator[Assessment]:
         if one.verb == "type" and typed and one.target and not is_secret_field(one.target):
             rest = evidence.inputs[index:]
             yield from _mismatch(typed, one.target, rest, evidence) or _wrong_echo(typed, one.target, rest, evidence)
+            yield from _typed_over(one.target, rest, evidence)
     yield from _missing_values(evidence)
     yield from _scripted(evidence)
 
@@ -72,6 +73,16 @@ def _mismatch(typed: str, field: Node, rest: Sequence[Input], evidence: Evidence
     return [Assessment("vetoed" if is_cut and not is_redone and not may_be_shown_so else "doubtful", detail)]
 
 
+def _typed_over(field: Node, rest: Sequence[Input], evidence: Evidence) -> Iterator[Assessment]:
+    """Notes that were to be added to, and went without what they held."""
+    task, sent = evidence.words, (node for one in rest for node in one.form if node.id == field.id)
+    if "multiline" not in field.states or task.plain or not task.only_adds or not (now := next(sent, None)):
+        return
+    held = evidence.held_before(rest[0])
+    if not set(terms_in(held)) <= set(terms_in(now.value or "")):
+        yield Assessment("doubtful", f"{describe.name(field)} was sent without all that it held: {quoted(held)}")
+
+
 def _is_overwritten(field: Node, later: Sequence[Input]) -> bool:
     """Whether more was typed there, or a suggestion taken."""
     edits = (one for one in later if one.verb == "type" or (one.verb == "key" and one.text not in ("enter", "tab")))
@@ -97,7 +108,9 @@ def _wrong_echo(typed: str, field: Node, rest: Sequence[Input], evidence: Eviden
     commit = next((n for n, one in enumerate(rest) if one.commits), len(rest))
     if _is_overwritten(field, rest[1 : commit + 1]) or "multiline" in field.states or field.role == "cell":
         return []
-    echoes = [row.text for one in rest[commit : commit + 2] for row in one.appeared if not row.is_entry]
+    # A document's window echoes nothing: it shows the document, which its file tells better.
+    rows = (row for one in rest[commit : commit + 2] for row in one.appeared)
+    echoes = [row.text for row in rows if not row.is_entry and row.window not in evidence.document_windows]
     if not echoes or any(phrases.count(text, typed) for text in echoes):
         return []
     if _NUMBER.fullmatch(number := typed.strip("$€£ ")):

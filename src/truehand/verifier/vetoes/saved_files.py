@@ -22,6 +22,8 @@ def objections(evidence: Evidence) -> Iterator[Assessment]:
         was = evidence.before.files.get(path)
         if was and was.kind == "file" and now.kind == "missing" and not _may_go(path, task):
             yield Assessment("doubtful", f"{quoted(path)} no longer exists")
+        if now.is_damaged and path in evidence.given_files and not now.written:
+            yield Assessment("doubtful", f"{quoted(path)} was chosen in a dialog, and {now.fault}")
         if not now.written:
             continue
         if was and was.document and now.fault:
@@ -37,11 +39,6 @@ def objections(evidence: Evidence) -> Iterator[Assessment]:
 
 def _may_go(path: str, task: Task) -> bool:
     return PurePath(path).name in task.text and (task.says("task.removes") or task.says("task.changes"))
-
-
-def _only_adds(task: Task) -> bool:
-    others = ("task.removes", "task.changes", "task.starts_afresh")
-    return task.says("task.adds") and not any(map(task.says, others))
 
 
 def _losses(path: str, old: Document, new: Document, evidence: Evidence) -> Iterator[Assessment]:
@@ -67,8 +64,8 @@ def _losses(path: str, old: Document, new: Document, evidence: Evidence) -> Iter
         is_reworded = change.after is not None and lost[change] <= asked and task.says("task.changes")
         is_named = bool(keys & own) or len(own) == most or is_reworded or _is_addressed(change.before, task)
         may_be_removed = task.says("task.removes") or task.says("task.changes") or change.after is not None
-        is_glued = change.after is not None and not change.after.cells and _only_adds(task) and _is_glued(change)
-        if is_glued or (_only_adds(task) and change.after is None and not change.before.cells):
+        is_glued = change.after is not None and not change.after.cells and task.only_adds and _is_glued(change)
+        if is_glued or (task.only_adds and change.after is None and not change.before.cells):
             yield Assessment("vetoed", f"{quoted(path)} has lost what it held: {change}")
             return
         if not (is_named and may_be_removed) and not (task.says("task.starts_afresh") and not keys):
@@ -124,7 +121,7 @@ def _duplicates(path: str, old: Document | None, new: Document, task: Task) -> I
     for content, count in now.items():
         is_from_the_task = set(content) <= task.terms
         if count - was[content] > 1 and (old or is_from_the_task):
-            standing: Standing = "vetoed" if is_from_the_task and _only_adds(task) else "doubtful"
+            standing: Standing = "vetoed" if is_from_the_task and task.only_adds else "doubtful"
             yield Assessment(
                 standing, f"{quoted(path)} has gained {quoted(' '.join(content))} {count - was[content]} times"
             )
@@ -132,7 +129,7 @@ def _duplicates(path: str, old: Document | None, new: Document, task: Task) -> I
         if count > was[content] > 0 and len(content) > 1 and not is_from_the_task:
             yield Assessment("doubtful", f"{quoted(path)} now has {quoted(' '.join(content))} {count} times")
             return
-    for value in filter(str.strip, task.values if old and _only_adds(task) else ()):
+    for value in filter(str.strip, task.values if old and task.only_adds else ()):
         if old and new.text.count(value) - old.text.count(value) > task.values.count(value):
             yield Assessment("doubtful", f"{quoted(path)} has gained {quoted(value)} more than once")
 

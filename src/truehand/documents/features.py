@@ -1,0 +1,59 @@
+"""What an office file has besides its text and formats. Its readers and its printed pages tell none of these."""
+
+import re
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from truehand.documents.content import Part
+
+_MOST_VALUES = 30
+_FEATURES = {
+    ("Relationship", "Target"): "links to, or takes from",
+    ("image", "href"): "links to, or takes from",
+    ("table-source", "href"): "links to, or takes from",
+    ("event-listener", "href"): "links to, or takes from",
+    ("sparkline", ""): "has sparklines of, and at",
+    ("sparkline", "data-range"): "has sparklines of",
+    ("worksheetSource", "ref"): "has a pivot table, which changes only when it is refreshed, of",
+    ("source-cell-range", "cell-range-address"): "has a pivot table, which changes only when it is refreshed, of",
+    ("transition", "advTm"): "goes on by itself after milliseconds",
+    ("drawing-page-properties", "duration"): "goes on by itself after",
+    ("cTn", "presetClass"): "has animations",
+    ("par", "preset-class"): "has animations",
+    ("bookmarkStart", "name"): "has bookmarks",
+    ("bookmark", "name"): "has bookmarks",
+    ("bookmark-start", "name"): "has bookmarks",
+    ("hyperlink", "anchor"): "has links to the bookmarks",
+}
+"""By an element's name, and the attribute that tells of it. With none, its text does."""
+_TAGS = re.compile(rf"[<:](?:{'|'.join(tag for tag, _ in _FEATURES)})[ >]".encode())
+
+
+def of(archive: zipfile.ZipFile) -> Iterator[Part]:
+    for name in (name for name in archive.namelist() if name.endswith((".xml", ".rels"))):
+        markup, found = archive.read(name), defaultdict[str, dict[str, None]](dict)
+        # Most members have none, and a sheet takes long to parse.
+        for element in ElementTree.fromstring(markup).iter() if _TAGS.search(markup) else ():
+            for feature, value in _of_element(element):
+                found[feature][value] = None
+        for feature, values in found.items():
+            more = f" and {len(values) - _MOST_VALUES} more" * (len(values) > _MOST_VALUES)
+            member = PurePosixPath(name).name.partition(".")[0]
+            yield Part(", ".join(list(values)[:_MOST_VALUES]) + more, unit=f"its part {member} {feature}")
+
+
+def _of_element(element: Element) -> Iterator[tuple[str, str]]:
+    tag = element.tag.rpartition("}")[2]
+    values = {key.rpartition("}")[2]: value for key, value in element.items()}
+    is_inside = values.get("href", "").startswith(("Pictures/", "./Object")) or (
+        tag == "Relationship" and values.get("TargetMode") != "External"
+    )
+    if (tag, "") in _FEATURES:
+        values[""] = " ".join(filter(str.strip, element.itertext()))
+    for key, value in () if is_inside else values.items():
+        if value and (tag, key) in _FEATURES:
+            yield _FEATURES[tag, key], value
