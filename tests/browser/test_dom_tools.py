@@ -3,6 +3,8 @@
 import json
 import threading
 
+import pytest
+
 from tests.support.waiting import until
 from truehand import tools
 
@@ -84,6 +86,16 @@ def test_an_option_is_chosen_by_value_or_text(surfer):
     surfer.refused("failed", "cdp_select_option", selector="#size", value="Huge")
     surfer.refused("not_found", "cdp_select_option", selector="#name", value="x")
     assert surfer.told == ["l", "s"]
+
+
+@pytest.mark.parametrize("first", ["", "<option hidden>Choose"])
+def test_a_list_with_groups_reads_as_what_was_chosen(surfer, first):
+    groups = (
+        "<optgroup label=A><option>Alder<option>Ash</optgroup><optgroup label=B><option>Birch<option>Box</optgroup>"
+    )
+    surfer.open(f"<label>Project <select>{first}{groups}</select></label>")
+    surfer.call("set_value", target="Project", value="Birch")
+    until(lambda: 'combobox "Project" = "Birch"' in surfer.call("read_screen").text)
 
 
 def test_text_is_read_as_it_is_drawn(surfer):

@@ -175,14 +175,14 @@ async def choice_of(item: Item, limit: int | None) -> str | None:
         return text
     options = None if item.states & Is.EDITABLE else await remote.child(0)
     chosen = options and await options.find("Selection.GetSelectedChild", "i", 0)
-    if options and not chosen and item.toolkit == "chromium":
-        # After a script has chosen, no option is selected until the list is opened. The box still tells its number.
+    if options and item.toolkit == "chromium":
+        # After a script has chosen, no option is selected until the list is opened, and of a list with groups the
+        # first option may be given instead. The box still tells the right number.
         told = await remote.attributes()
-        if (
-            told.get("setsize") == str(await options.get("Accessible.ChildCount", 0))
-            and told.get("posinset", "0") != "0"
-        ):
-            chosen = await options.child(int(told["posinset"]) - 1)
+        place, size = (int(told.get(name, "0")) for name in ("posinset", "setsize"))
+        is_flat = size == await options.get("Accessible.ChildCount", 0)
+        if place and not (chosen and is_flat) and place <= size == len(every := await _options(options)):
+            chosen = every[place - 1]
     return await chosen.get("Accessible.Name", "") if chosen else ""
 
 
@@ -194,10 +194,18 @@ async def caret(field: Remote) -> int | None:
 async def choices(combo_box: Remote) -> list[str]:
     """Every toolkit keeps the options in a menu or a list, which is the combo box's first child."""
     holder = await combo_box.child(0)
-    if holder is None or await holder.get("Accessible.ChildCount", 0) > _MOST_CHOICES:
-        return []
-    names = [option.get("Accessible.Name", "") for option in await holder.children()]
+    names = [option.get("Accessible.Name", "") for option in (await _options(holder) if holder else ())]
     return [name for answer in names if (name := " ".join((await answer).split()))]
+
+
+async def _options(holder: Remote) -> list[Remote]:
+    """Also those within groups. None of a list that is too long."""
+    if await holder.get("Accessible.ChildCount", 0) > _MOST_CHOICES:
+        return []
+    found = []
+    for child, role in [(child, child.role()) for child in await holder.children()]:
+        found += await child.children() if await role == Role.PANEL else [child]
+    return found
 
 
 async def _web_number(remote: Remote) -> str:
