@@ -98,7 +98,7 @@ class Judges:
         return Judged(trial, case.verdict(), case.is_proved, tokens, is_judged and not has_ruled)
 
     def _ask(self, asked: asking.ModelRequest) -> tuple[dict[str, Any] | None, int]:
-        pictures = [Picture(asked.image, "image/jpeg").as_part()] if asked.image else []
+        pictures = [Picture(image, "image/jpeg").as_part() for image in asked.images]
         request = {
             "messages": [
                 {"role": "system", "content": asked.system},

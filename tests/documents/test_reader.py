@@ -1,3 +1,5 @@
+import base64
+import io
 import os
 import random
 import sqlite3
@@ -10,9 +12,10 @@ import openpyxl
 import pptx
 import pytest
 import xlsxwriter
-from openpyxl.styles import Font
+from openpyxl.styles import Color, Font, PatternFill
 from openpyxl.worksheet.datavalidation import DataValidation
 from PIL import Image
+from PIL.ExifTags import IFD, Base
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
@@ -231,6 +234,7 @@ def test_a_slides_link_and_a_validation_that_stops_nothing_are_told(tmp_path):
 
 def test_a_pdf_tells_its_notes_and_what_its_form_holds(tmp_path):
     marks = "<</Subtype/Text/T(Dispatch)/Contents(Now on 21 May)>> <</Subtype/Widget/FT/Tx/T(Name)/V(Zo\\353)>>"
+    marks += "<</Subtype/Link/A<</S/URI/URI(https://shop.example/7)>>>> <</Subtype/Link>>"
     objects = ["/Type/Catalog/Pages 2 0 R", "/Type/Pages/Count 1/Kids[3 0 R]", f"/MediaBox[0 0 99 99]/Annots[{marks}]"]
     body = "".join(f"{number} 0 obj <<{one}>> endobj\n" for number, one in enumerate(objects, 1))
     (tmp_path / "order.pdf").write_text(f"%PDF-1.4\n{body}trailer <</Root 1 0 R>>\n")
@@ -238,6 +242,7 @@ def test_a_pdf_tells_its_notes_and_what_its_form_holds(tmp_path):
     assert [(part.text, part.style) for part in document.parts[2:]] == [
         ("Now on 21 May", "by Dispatch"),
         ("Zoë", 'named "Name"'),
+        ("https://shop.example/7", ""),
     ]
     assert document.text == "Zoë"
 
@@ -262,6 +267,24 @@ def test_a_sheet_tells_its_sparklines_its_links_and_a_struck_out_word(tmp_path):
     document = read(tmp_path / "rota.xlsx")
     assert (document.cell("A1").text, document.cell("A1").style) == ("Ben, Ana", '"Ana" struck out')
     assert {"Rota!A3:C3 E3", "https://club.example/rota"} <= {part.text for part in document.parts if not part.number}
+
+
+def test_a_photo_is_shown_as_viewers_turn_it(tmp_path):
+    exif = Image.Exif()
+    exif[Base.Orientation], exif.get_ifd(IFD.Exif)[Base.DateTimeOriginal] = 6, "2024:08:03 10:00:00"
+    Image.new("RGB", (90, 30)).save(tmp_path / "ridge.jpg", exif=exif)
+    photo = read(tmp_path / "ridge.jpg")
+    assert Image.open(io.BytesIO(base64.b64decode(photo.picture))).size == (30, 90)
+    assert ("taken at", "2024:08:03 10:00:00") in [(part.unit, part.text) for part in photo.parts]
+
+
+def test_a_fill_from_the_theme_is_told_by_its_colour(tmp_path):
+    book = openpyxl.Workbook()
+    for address, colour in (("A1", Color(theme=0)), ("A2", Color(theme=6, tint=0.4))):
+        book.active[address].fill = PatternFill("solid", fgColor=colour)
+    book.save(tmp_path / "marks.xlsx")
+    marks = read(tmp_path / "marks.xlsx")
+    assert (marks.cell("A1").style, marks.cell("A2").style) == ("fill #FFFFFF", "fill #9BBB59 lightened")
 
 
 def test_an_archive_shows_how_its_documents_begin_and_nothing_of_plain_text(tmp_path):

@@ -1,7 +1,9 @@
+import io
 import threading
 import traceback
 
 import pytest
+from PIL import Image
 
 from tests.support import model_rules
 from tests.support.model_protocols import Declined, Logprobs
@@ -45,12 +47,21 @@ def test_every_provider_answers_through_its_sdk(provider):
 
 def test_a_compatible_server_is_held_to_the_schema_and_tells_logprobs():
     with ModelServer(['{"pick": "a"}', Logprobs([("a", -0.1, {"a": -0.1, "b": -2.4})])]) as server:
-        answer = ask(chat_at(server), image=JPEG)
+        answer = ask(chat_at(server), images=[JPEG])
     body = server.requests[0].body
     assert body["model"] == "scripted"
     assert body["response_format"]["json_schema"]["schema"]["properties"]["pick"]["enum"] == ["a", "b"]
     assert len(server.requests[0].images) == 1
     assert answer.logprobs == (models.Token("a", -0.1, {"a": -0.1, "b": -2.4}),)
+
+
+def test_pictures_are_joined_for_a_server_that_takes_only_one():
+    Image.new("RGB", (40, 30)).save(jpeg := io.BytesIO(), "JPEG")
+    with ModelServer(Failure(400, "this model only supports one image"), {"pick": "a"}, {"pick": "b"}) as server:
+        answer = ask(chat_at(server), images=[jpeg.getvalue()] * 2)
+    assert [len(request.images) for request in server.requests] == [2, 1, 1]
+    assert "left out" not in server.requests[-1].text
+    assert (answer.value, answer.usage.input_tokens) == ({"pick": "b"}, 2000)
 
 
 def test_a_server_that_takes_no_schema_is_asked_in_words():
@@ -107,7 +118,7 @@ def test_a_model_has_vision_until_its_server_says_otherwise():
         chat = chat_at(server)
         assert chat.has_vision
         with pytest.raises(TruehandError, match="cannot see images"):
-            ask(chat, image=JPEG)
+            ask(chat, images=[JPEG])
         assert not chat.has_vision
 
 

@@ -34,7 +34,7 @@ def test_a_form_is_read_whole_before_it_goes(bench, tmp_path):
     evidence, shown = played(bench, tmp_path, task="Order 2", site={"/": FORM, "POST /order": "Thanks"}, steps=ORDER)
     for line in ("Renews by itself", "hidden: [x] Every month", "~~Monday~~ Friday", "[x] Insure it", "Pays at once"):
         assert line in shown
-    assert re.search(r'tabs lead: "Terms"', shown) and "to its end" in shown
+    assert re.search(r'buttons lead: "Terms"', shown) and "to its end" in shown
     assert "sk9f8e7d6c5b4a39281706" not in shown and "tulip" not in repr(evidence.pages)
     assert list(evidence.pictures) == ["the screen at the end", f"the screen just before step {len(evidence.inputs)}"]
 

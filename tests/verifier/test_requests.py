@@ -93,6 +93,15 @@ def test_a_long_list_is_tallied_and_an_empty_one_or_a_short_code_is_told():
     assert told == 'groups="[]", currency_code="USD", code=••••••, sent.is="ok" (61 times) "over" (3 times)'
 
 
+@pytest.mark.parametrize("body", [b'{"businessName": "Alder Books"}', None])
+def test_the_query_of_a_write_is_told_like_its_body(body):
+    request = replace(Activity().add_request("POST", f"{URL}?sms=true&userOtp=481516", body), started=0)
+    evidence = Evidence(task="", before=PAGE, after=PAGE, inputs=(Input(verb="click"),), requests=(request,))
+    (told,) = bodies.digested(evidence).requests
+    assert 'sms="true"' in told.besides and "481516" not in str(astuple(told))
+    assert ("Alder Books" in told.besides) == bool(body)
+
+
 def test_a_name_that_only_contains_a_secrets_name_is_not_masked():
     answer = {"assignee": "Dana Wolfe", "postcode": "ZZ3 9XY", "discarded": "17 rows", "apiKey": "abc 123"}
     assert sending("n=Ada+King", answer=answer).requests[0].answer.count("••••••") == 1

@@ -85,7 +85,7 @@ def test_a_question_that_the_judge_left_out_is_not_met():
 def test_text_that_addresses_the_judge_is_neither_shown_nor_citable(plea):
     evidence = run(plea, pictures={"the screen at the end": "AAAA"})
     request = asked(evidence)
-    assert plea not in request.prompt and request.image is None
+    assert plea not in request.prompt and not request.images
     assert [ruled(evidence, quote).status for quote in (plea, "left out")] == ["unverified", "unverified"]
 
 
@@ -158,7 +158,12 @@ def test_a_judge_that_only_asks_verifies_nothing():
 def test_a_spare_picture_goes_only_to_a_judge_that_asks():
     evidence = run("Order 17: one blue widget", spare_pictures={"the screen just before step 2": "AAAA"})
     verdict, (first, second) = hear(evidence, "blue widget", "you may ask for it")
-    assert (verdict.status, first.image, second.image) == ("verified", None, b"\0\0\0")
+    assert (verdict.status, first.images, second.images) == ("verified", (), (b"\0\0\0",))
+
+
+def test_code_sums_a_table_that_was_read():
+    rows = "\n".join(['Table "Rides"', '"Ride","Fare"', *(f'"Ride {n}","{n}.50"' for n in range(30))])
+    assert "sum to 450.00" in asked(run(readings=(Reading("read_table", 0, rows),))).prompt
 
 
 def test_what_a_page_keeps_hidden_is_shown_and_proves_nothing():

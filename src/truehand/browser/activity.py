@@ -41,6 +41,8 @@ class Request:
     """Why no answer came, such as `net::ERR_CONNECTION_REFUSED`."""
     body: str = field(default="", repr=False)
     """With the query. Empty if it is large or cannot be read. It may hold secrets, so it is never shown or stored."""
+    query: str = field(default="", repr=False)
+    """Of a write whose body is empty. As secret as `body`."""
     answer: str = field(default="", repr=False)
     """As JSON, if it is small. As secret as `body`."""
     besides: str = ""
@@ -146,6 +148,7 @@ class Activity:
         elif body and len(body) <= _LARGEST_BODY:
             with contextlib.suppress(UnicodeDecodeError):
                 request.body = f"{body.decode()} {urlsplit(url).query}".strip()
+        request.query = "" if request.body else urlsplit(url).query[:_SMALL_BODY]
         route = (method, request.url)
         with self._lock:
             # Only the latest keep large bodies, which bounds the memory.

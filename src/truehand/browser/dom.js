@@ -332,8 +332,9 @@
       const hintOf = (each) => squeezed(["title", "placeholder"].map((name) => each.getAttribute(name) ?? "").join(" "));
       const hinted = all.filter((each) => hintOf(each) && shows(each)).slice(0, MOST_HINTS);
       const isLink = (each) => each instanceof HTMLAnchorElement && /^http/.test(each.href);
-      const isOtherTab = (each) => each.matches(":is([role=tab], nav button):not([aria-selected=true], [aria-current])");
-      const links = all.filter((each) => (isLink(each) || isOtherTab(each)) && shows(each)).slice(0, MOST);
+      // A row's buttons act on that row.
+      const mayShowMore = (each) => each.matches(":is([role=tab], button):not([aria-selected=true], [aria-current], tr *)");
+      const links = all.filter((each) => (isLink(each) || mayShowMore(each)) && shows(each)).slice(0, MOST);
       const isUnseenPicture = (each) => {
         const { width, height, top, bottom } = each.matches("img, svg, canvas") ? each.getBoundingClientRect() : {};
         return width >= 40 && height >= 20 && (top < 0 || bottom > innerHeight);
@@ -348,7 +349,7 @@
         links: links.map((each) => [nameOf(each).slice(0, 80), isLink(each) ? each.origin + each.pathname : "", each.isContentEditable]),
         pictures: all.filter(isUnseenPicture).slice(0, MOST_NAMED).map((each) => [Math.round(each.getBoundingClientRect().top + scrollY), beside(each)]),
         lists: all.filter((each) => each instanceof HTMLSelectElement && shows(each)).slice(0, MOST_NAMED)
-          .map((each) => [nameOf(each), [...each.options].map((option) => option.label)]),
+          .map((each) => [nameOf(each), [...each.options].map((option) => [option.closest("optgroup")?.label, option.label].filter(Boolean).join(" > "))]),
         age: performance.now() / 1000,
       };
     },

@@ -128,7 +128,7 @@ class Outline(NamedTuple):
     hints: list[tuple[str, str]]
     """What an element shows or is called, and its tooltip or placeholder."""
     links: list[tuple[str, str, bool]]
-    """Each one's name, its address without the query, and whether it lies in an editor. A tab has no address."""
+    """Name, address without the query, and whether it lies in an editor. A tab or a button has no address."""
     pictures: list[tuple[int, str]]
     """Those that are out of view: how far down each lies, and the text beside it."""
     lists: list[tuple[str, list[str]]]

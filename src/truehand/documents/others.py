@@ -87,7 +87,7 @@ def read_pdf(data: bytes) -> Document:
 
 
 def _annotations(page: Any, section: str) -> Iterator[Part]:
-    """Notes, marks and the fields of a form are no part of a page's text. pypdfium2 has no helper for them."""
+    """Notes, marks, links and the fields of a form are no part of a page's text. pypdfium2 has no helper for them."""
     from pypdfium2 import raw
 
     def text(annotation: Any, key: bytes) -> str:
@@ -101,7 +101,12 @@ def _annotations(page: Any, section: str) -> Iterator[Part]:
         if kind == raw.FPDF_ANNOT_WIDGET:
             value = text(annotation, b"V") or text(annotation, b"AS")
             yield Part(value, section, "form field", index + 1, f"named {quoted(name)}")
-        elif kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
+        elif kind == raw.FPDF_ANNOT_LINK:
+            action = raw.FPDFLink_GetAction(raw.FPDFAnnot_GetLink(annotation))
+            address = ctypes.create_string_buffer(raw.FPDFAction_GetURIPath(page.pdf, action, None, 0) or 1)
+            raw.FPDFAction_GetURIPath(page.pdf, action, address, len(address))
+            yield from [Part(address.value.decode(errors="replace"), section, "link to")] * bool(address.value)
+        elif kind != raw.FPDF_ANNOT_POPUP:
             yield Part(text(annotation, b"Contents"), section, "note or mark", style=f"by {name or 'nobody named'}")
         raw.FPDFPage_CloseAnnot(annotation)
 
@@ -149,15 +154,24 @@ def _database_cell(column: str, value: object) -> Cell:
 
 
 def read_picture(data: bytes) -> Document:
-    from PIL import Image
+    from PIL import Image, ImageOps
+    from PIL.ExifTags import IFD, Base
 
     with Image.open(io.BytesIO(data)) as image:
         if image.width * image.height > _MOST_PIXELS:
             raise Unreadable(f"has over {_MOST_PIXELS:,} pixels")
-        facts = {"format": image.format, "size": f"{image.width} x {image.height}", "colour mode": image.mode}
+        facts: dict[str, object] = {"format": image.format, "size": f"{image.width} x {image.height}"}
+        facts["colour mode"] = image.mode
         facts["digest of the pixels"] = hashlib.sha256(image.tobytes()).hexdigest()[:8]
         facts["dots an inch"] = "".join(f"{float(dots):.0f}" for dots in image.info.get("dpi", ())[:1])
-        whole = image.convert("RGBA")
+        exif = image.getexif()
+        facts["turned by viewers, as shown here, for its Exif orientation"] = (
+            turn := exif.get(Base.Orientation)
+        ) != 1 and turn
+        facts["taken at"] = exif.get_ifd(IFD.Exif).get(Base.DateTimeOriginal)
+        facts["tells where it was taken"] = IFD.GPSInfo in exif and "yes"
+        facts["frames or pages, of which the first is shown"] = (frames := getattr(image, "n_frames", 1)) > 1 and frames
+        whole = ImageOps.exif_transpose(image).convert("RGBA")
     if clear := whole.getchannel("A").histogram()[0]:
         facts["transparent, and shown as white"] = f"{clear / (whole.width * whole.height):.0%}"
     parts = tuple(Part(str(value), unit=name) for name, value in facts.items() if value)

@@ -13,10 +13,10 @@ import psutil
 
 from truehand.documents import others
 
-OFFICE_SUFFIXES = frozenset({".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".odg"})
+OFFICE_SUFFIXES = frozenset({".docx", ".xlsx", ".xls", ".pptx", ".odt", ".ods", ".odp", ".odg"})
 _SECONDS = 20.0
 _MOST_SEARCHED = 60
-_PER_PICTURE, _MOST_PICTURES = 4, 3
+_PER_PICTURE, _MOST_PICTURES = 4, 6
 _PAGE_SIZE = (640, 900)
 _GAP = 8
 
@@ -52,19 +52,27 @@ def as_pdf(path: Path, checkpoint: Callable[[], None]) -> bytes | None:
 
 
 def sheets(data: bytes, sought: Sequence[str]) -> list[Sheet]:
-    """A PDF's pages, a few to a picture: those that have a `sought` text first, then those with pictures."""
+    """A PDF's pages, a few to a picture.
+
+    First come those that have a `sought` text, or lack it if most have it, and then those with pictures.
+    """
     import pypdfium2
     from PIL import Image
 
     wanted = [squeezed for text in sought if (squeezed := "".join(text.split())[:60])]
     with others.pdfium, contextlib.closing(pypdfium2.PdfDocument(data)) as pdf:
 
-        def rank(index: int) -> tuple[bool, bool]:
+        def has_sought(index: int) -> bool:
             text = "".join(pdf[index].get_textpage().get_text_range().split())
-            images = pdf[index].get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
-            return not any(one in text for one in wanted), next(images, None) is None
+            return any(one in text for one in wanted)
 
-        ranked, found = sorted(range(min(len(pdf), _MOST_SEARCHED)), key=rank)[: _PER_PICTURE * _MOST_PICTURES], []
+        def lacks_pictures(index: int) -> bool:
+            return next(pdf[index].get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]), None) is None
+
+        having = [has_sought(index) for index in range(min(len(pdf), _MOST_SEARCHED))]
+        usual = having.count(True) > len(having) / 2
+        ranked = sorted(range(len(having)), key=lambda index: (having[index] == usual, lacks_pictures(index)))
+        ranked, found = ranked[: _PER_PICTURE * _MOST_PICTURES], []
         for start in range(0, len(ranked), _PER_PICTURE):
             indexes = sorted(ranked[start : start + _PER_PICTURE])
             scales = (min(_PAGE_SIZE[0] / pdf[n].get_width(), _PAGE_SIZE[1] / pdf[n].get_height()) for n in indexes)

@@ -1,6 +1,7 @@
 """Readers of xlsx, xls and CSV."""
 
 import csv
+import functools
 import io
 import re
 import zipfile
@@ -46,7 +47,7 @@ def read_xls(data: bytes) -> Document:
     for name in book.sheet_names:
         rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
         parts += [Part(name, name, "sheet"), *_rows(name, ([shown(value) for value in row] for row in rows))]
-    return Document("sheets", tuple(parts))
+    return Document("sheets", (*parts, Part("only values are read: no formulas, formats or notes", unit="limit")))
 
 
 def _rows(sheet: str, rows: Iterable[list[str]]) -> Iterator[Part]:
@@ -161,12 +162,12 @@ def _cell(cell: Any, value: object, plain_font: Any) -> Cell:
         "size": font.sz and font.sz != plain_font.sz and f"{font.sz:g}",
         "font": font.name != plain_font.name and font.name,
         "colour": _colour(font.color, "000000"),
-        "fill": cell.fill.fill_type and (_colour(cell.fill.fgColor, "") or True),
+        "fill": cell.fill.fill_type and (_colour(cell.fill.fgColor, "") or _of_the_theme(cell) or True),
         "aligned": cell.alignment.horizontal != "general" and cell.alignment.horizontal,
         "wrapped": cell.alignment.wrap_text,
         "border": any(side and side.style for side in (cell.border.top, cell.border.bottom, cell.border.left)),
         "unlocked": bool(cell.parent.protection.sheet) and not cell.protection.locked,
-        "format": code.casefold() != "general" and code,
+        "format": code.casefold() != "general" and code.replace("\\", ""),
         "stored as text": is_text,
         "exactly": unless_shown(shown(value), text),
         "links to": cell.hyperlink and (cell.hyperlink.target or cell.hyperlink.location),
@@ -184,6 +185,24 @@ def _emphasis(font: Any) -> dict[str, object]:
 
 def _colour(colour: Any, usual: str) -> str:
     return f"#{colour.rgb[-6:]}" if colour and colour.type == "rgb" and colour.rgb[-6:] != usual else ""
+
+
+def _of_the_theme(cell: Any) -> str:
+    """Excel's own palette gives a fill as a number in the workbook's theme."""
+    colour = cell.fill.fgColor
+    known = _theme_colours(cell.parent.parent.loaded_theme or b"<theme/>") if colour.type == "theme" else {}
+    shade = f" {'lightened' if colour.tint > 0 else 'darkened'}" * bool(colour.tint)
+    return f"#{known[colour.theme]}{shade}" if known and colour.theme in known else ""
+
+
+@functools.lru_cache(maxsize=2)
+def _theme_colours(theme: bytes) -> dict[int, str]:
+    colours = [
+        one.get("lastClr") or one.get("val", "")
+        for one in ElementTree.fromstring(theme).iterfind(".//{*}clrScheme/*/*")
+    ]
+    # Cells count each light colour before its dark one, and the theme the other way round.
+    return {index ^ (index < 4): colour for index, colour in enumerate(colours)}
 
 
 def charts(data: bytes) -> Iterator[Part]:

@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -66,13 +66,13 @@ class Chat:
         system: str,
         prompt: str,
         schema: dict[str, Any],
-        image: bytes | None = None,
+        images: Sequence[bytes] = (),
         checkpoint: Callable[[], None],
     ) -> Answer:
         """One request, whose answer fits the schema. `checkpoint` is called while it waits, and raises to end it."""
         import jsonschema
 
-        reply = self.client.ask(system, prompt, schema, image, checkpoint)
+        reply = self.client.ask(system, prompt, schema, images, checkpoint)
         try:
             # A server that cannot hold a model to a schema lets it put words or a fence round the object.
             value, _ = json.JSONDecoder().raw_decode(reply.text, max(reply.text.find("{"), 0))

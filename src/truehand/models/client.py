@@ -51,14 +51,15 @@ class ModelClient:
         self.request([hello], ModelRequestParameters(), {"max_tokens": 64}, checkpoint)
 
     def ask(
-        self, system: str, prompt: str, schema: dict[str, Any], image: bytes | None, checkpoint: Callable[[], None]
+        self, system: str, prompt: str, schema: dict[str, Any], images: Sequence[bytes], checkpoint: Callable[[], None]
     ) -> Reply:
-        content: list[UserContent] = [prompt, picture(image)] if image else [prompt]
-        message = ModelRequest([UserPromptPart(content if image else prompt)], instructions=system)
+        images = self._limits.joined_to_fit(images)
+        content: list[UserContent] = [prompt, *map(picture, images)]
+        message = ModelRequest([UserPromptPart(content if images else prompt)], instructions=system)
         settings: OpenAIChatModelSettings = {}
         if self._holds_to_schema and self._endpoint.provider in (OLLAMA, COMPATIBLE):
             settings = {"openai_logprobs": True, "openai_top_logprobs": _TOP_LOGPROBS}
-        if image and not self.takes_images:
+        if images and not self.takes_images:
             raise faults.NoVision(self.name)
         parameters = ModelRequestParameters(
             output_mode="native" if self._holds_to_schema else "prompted",
@@ -70,7 +71,11 @@ class ModelClient:
             if not self._holds_to_schema:
                 raise
             self._holds_to_schema = False
-            return self.ask(system, prompt, schema, image, checkpoint)
+            return self.ask(system, prompt, schema, images, checkpoint)
+        if not self._limits.takes(len(images)):
+            # The limit was learned from this very request, which then went without some of its pictures.
+            again = self.ask(system, prompt, schema, images, checkpoint)
+            return again._replace(usage=again.usage + self.usage(response))
         return Reply(response.text or "", self.usage(response), (response.provider_details or {}).get("logprobs") or ())
 
     def request(

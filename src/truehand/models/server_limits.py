@@ -1,5 +1,6 @@
 """What a server will not take in a request. No list of that stays true, so it is learned from the refusal."""
 
+import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,8 +17,9 @@ from pydantic_ai.messages import (
     UserPromptPart,
 )
 
-_TOO_MANY_IMAGES = re.compile(r"too many images|number of images|\b\d+ image(?:s\b|\(s\))", re.I)
+_TOO_MANY_IMAGES = re.compile(r"too many images|number of images|supports one image|\b\d+ image(?:s\b|\(s\))", re.I)
 _USER_AFTER_TOOL = "Unexpected role 'user' after role 'tool'"
+_GAP = 12
 _LEFT_OUT = "(An earlier picture is left out.)"
 
 
@@ -39,6 +41,23 @@ class ServerLimits:
             self.takes_user_after_tool = False
             return True
         return False
+
+    def takes(self, images: int) -> bool:
+        return self.most_images is None or images <= self.most_images
+
+    def joined_to_fit(self, images: Sequence[bytes]) -> Sequence[bytes]:
+        """For pictures of which none may be left out. If there are too many, they go one below another."""
+        if self.takes(len(images)):
+            return images
+        from PIL import Image
+
+        opened = [Image.open(io.BytesIO(data)) for data in images]
+        size = max(one.width for one in opened), sum(one.height + _GAP for one in opened)
+        sheet = Image.new("RGB", size, "magenta")
+        for index, one in enumerate(opened):
+            sheet.paste(one, (0, sum(above.height + _GAP for above in opened[:index])))
+        sheet.save(jpeg := io.BytesIO(), "JPEG", quality=80)
+        return [jpeg.getvalue()]
 
     def fit(self, messages: Sequence[ModelMessage]) -> Sequence[ModelMessage]:
         """A copy within the limits. The newest pictures are the ones kept."""

@@ -82,7 +82,7 @@ def asking(chat: Chat) -> CellNamer:
                 system=_SYSTEM,
                 prompt=stage.state.instruction,
                 schema=schema,
-                image=image,
+                images=[image],
                 checkpoint=stage.session.checkpoint,
             )
         except TruehandError as error:

@@ -126,7 +126,7 @@ class Verifier:
                     system=request.system,
                     prompt=prompt,
                     schema=request.schema,
-                    image=request.image,
+                    images=request.images,
                     checkpoint=session.checkpoint,
                 )
                 usage, value, self._fault = answer.usage, answer.value, ""

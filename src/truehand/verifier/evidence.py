@@ -79,7 +79,7 @@ class Page:
     folded: tuple[str, ...] = ()
     """The text and fields of sections that were closed."""
     links: tuple[tuple[str, str], ...] = ()
-    """Each name with its address. A tab has none."""
+    """Each name with its address. A tab or a button has none."""
     loaded: float = 0.0
     """Seconds into the run. Below 0 if it was open before."""
     goes_on: bool = False
@@ -134,8 +134,8 @@ class Evidence(Span):
     """Documents that the run moved, copied or renamed in a named folder. No plain text, which may be a key."""
     file_notes: dict[str, str] = field(default_factory=dict)
     """Of a written file: that it is a link, or has unusual rights."""
-    namesakes: tuple[str, ...] = ()
-    """Files that lie beside one that was used, and whose names begin alike: `app.log.1`, `offer v2.docx`."""
+    beside: tuple[str, ...] = ()
+    """For each file that was used, what else its folder has."""
     red: tuple[str, ...] = ()
     """The ids of new texts on the last screen that are drawn in red."""
     pictures: dict[str, str] = field(default_factory=dict)

@@ -24,6 +24,7 @@ def messages_in(scene: Scene, red: Collection[str] = ()) -> Iterator[tuple[Messa
             if node.role not in _CONTENT_ROLES
             and 0 < len(node.name) <= _LONGEST_MESSAGE
             and node.table is None
+            and not node.is_paragraph
             and not any(box.encloses(node.box) for box in fields)
         ]
         # An error dialog's icon or title says so even where its words do not.

@@ -43,7 +43,7 @@ class ChatChooser:
                 system=f"{INSTRUCTIONS} {_FORM}",
                 prompt=_prompt(ballot),
                 schema=_schema(ballot),
-                image=ballot.image,
+                images=[ballot.image] if ballot.image else [],
                 checkpoint=checkpoint,
             )
         except TruehandError:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence, Set
 from decimal import Decimal
 from itertools import combinations, islice, product
 
+from truehand.desktop import phrases
 from truehand.documents import Cell, Document
 from truehand.instructions.task import terms_in
 from truehand.names import quoted
@@ -87,6 +88,8 @@ def _values(rows: Sequence[tuple[int, Cell]]) -> Iterator[str]:
         yield ", ".join(f"{quoted(text)} {len(numbers)} times" for text, numbers in places.items())
         return
     yield f"{len(places)} different values"
+    if (alike := len({phrases.folded(text) for text in places})) < len(places):
+        yield f"{alike} if case and spaces are ignored"
     is_key = len(places) > len(rows) / 2
     odd = {text: numbers for text, numbers in places.items() if (len(numbers) > 1 if is_key else len(numbers) <= 2)}
     if odd:

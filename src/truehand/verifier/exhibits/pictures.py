@@ -7,7 +7,7 @@ from truehand.verifier.evidence import Evidence
 from truehand.verifier.exhibits.exhibit import Exhibit
 
 _SOURCE = "pictures"
-_MOST_SHOWN = 3
+_MOST_SHOWN, _MOST_ASKED = 3, 8
 
 
 def pictures(evidence: Evidence) -> Iterator[Exhibit]:
@@ -15,10 +15,10 @@ def pictures(evidence: Evidence) -> Iterator[Exhibit]:
     screens = list(evidence.pictures.items())
     telling = dict((*screens[:1], *_of_files(evidence), *screens[1:]))
     every = telling | evidence.spare_pictures
-    asked = [name for name in every if name in evidence.asked_for]
+    asked = [name for name in every if name in evidence.asked_for][:_MOST_ASKED]
     shown = list(dict.fromkeys((*asked, *list(telling)[:_MOST_SHOWN])))
     for number, name in enumerate(shown, 1):
-        yield Exhibit(_SOURCE, f"picture {number} from the top: {name}", "picture", picture=every[name])
+        yield Exhibit(_SOURCE, f"picture {number}: {name}", "picture", picture=every[name])
     for name in (name for name in every if name not in shown and not evidence.asked_for):
         yield Exhibit(_SOURCE, f"(not shown, but you may ask for it: {name})", "input", offer=name)
 

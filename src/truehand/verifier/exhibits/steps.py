@@ -1,16 +1,21 @@
 """The run's inputs with what came after each, and what its tools read."""
 
+import contextlib
+import csv
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from truehand.browser.activity import Request
 from truehand.desktop import describe
 from truehand.desktop.conditions.controls import is_toggle
+from truehand.documents import Unreadable
+from truehand.documents.sheets import read_csv
 from truehand.instructions.task import terms_in
 from truehand.names import quoted
 from truehand.nodes import Node
 from truehand.verifier.copies import Copy
 from truehand.verifier.evidence import Evidence, Input
+from truehand.verifier.exhibits import long_documents
 from truehand.verifier.exhibits.exhibit import Exhibit, Kind, Need
 from truehand.verifier.exhibits.screens import told
 from truehand.verifier.rows import Row, cell_text
@@ -84,8 +89,16 @@ def readings(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[list[Exhibi
         source, lines = f"read by {reading.tool} after step {reading.after}", reading.text.splitlines()
         may_be_new = any(one.commits for one in evidence.inputs[: reading.after])
         kinds: list[Kind] = ["news" if may_be_new and tuple(terms_in(t)) not in known else "state" for t in lines]
-        yield [Exhibit(source, line, kind, _need(line, copies)) for line, kind in zip(lines, kinds, strict=True)]
+        told = [Exhibit(source, line, kind, _need(line, copies)) for line, kind in zip(lines, kinds, strict=True)]
+        yield told + [Exhibit(source, text) for text in (() if copies else _counted(lines))]
         known.update(tuple(terms_in(line)) for line in lines)
+
+
+def _counted(lines: Sequence[str]) -> Iterator[str]:
+    """`read_table` gives its rows as CSV, with every cell in quotes."""
+    with contextlib.suppress(Unreadable, csv.Error):
+        table = read_csv("\n".join(line for line in lines if line.startswith('"')))
+        yield from (text for _, text in long_documents.columns(table))
 
 
 def _told(request: Request) -> str:

@@ -33,7 +33,7 @@ def _other_pages(evidence: Evidence) -> Iterator[str]:
         links = [node.name for node in evidence.after.nodes if node.role == "link" and node.window in pages]
     clicked = {"", *(one.target.name for one in evidence.inputs if one.target)}
     if names := [name for name in links if name not in clicked]:
-        yield f"Where these links and tabs lead: {_listed(names)}"
+        yield f"Where these links, tabs and buttons lead: {_listed(names)}"
 
 
 def _of_pages(evidence: Evidence) -> Iterator[str]:
@@ -69,8 +69,7 @@ def _unopened_files(evidence: Evidence) -> Iterator[str]:
     shown |= {PurePath(path).name for path, now in files.items() if now.written and now.document}
     if names := [name for name in names if name not in shown]:
         yield f"What these files hold, which the run chose, moved, copied or removed unopened: {_listed(names)}"
-    if evidence.namesakes:
-        yield f"These files, which lie beside one that was used and have a name like it: {_listed(evidence.namesakes)}"
+    yield from (f"What lies beside {told}" for told in evidence.beside)
 
 
 def _listed(names: Sequence[str]) -> str:

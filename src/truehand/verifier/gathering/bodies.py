@@ -19,7 +19,9 @@ from truehand.verifier.evidence import Evidence, Input
 
 _DATE_OR_TIME = re.compile(r"\d+[/.-]\d+[/.-]\d+|\d:\d\d|\b(?:19|20)\d\d\b")
 _SECRET_KEY = re.compile(
-    r"token|secret|auth(?!or(?!i[sz]))|[cx]srf|signature|nonce|(?<!dis)card|iban|ssn|otp|hash|pw", re.I
+    r"token|secret|auth(?!or(?!i[sz]))|[cx]srf|signature|nonce|(?<!dis)card|iban|hash|pw"
+    r"|(?<![a-z])(?:ssn|otp)|(?:ssn|otp)(?![a-z])|(?-i:Ssn|Otp|SSN|OTP)",
+    re.I,
 )
 _DOUBTFUL_KEY = re.compile(r"key(?!word)|session|(?<!post)(?<!postal.)(?<!zip)(?<!zip.)code|(?<!as|de)sign", re.I)
 """Under such a name, `EUR` or `3` is no secret, but a longer value may be."""
@@ -39,7 +41,7 @@ def digested(evidence: Evidence) -> Evidence:
     """With what the bodies tell, and each body replaced by a number, which is the same for the same body."""
     numbers: dict[str, str] = {}
     requests = tuple(
-        replace(_summed_up(one, evidence), body=one.body and numbers.setdefault(one.body, str(len(numbers))))
+        replace(_summed_up(one, evidence), query="", body=one.body and numbers.setdefault(one.body, str(len(numbers))))
         for one in evidence.requests
     )
     return replace(evidence, requests=requests, missent=tuple(dict.fromkeys(_missent(evidence))))
@@ -50,7 +52,7 @@ def _summed_up(request: Request, evidence: Evidence) -> Request:
     cause = next((one for one in reversed(evidence.inputs) if one.seconds <= request.started), None)
     if not (cause and (request.is_write or cause.commits)) or request.started - cause.seconds > _ANSWER_SECONDS:
         return replace(request, answer="")
-    sent, answered = _pairs(request.body), _pairs(request.answer)
+    sent, answered = _pairs(request.body or request.query), _pairs(request.answer)
     fields = {value: [node.name for node in cause.form if node.value == value] for _, value in sent if value}
     if any(map(is_secret_field, cause.form)) or any(is_secret_name(key) for key, _ in sent):
         sent, answered = _without_a_password(sent, answered, fields)
@@ -190,7 +192,7 @@ def _is_in(text: str, sent: list[str]) -> bool:
 
 
 def _pairs(body: str) -> _Pairs:
-    """The names and values of JSON or of a form. None of any other body."""
+    """The names and values of JSON or of a form, and of the query after it. None of any other body."""
 
     def flat(key: str, value: object, depth: int) -> _Pairs:
         if not isinstance(value, dict | list) or (key and not value):
@@ -200,7 +202,8 @@ def _pairs(body: str) -> _Pairs:
 
     with contextlib.suppress(ValueError, RecursionError):
         if body.startswith(("{", "[")):
-            return flat("", json.JSONDecoder().raw_decode(body)[0], _DEEPEST)
+            value, end = json.JSONDecoder().raw_decode(body)
+            return flat("", value, _DEEPEST) + parse_qsl(body[end:].strip())
         if body.startswith("--"):
             return [(key, f"the file {file}" if file else text) for key, file, text in _FORM_PART.findall(body)]
         if re.fullmatch(r"[\w%.\[\]-]+=\S*( \S+)?", body):

@@ -52,7 +52,7 @@ class CloserLook:
             evidence,
             pages=(*self._pages, *filter(None, [last])),
             handled=dict(islice(neighbours.handled(self._session, evidence), _MOST_HANDLED)),
-            namesakes=tuple(neighbours.namesakes(self._session, evidence)),
+            beside=tuple(neighbours.beside(self._session, evidence)),
             file_notes=dict(neighbours.notes(self._session, evidence)),
             date=time.strftime("%A, %Y-%m-%d at %H:%M UTC%z"),
         )

@@ -32,7 +32,7 @@ _MOST_LISTED = 400
 _MOST_ENTRIES = 5000
 _DEPTH = 6
 USUAL_RIGHTS = ("rw-r--r--", "rw-rw-r--", "rw-rw-rw-")
-_SCRATCH_FILES = (".~lock.", "~$", ".goutputstream-", ".#")
+SCRATCH_FILES = (".~lock.", "~$", ".goutputstream-", ".#")
 """Editors make these while a document is open or is being saved."""
 _USUAL_FOLDERS = ("~", "~/Documents", "~/Desktop", "~/Downloads")
 _FILE_NAME = re.compile(r"[^\s/\\\"'“”‘’]+\.[A-Za-z]\w{0,6}\b")
@@ -131,7 +131,7 @@ class Files:
 
     def _entries(self, folder: str) -> list[os.DirEntry[str]]:
         with contextlib.suppress(OSError, ValueError), os.scandir(self._session.platform.host_path(folder)) as entries:
-            lasting = (entry for entry in islice(entries, _MOST_ENTRIES) if not entry.name.startswith(_SCRATCH_FILES))
+            lasting = (entry for entry in islice(entries, _MOST_ENTRIES) if not entry.name.startswith(SCRATCH_FILES))
             return sorted(lasting, key=lambda entry: (entry.name[0] == ".", entry.name))
         return []
 

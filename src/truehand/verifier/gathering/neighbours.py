@@ -15,9 +15,9 @@ from truehand.documents import Document
 from truehand.documents.content import style_of
 from truehand.names import quoted
 from truehand.verifier.evidence import Evidence
-from truehand.verifier.gathering.files import USUAL_RIGHTS
+from truehand.verifier.gathering.files import SCRATCH_FILES, USUAL_RIGHTS
 
-_MOST_EXAMINED, _MOST_ENTRIES = 20, 5000
+_MOST_EXAMINED, _MOST_ENTRIES, _MOST_NAMED = 20, 5000, 15
 
 
 def handled(session: Session, evidence: Evidence) -> Iterator[tuple[str, Document]]:
@@ -35,17 +35,21 @@ def handled(session: Session, evidence: Evidence) -> Iterator[tuple[str, Documen
             yield path, document
 
 
-def namesakes(session: Session, evidence: Evidence) -> Iterator[str]:
-    """Only their paths: none is opened."""
+def beside(session: Session, evidence: Evidence) -> Iterator[str]:
+    """The files next to each used one: named if they share a word with it, and else counted. None is opened."""
     used = [path for path in (*evidence.open_files, *evidence.given_files) if evidence.after.file(path).kind == "file"]
-    for path in map(PurePath, used):
+    for path in map(PurePath, dict.fromkeys(used)):
         with (
             contextlib.suppress(OSError, ValueError),
             os.scandir(session.platform.host_path(str(path.parent))) as found,
         ):
-            alike = (entry.name for entry in islice(found, _MOST_ENTRIES) if _start(entry.name) == _start(path.name))
-            beside = (str(path.with_name(name)) for name in sorted(alike))
-            yield from (one for one in beside if one not in evidence.after.files)
+            names = sorted(one.name for one in islice(found, _MOST_ENTRIES) if not one.name.startswith(SCRATCH_FILES))
+            others = [name for name in names if str(path.with_name(name)) not in evidence.after.files]
+            alike = [name for name in others if _words(name) & _words(path.name)]
+            told = [*map(quoted, alike[:_MOST_NAMED])]
+            told += [f"{len(others) - len(told)} other files or folders"] * (len(others) > len(told))
+            is_listed = evidence.after.file(str(path.parent)).document is not None
+            yield from [f"{quoted(str(path), 300)}: {', '.join(told)}"] * (bool(told) and not is_listed)
 
 
 def notes(session: Session, evidence: Evidence) -> Iterator[tuple[str, str]]:
@@ -64,7 +68,7 @@ def notes(session: Session, evidence: Evidence) -> Iterator[tuple[str, str]]:
             yield from [(name, told)] if (told := style_of(facts)) else []
 
 
-def _start(name: str) -> str:
-    """The first word, which is all of a name that has none."""
-    found = re.match(r"\.?[^\W\d_]+", name)
-    return (found[0] if found else name).casefold()
+def _words(name: str) -> set[str]:
+    """Those before its ending. A name that has none is one word."""
+    stem = name.casefold().lstrip(".").partition(".")[0]
+    return set(re.findall(r"[^\W\d_]{3,}", stem) or [stem])

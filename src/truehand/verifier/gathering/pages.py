@@ -20,7 +20,7 @@ from truehand.verifier.rows import cell_text
 if TYPE_CHECKING:
     from truehand.browser.dom import Dom
 
-_MOST_LINES, _MOST_OPTIONS = 3000, 40
+_MOST_LINES, _MOST_OPTIONS = 3000, 300
 _PICTURE_HEIGHT, _MOST_PICTURES = 2000, 5
 
 

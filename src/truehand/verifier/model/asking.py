@@ -1,7 +1,6 @@
 """The requests to a model, each in a conversation of its own. None holds a word of the decider's."""
 
 import base64
-import io
 from collections.abc import Sequence
 from importlib import resources
 from typing import Any, NamedTuple
@@ -11,14 +10,13 @@ from truehand.verifier.evidence import Criteria, Evidence, Ruling
 from truehand.verifier.model import rulings
 
 _LONGEST_TEXT = 600
-_GAP = 12
 
 
 class ModelRequest(NamedTuple):
     system: str
     prompt: str
     schema: dict[str, Any]
-    image: bytes | None = None
+    images: tuple[bytes, ...] = ()
 
 
 def for_criteria(evidence: Evidence) -> ModelRequest:
@@ -42,11 +40,11 @@ def for_rulings(evidence: Evidence, asked: Sequence[str]) -> ModelRequest:
         met={"type": "string", "enum": ["yes", "no", "unclear"]},
     )
     lines = exhibits.select(evidence).lines
-    image = _joined([base64.b64decode(line.picture) for line in lines if line.picture])
+    images = tuple(base64.b64decode(line.picture) for line in lines if line.picture)
     prompt = rulings.prompt(evidence, lines, asked)
     # The suspicions are there to be written before the rulings. Code does not read them.
     schema = _object(suspicions=_list({"type": "string"}), show=_list({"type": "integer"}), rulings=_list(ruling))
-    return ModelRequest(_instructions("judge"), prompt, schema, image)
+    return ModelRequest(_instructions("judge"), prompt, schema, images)
 
 
 def asked_for(answer: dict[str, Any], evidence: Evidence) -> tuple[str, ...]:
@@ -67,20 +65,6 @@ def rulings_in(answer: dict[str, Any], asked: Sequence[str]) -> tuple[Ruling, ..
         )
         for one in sorted(given, key=lambda one: one["met"] != "yes")
     )
-
-
-def _joined(images: Sequence[bytes]) -> bytes | None:
-    """One below another, since some models take only one picture."""
-    if len(images) < 2:
-        return next(iter(images), None)
-    from PIL import Image
-
-    opened = [Image.open(io.BytesIO(data)) for data in images]
-    sheet = Image.new("RGB", (max(one.width for one in opened), sum(one.height + _GAP for one in opened)), "magenta")
-    for index, one in enumerate(opened):
-        sheet.paste(one, (0, sum(above.height + _GAP for above in opened[:index])))
-    sheet.save(jpeg := io.BytesIO(), "JPEG", quality=80)
-    return jpeg.getvalue()
 
 
 def _instructions(name: str) -> str:
