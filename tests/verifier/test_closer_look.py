@@ -64,12 +64,12 @@ def test_a_closed_section_that_cannot_be_read_is_named(bench, tmp_path):
 
 
 def test_a_long_page_is_pictured_whole_and_a_password_keeps_its_form_from_being_pictured(bench, tmp_path):
-    page = "<label>Password <input type=password></label><button>Enter</button><p style='margin-top: 1500px'>End"
+    page = "<label>Password <input type=password></label><button>Enter</button><p style='margin-top: 1400px'>End"
     steps = write("tulip-41", "Password") + click("Enter")
     evidence, _ = played(bench, tmp_path, task="Sign in", site={"/": page}, steps=steps)
     assert not any("just before" in name for name in evidence.pictures | evidence.spare_pictures)
     (whole,) = (picture for name, picture in evidence.pictures.items() if name.startswith("the page at the end"))
-    assert Image.open(io.BytesIO(base64.b64decode(whole))).height > 1500
+    assert Image.open(io.BytesIO(base64.b64decode(whole))).height > 1400
 
 
 def test_files_of_one_size_are_told_apart_and_no_content_is_shown(bench, tmp_path):

@@ -1,5 +1,6 @@
 """How much of a judging model's word is believed."""
 
+import base64
 import re
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from tests.support.judge import CRITERION, rulings
 from tests.verifier.screens import MISSING, MONITOR, field, node, screen, status, stored, text, window, written
 from truehand.browser.activity import Request
 from truehand.desktop.conditions import Check
+from truehand.safety.secrets import Secrets
 from truehand.verifier import hearing
 from truehand.verifier.evidence import Criteria, Evidence, Input, Page, Reading
 from truehand.verifier.judge import Case
@@ -164,6 +166,12 @@ def test_a_spare_picture_goes_only_to_a_judge_that_asks():
 def test_code_sums_a_table_that_was_read():
     rows = "\n".join(['Table "Rides"', '"Ride","Fare"', *(f'"Ride {n}","{n}.50"' for n in range(30))])
     assert "sum to 450.00" in asked(run(readings=(Reading("read_table", 0, rows),))).prompt
+
+
+def test_masking_a_pin_leaves_a_picture_that_spells_it_whole():
+    (secrets := Secrets()).add("4821")
+    request = asked(secrets.redact(run("PIN 4821 is set", pictures={"the screen at the end": "AA4821AA"})))
+    assert "4821" not in request.prompt and request.images == (base64.b64decode("AA4821AA"),)
 
 
 def test_what_a_page_keeps_hidden_is_shown_and_proves_nothing():

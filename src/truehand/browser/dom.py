@@ -78,12 +78,9 @@ class Dom:
         """Of the whole page, in its own pixels."""
         return int(self._call(self._page.raw.main_frame, "height"))
 
-    def picture(self, area: Rect) -> bytes:
-        """A JPEG of that part of the page, whether it is in view or not."""
-        clip: playwright.FloatRect = {"x": area.x, "y": area.y, "width": area.width, "height": area.height}
-        return self._page.ask(
-            self._page.raw.screenshot(type="jpeg", full_page=True, clip=clip, scale="css", caret="initial")
-        )
+    def picture(self) -> bytes:
+        """A JPEG of the whole page, in its own pixels."""
+        return self._page.ask(self._page.raw.screenshot(type="jpeg", full_page=True, scale="css", caret="initial"))
 
     def passwords(self) -> set[str]:
         return {value for _, told in self._in_each(lambda f: f.evaluate(_CALL, ["passwords"])) for value in told}

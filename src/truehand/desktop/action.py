@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
-from truehand.desktop.events import Acted, Sending
+from truehand.desktop.events import Acted, Planned, Sending
 from truehand.desktop.gate import Gate
 from truehand.desktop.outcome import Observation, Proof, outcome_of, without_noise
 from truehand.desktop.session import Session
@@ -180,6 +180,7 @@ class Action:
 
     def _authorized(self, resolve: Callable[[], Step]) -> Step:
         step = resolve()
+        self.session.emit(Planned(intent=step.intent, scene=step.scene, node=step.node))
         for attempt in range(_ATTEMPTS):
             if self.gate.authorize(step.intent):
                 self.refocus(step.scene.active if step.needs_focus else step.window)

@@ -26,6 +26,15 @@ class Event:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Planned(Event):
+    """Input has been worked out, and may yet be refused. A listener may take time: the target is checked again."""
+
+    intent: Intent
+    scene: Scene
+    node: Node | None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Sending(Event):
     """Input has passed the gate, and is sent when the listeners return."""
 

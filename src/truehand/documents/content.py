@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Kind = Literal["text", "sheets", "writing", "slides", "pdf", "drawing", "database", "picture"]
@@ -64,7 +64,7 @@ class Document:
     parts: tuple[Part, ...] = ()
     source: str | None = None
     """The file's own characters, where it is plain text, CSV or SVG."""
-    picture: str = ""
+    picture: str = field(default="", metadata={"is_picture": True})
     """A small JPEG of a picture, or of a PDF's first page, in base64."""
 
     @property

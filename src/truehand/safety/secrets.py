@@ -218,5 +218,7 @@ def _redacted(value: Any, pattern: re.Pattern[str], masks: Mapping[str, str]) ->
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         # An element's handle is never shown, and leads to its connection and back to itself.
         fields = (field.name for field in dataclasses.fields(value) if field.init and field.name != "handle")
+        # By chance, a picture in base64 may spell a PIN.
+        fields = (name for name in fields if not value.__dataclass_fields__[name].metadata.get("is_picture"))
         return dataclasses.replace(value, **{name: inner(getattr(value, name)) for name in fields})
     return value

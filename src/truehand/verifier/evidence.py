@@ -138,9 +138,9 @@ class Evidence(Span):
     """For each file that was used, what else its folder has."""
     red: tuple[str, ...] = ()
     """The ids of new texts on the last screen that are drawn in red."""
-    pictures: dict[str, str] = field(default_factory=dict)
+    pictures: dict[str, str] = field(default_factory=dict, metadata={"is_picture": True})
     """JPEGs in base64, by what they show. The most telling come first."""
-    spare_pictures: dict[str, str] = field(default_factory=dict)
+    spare_pictures: dict[str, str] = field(default_factory=dict, metadata={"is_picture": True})
     """Those that a judge gets only if it asks."""
     seconds: float = 0.0
     date: str = ""

@@ -42,6 +42,9 @@ def _of_pages(evidence: Evidence) -> Iterator[str]:
         yield f"What loads only when a page is scrolled down or across to its end. These were not: {_listed(urls)}"
     if oldest := min((page.loaded for page in evidence.pages if page.loaded < -_OLD_SECONDS), default=0):
         yield f"What others have changed since the page was loaded, {-oldest / 60:.0f} min before the run."
+    is_pictured = any(name.startswith("the page") for name in evidence.pictures)
+    if evidence.pages and evidence.pages[-1].goes_on and not is_pictured:
+        yield "How the last page looks beyond the screen."
     if evidence.page_windows and not latest:
         yield "The page's closed sections and tooltips, and how it looks outside the pictures."
     in_pages = [one for one in evidence.inputs if one.window and one.window.id in evidence.page_windows]

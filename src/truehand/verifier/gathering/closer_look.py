@@ -11,39 +11,45 @@ from pathlib import PurePath
 
 from truehand import documents
 from truehand.desktop import seeing
-from truehand.desktop.events import Sending
 from truehand.desktop.session import Session
 from truehand.documents import Document, printing
 from truehand.errors import TruehandError
 from truehand.names import quoted
 from truehand.safety.secrets import is_secret_field
 from truehand.sight import quirks
-from truehand.verifier.evidence import Evidence, Input, Page
+from truehand.sight.scene import Scene
+from truehand.verifier.evidence import Evidence, Page
 from truehand.verifier.gathering import neighbours, pages
 from truehand.verifier.rows import is_web_page
 
 _MOST_PAGES, _MOST_SCREENS, _MOST_PRINTED, _MOST_HANDLED = 40, 10, 3, 8
 _MOST_PARTS = 2000
 """Of a document that is printed."""
+_FREE_SECONDS, _SHARE_OF_THE_RUN = 2.0, 0.05
+"""How much these looks may slow a run. A page of 5,000 rows takes about a second."""
 
 
 class CloserLook:
     def __init__(self, session: Session, began: float, *, with_first_screen: bool) -> None:
         self._session, self._began = session, began
         self._first_screen = self._screen() if with_first_screen else ""
-        self._pages: list[Page] = []
+        self._pages: deque[Page] = deque(maxlen=_MOST_PAGES)
         self._screens: deque[tuple[int, str]] = deque(maxlen=_MOST_SCREENS)
+        self._spent = 0.0
 
-    def before_input(self, step: int, one: Input, event: Sending) -> None:
+    def before_input(self, step: int, scene: Scene) -> None:
         """A form goes when it is sent, and with it what only its colours or its closed sections told."""
-        fields = [node for node in event.scene.nodes if node.value or is_secret_field(node)]
+        began = time.monotonic()
+        if self._spent > _FREE_SECONDS + _SHARE_OF_THE_RUN * (began - self._began):
+            return
+        fields = [node for node in scene.nodes if node.value or is_secret_field(node)]
         # No secret can be masked in a picture.
         if not (any(map(is_secret_field, fields)) or self._session.secrets.occur_in([node.value for node in fields])):
             with contextlib.suppress(TruehandError):
                 self._screens.append((step, self._screen()))
-        is_in_page = one.window and any(map(is_web_page, event.scene.nodes_in(one.window)))
-        if is_in_page and len(self._pages) < _MOST_PAGES:
-            self._pages += filter(None, [pages.read(self._session, step - 1, self._began)])
+        if scene.active and any(map(is_web_page, scene.nodes_in(scene.active))):
+            self._pages.extend(filter(None, [pages.read(self._session, step - 1, self._began)]))
+        self._spent += time.monotonic() - began
 
     def added_to(self, evidence: Evidence) -> Evidence:
         """With these, as things stand now."""
@@ -65,8 +71,10 @@ class CloserLook:
     def _others(self, evidence: Evidence, *, has_a_page: bool) -> Iterator[tuple[str, str, bool]]:
         for number, (stretch, picture) in enumerate(pages.pictures(self._session).items() if has_a_page else ()):
             yield f"the page at the end, {stretch}", picture, not number
-        sending = max((step for step, _ in self._screens), key=lambda step: (_weight(step, evidence), step), default=0)
-        for step, picture in reversed(self._screens):
+        # An input that was refused has left a picture too.
+        screens = {step: picture for step, picture in self._screens if step <= len(evidence.inputs)}
+        sending = max(screens, key=lambda step: (_weight(step, evidence), step), default=0)
+        for step, picture in reversed(screens.items()):
             if step > 1 or step == sending or not self._first_screen:
                 yield f"the screen just before step {step}", picture, step == sending and _weight(step, evidence) > 0
         if self._first_screen and evidence.inputs:

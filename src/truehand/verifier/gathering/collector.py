@@ -11,7 +11,7 @@ from truehand.desktop import clipboard, web, writing
 from truehand.desktop.conditions import Check, snapshot
 from truehand.desktop.conditions.controls import is_toggle
 from truehand.desktop.conditions.snapshot import Needs, Snapshot
-from truehand.desktop.events import Acted, Event, Sending
+from truehand.desktop.events import Acted, Event, Planned, Sending
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.geometry import Box, Pixels
@@ -149,13 +149,10 @@ class EvidenceCollector:
         self._trail.hear(event)
         if isinstance(event, Acted):
             self._files.see(stack.front(event.scene.windows))
+        elif isinstance(event, Planned) and self._may_be_judged() and self._trail.is_at_a_commit(event):
+            self._closer_look.before_input(len(self._trail.inputs) + 1, event.scene)
         elif isinstance(event, Sending):
             last = self._trail.inputs[-1]
-            # The input after a commit meets the next form as the app gave it.
-            if self._may_be_judged() and (
-                len(self._trail.inputs) == 1 or any(one.commits for one in self._trail.inputs[-2:])
-            ):
-                self._closer_look.before_input(len(self._trail.inputs), last, event)
             if event.intent.verb == "open" or (last.window and last.window.kind == "dialog"):
                 for text in filter(None, (event.intent.text * (not event.is_secret), *(f.value for f in last.form))):
                     self._files.hear(text)

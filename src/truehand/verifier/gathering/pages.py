@@ -1,16 +1,17 @@
 """Reads the whole of the web page in front, since a run sees only the part that it scrolled to and opened."""
 
-import base64
 import contextlib
+import io
 import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from truehand.browser.activity import without_secrets
-from truehand.browser.elements import Outline, Rect
+from truehand.browser.elements import Outline
 from truehand.desktop.session import Session
 from truehand.desktop.web import reading, tabs
 from truehand.desktop.web.document import Document
+from truehand.documents.others import jpeg
 from truehand.errors import TruehandError
 from truehand.names import quoted
 from truehand.verifier.evidence import Page
@@ -21,7 +22,9 @@ if TYPE_CHECKING:
     from truehand.browser.dom import Dom
 
 _MOST_LINES, _MOST_OPTIONS = 3000, 300
-_PICTURE_HEIGHT, _MOST_PICTURES = 2000, 5
+_PICTURE_HEIGHT = 1600
+_TALLEST_PAGE = 12_000
+"""A browser takes seconds to draw a taller one whole."""
 
 
 def read(session: Session, after: int, began: float) -> Page | None:
@@ -46,17 +49,20 @@ def read(session: Session, after: int, began: float) -> Page | None:
 
 
 def pictures(session: Session) -> dict[str, str]:
-    """Of a page that is longer than its window, from the top, in base64. By the stretch that each shows."""
-    found = {}
+    """Of a page that is longer than its window, in base64, by the stretch that each shows."""
+    from PIL import Image
+
     with contextlib.suppress(TruehandError):
         if not tabs.is_in_front(session):
             return {}
         dom = reading.document(session).dom
-        view, height = dom.view(), dom.height()
-        for top in range(0, height if height > view.height + 1 else 0, _PICTURE_HEIGHT)[:_MOST_PICTURES]:
-            area = Rect(0, top, view.width, min(_PICTURE_HEIGHT, height - top))
-            found[f"from {top} to {top + area.height} of {height} px"] = base64.b64encode(dom.picture(area)).decode()
-    return found
+        height = dom.height()
+        if dom.view().height + 1 < height <= _TALLEST_PAGE:
+            page = Image.open(io.BytesIO(dom.picture())).convert("RGBA")
+            ends = [(top, min(top + _PICTURE_HEIGHT, height)) for top in range(0, height, _PICTURE_HEIGHT)]
+            parts = {f"from {top} to {end} of {height} px": page.crop((0, top, page.width, end)) for top, end in ends}
+            return {stretch: jpeg(part, (_PICTURE_HEIGHT, _PICTURE_HEIGHT)) for stretch, part in parts.items()}
+    return {}
 
 
 def _lines(outline: Outline, document: Document) -> Iterator[str]:

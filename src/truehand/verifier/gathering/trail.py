@@ -10,7 +10,7 @@ from dataclasses import replace
 from truehand import tools
 from truehand.desktop import describe, writing
 from truehand.desktop.conditions.controls import is_toggle
-from truehand.desktop.events import Acted, Event, Sending
+from truehand.desktop.events import Acted, Event, Planned, Sending
 from truehand.desktop.outcome import Proof
 from truehand.desktop.read_back import FieldRead
 from truehand.desktop.session import Session
@@ -70,6 +70,10 @@ class Trail:
                 reading = Reading(event.name, len(self.inputs), event.result.bare_text, pid)
                 self.readings = [*(old for old in self.readings if old.text != reading.text), reading][-_MOST_READINGS:]
 
+    def is_at_a_commit(self, event: Planned) -> bool:
+        """Whether this input commits, or is the first to meet what the app showed after the last that did."""
+        return not self.inputs or self.inputs[-1].commits or _commits(event.intent, _target_of(event))
+
     def see(self, scene: Scene) -> None:
         with self._lock:
             if scene is self._scene and self._rows:
@@ -122,7 +126,7 @@ class Trail:
 
     def _input(self, event: Sending) -> Input:
         intent, window = event.intent, event.window or next(iter(event.intent.windows), None)
-        target = _on_the_screen(event.node or next(iter(intent.controls), None), event.scene)
+        target = _target_of(event)
         rows = self._rows.get(window.id, []) if window else []
         row = next((row for row in rows if target and target.id in row.ids), None)
         is_listed = row is not None and intent.verb != "type" and not row.is_commands
@@ -182,8 +186,9 @@ def _reads_content(call: tools.Called) -> bool:
     return is_content and tool.effect == "reads" and tool.category != "clipboard"
 
 
-def _on_the_screen(target: Node | None, scene: Scene) -> Node | None:
+def _target_of(event: Planned | Sending) -> Node | None:
     """An element that was reached through the DOM has no id, but its twin in the window's tree has."""
+    target, scene = event.node or next(iter(event.intent.controls), None), event.scene
     if target is None or target.id:
         return target
     twins = (node for node in scene.nodes_at(target.box.center) if writing.is_field(node) == writing.is_field(target))
