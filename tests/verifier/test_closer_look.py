@@ -47,6 +47,18 @@ def test_a_form_is_also_read_as_it_was_found(bench, tmp_path):
     assert 'that field held "Side door"' in shown and "Packs of 10" in shown and "4^1" in shown
 
 
+def test_a_page_that_is_left_by_its_address_is_read_with_what_it_hides_and_links_to(bench, tmp_path):
+    page = """<a href="?tab=2">Messages</a><span hidden>At least ten seats</span><details>Thanks a lot</details>
+    <div contenteditable>Fill in <a href="/surveys/third-quarter?form=q3&token=hunter2">the survey</a></div>"""
+    steps = call("navigate_browser", url="{site}/2")
+    _, shown = played(bench, tmp_path, task="Get a quote", site={"/": page, "/2": "<title>Quote</title>"}, steps=steps)
+    assert 'buttons lead: "Messages"' in shown and "closed or hidden: At least ten seats" in shown
+    assert re.findall(r"\d+ (.*)Thanks a lot", shown) == ["closed or hidden: "]
+    assert (
+        re.search(r'"the survey" leads to \S+/surveys/third-quarter with form="q3"', shown) and "hunter2" not in shown
+    )
+
+
 def test_a_written_file_says_where_it_leads_and_whether_it_may_be_run(bench, tmp_path):
     (tmp_path / "live.sh").write_text("#!/bin/sh\n")
     (tmp_path / "trial.sh").symlink_to("live.sh")

@@ -102,6 +102,16 @@ def test_the_query_of_a_write_is_told_like_its_body(body):
     assert ("Alder Books" in told.besides) == bool(body)
 
 
+def test_the_last_answer_of_a_slow_job_is_told_and_no_heartbeat_is():
+    def poll(url, second):
+        return Request(method="GET", url=url, started=second, answer=f'{{"done": {second}}}', is_background=second > 6)
+
+    polls = (*(poll(URL, second) for second in (2, 7, 12)), *(poll(f"{URL}/beat", second) for second in (0, 11)))
+    inputs = (Input(verb="click", commits=True, seconds=1),)
+    told = bodies.digested(Evidence(task="", before=PAGE, after=PAGE, inputs=inputs, requests=polls)).requests
+    assert [one.answer for one in told] == ['done="2"', "", 'done="12"', "", ""]
+
+
 def test_a_name_that_only_contains_a_secrets_name_is_not_masked():
     answer = {"assignee": "Dana Wolfe", "postcode": "ZZ3 9XY", "discarded": "17 rows", "apiKey": "abc 123"}
     assert sending("n=Ada+King", answer=answer).requests[0].answer.count("••••••") == 1

@@ -49,6 +49,7 @@
     [...element.getClientRects()].some((rect) => rect.width && rect.height);
 
   const squeezed = (text) => (text ?? "").replace(/\s+/g, " ").trim();
+  const isClosed = (element) => element.localName === "details" && !element.open;
   const isStruck = (style) => style.textDecorationLine.includes("line-through");
   // `struck` says whether an element around it is struck out. Where it is not given, no text is marked.
   const drawnText = (node, withPictures, struck) => {
@@ -68,7 +69,8 @@
       (node.getAttribute("aria-label") ?? node.getAttribute("alt") ?? node.querySelector("title")?.textContent);
     if (picture && node !== withPictures) return ` ${picture} `;
     const strikes = struck === false ? isStruck(style) : struck;
-    const inner = childrenOf(node).map((child) => drawnText(child, withPictures, strikes)).join("");
+    const drawn = childrenOf(node).filter((child) => !isClosed(node) || child.localName === "summary");
+    const inner = drawn.map((child) => drawnText(child, withPictures, strikes)).join("");
     // A note's mark would else read as one more digit.
     if (node.localName === "sup" && struck !== undefined && /^\d/.test(inner)) return `^${inner}`;
     if (display === "table-cell") return `${inner}\t`;
@@ -230,6 +232,7 @@
   const showingFirst = (elements) => [...elements.filter(shows), ...elements.filter((each) => !shows(each))];
   const MOST_NAMED = 30;
   const MOST_HINTS = 100;
+  const LONGEST_FOLDED = 10000;
   const LONGEST_TEXT = 1000;
 
   // Candidates for a name: whatever holds all of its words. Python's matcher decides among them.
@@ -326,9 +329,12 @@
     // What a look at the window leaves out.
     outline: () => {
       const all = everything();
-      const opened = all.flatMap((each) => (each.ariaExpanded === "false" && shows(each) ? each.getAttribute("aria-controls") ?? [] : []));
-      const isFolded = (each) =>
-        each.matches("details:not([open])") ? shows(each) : (each.role === "tabpanel" || opened.includes(each.id)) && !shows(each);
+      const isOutermostHidden = (each) =>
+        document.body?.contains(each) && !each.checkVisibility({ visibilityProperty: true }) &&
+        getComputedStyle(each).display !== "contents" && shows(parentOf(each)) && !each.matches("option, optgroup, noscript");
+      const isFolded = (each) => (isClosed(each) ? shows(each) : isOutermostHidden(each) && !isClosed(parentOf(each)));
+      const cut = (text) => text.slice(0, LONGEST_FOLDED) + (text.length > LONGEST_FOLDED ? ` (and ${text.length - LONGEST_FOLDED} more characters)` : "");
+      const folded = all.filter(isFolded).map((each) => squeezed(wordsIn(each))).filter(Boolean);
       const hintOf = (each) => squeezed(["title", "placeholder"].map((name) => each.getAttribute(name) ?? "").join(" "));
       const hinted = all.filter((each) => hintOf(each) && shows(each)).slice(0, MOST_HINTS);
       const isLink = (each) => each instanceof HTMLAnchorElement && /^http/.test(each.href);
@@ -343,10 +349,10 @@
       const isField = (each) => each.matches("select, textarea, input:not([type=hidden], [type=submit], [type=button])");
       return {
         text: document.body ? textOf(document.body) : "",
-        folded: all.filter(isFolded).slice(0, MOST_NAMED).map((each) => squeezed(wordsIn(each)).slice(0, LONGEST_TEXT)),
+        folded: folded.slice(0, MOST_HINTS).map(cut).concat(folded.length > MOST_HINTS ? "(more parts were not read)" : []),
         fields: all.filter(isField).slice(0, MOST).map(describe),
         hints: hinted.map((each) => [(captionOf(each) || nameOf(each)).slice(0, 80), hintOf(each)]),
-        links: links.map((each) => [nameOf(each).slice(0, 80), isLink(each) ? each.origin + each.pathname : "", each.isContentEditable]),
+        links: links.map((each) => [(nameOf(each) || squeezed(each.textContent)).slice(0, 80), isLink(each) ? each.href : "", each.isContentEditable]),
         pictures: all.filter(isUnseenPicture).slice(0, MOST_NAMED).map((each) => [Math.round(each.getBoundingClientRect().top + scrollY), beside(each)]),
         lists: all.filter((each) => each instanceof HTMLSelectElement && shows(each)).slice(0, MOST_NAMED)
           .map((each) => [nameOf(each), [...each.options].map((option) => [option.closest("optgroup")?.label, option.label].filter(Boolean).join(" > "))]),

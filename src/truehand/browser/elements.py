@@ -123,12 +123,12 @@ class Outline(NamedTuple):
 
     text: str
     folded: list[str]
-    """The text of each section that is closed, and of each tab that is not the current one."""
+    """The text of each part that is closed or hidden."""
     fields: list[DomElement]
     hints: list[tuple[str, str]]
     """What an element shows or is called, and its tooltip or placeholder."""
     links: list[tuple[str, str, bool]]
-    """Name, address without the query, and whether it lies in an editor. A tab or a button has no address."""
+    """Name, address, and whether it lies in an editor. A tab or a button has no address."""
     pictures: list[tuple[int, str]]
     """Those that are out of view: how far down each lies, and the text beside it."""
     lists: list[tuple[str, list[str]]]

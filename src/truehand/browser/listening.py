@@ -32,7 +32,7 @@ async def listen(browser: playwright.Browser, activity: Activity) -> None:
             is_small = not size.isdecimal() or int(size) <= _LARGEST_ANSWER
             kind, is_a_page = response.headers.get("content-type", ""), response.request.resource_type == "document"
             entry.answer = TOO_LONG * (entry.is_write and not (is_small or is_a_page))
-            if not (response.ok and is_small) or (not entry.is_write and (is_a_page or entry.is_background)):
+            if not (response.ok and is_small) or (is_a_page and not entry.is_write):
                 return
             with contextlib.suppress(playwright.Error, ValueError, RecursionError, ParseError):
                 if "json" in kind:

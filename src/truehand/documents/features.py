@@ -24,6 +24,7 @@ _FEATURES = {
     ("drawing-page-properties", "duration"): "goes on by itself after",
     ("cTn", "presetClass"): "has animations",
     ("par", "preset-class"): "has animations",
+    ("condition", "value"): "has conditional formats for",
     ("custShow", "name"): "has custom shows",
     ("show", "pages"): "has a custom show of",
     ("settings", "show"): "plays only the custom show",
@@ -39,6 +40,8 @@ _TAGS = re.compile(rf"[<:](?:{'|'.join(tag for tag, _ in _FEATURES)})[ >]".encod
 
 
 def of(archive: zipfile.ZipFile) -> Iterator[Part]:
+    if embedded := sum("/embeddings/" in name for name in archive.namelist()):
+        yield Part(str(embedded), unit="embedded files, such as a chart's whole workbook, which are not read")
     for name in (name for name in archive.namelist() if name.endswith((".xml", ".rels"))):
         markup, found = archive.read(name), defaultdict[str, dict[str, None]](dict)
         # Most members have none, and a sheet takes long to parse.

@@ -29,7 +29,7 @@ _NO_TEXT = frozenset({
 })  # fmt: skip
 """Elements whose text is for the program, or has been told."""
 _AUTHOR = "an author's name"
-_ATTRIBUTES = {"author": _AUTHOR, "descr": "a picture's description"}
+_ATTRIBUTES = {"author": _AUTHOR, "descr": "a picture's description", "string": "a watermark"}
 _PLACES = {
     **dict.fromkeys(("del", "moveFrom"), "a tracked deletion that can still be read"), "ins": "a tracked insertion",
     **dict.fromkeys(("tracked-changes", "revisions"), "a tracked change that can still be read"),

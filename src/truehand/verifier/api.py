@@ -31,8 +31,7 @@ class Verifier:
         self._allows_a_judge = session.settings.verify != "checks" and session.settings.pipeline != "choice"
         self._collector = EvidenceCollector(task, session, expect, self._may_be_judged)
         first = self._collector.first
-        self._is_open_ended = self._collector.plan.is_open_ended and not expect
-        self._may_ask = self._is_open_ended or bool(first.words.question)
+        self._may_ask = (self._collector.plan.is_open_ended and not expect) or bool(first.words.question)
         self._has_a_model = False
         self._criteria: Criteria | None = None
         self._usage = Usage()
@@ -49,7 +48,8 @@ class Verifier:
         """A model is about to decide the steps. Another conversation writes the criteria first, and may judge later."""
         self._may_ask = self._has_a_model = True
         self.adopt(())
-        if self._is_open_ended:
+        # Also with checks, since only the criteria can tell that free words ask for an answer.
+        if self._collector.plan.is_open_ended:
             self._fix_criteria()
 
     def adopt(self, proof: Sequence[Check]) -> None:

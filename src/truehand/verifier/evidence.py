@@ -79,7 +79,7 @@ class Page:
     folded: tuple[str, ...] = ()
     """The text and fields of sections that were closed."""
     links: tuple[tuple[str, str], ...] = ()
-    """Each name with its address. A tab or a button has none."""
+    """Each name with its address. That is empty for a tab, a button, and a link with a query."""
     loaded: float = 0.0
     """Seconds into the run. Below 0 if it was open before."""
     goes_on: bool = False

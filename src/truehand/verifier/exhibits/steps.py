@@ -55,7 +55,8 @@ def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
         if one.read_back is False:
             yield Exhibit(_SOURCE, f"read back: {one.detail}", need=usual)
         end = inputs[number].seconds if number < len(inputs) else float("inf")
-        requests = [r for r in evidence.requests if one.seconds <= r.started < end and not r.is_background]
+        caused = (r for r in evidence.requests if not r.is_background or (r.answer and not r.is_write))
+        requests = [request for request in caused if one.seconds <= request.started < end]
         has_sent = any(request.is_write for request in requests)
         # Some lists do not tell what they show.
         known = (node for node in one.form if node.value or (node.name and node.role != "combobox"))

@@ -65,13 +65,23 @@ def _unopened_files(evidence: Evidence) -> Iterator[str]:
         path for path in evidence.given_files if (one := evidence.after.file(path).document) and one.kind == "text"
     )
     names = [PurePath(path).name for path in texts if not files[path].written]
+    left: list[str] = []
     for path, now in files.items():
         if now.kind == "folder" and now.document and (was := evidence.before.file(path).document):
             entries = (change.before or change.after for change in documents.changes(was, now.document))
-            names += [PurePath(entry.text).name for entry in entries if entry and entry.identity]
+            touched = [PurePath(entry.text).name for entry in entries if entry and entry.identity]
+            names += touched
+            left += [PurePath(part.text).name for part in now.document.parts if part.identity and touched]
     shown |= {PurePath(path).name for path, now in files.items() if now.written and now.document}
+    if left := [name for name in left if name not in shown and name not in names]:
+        yield f"What these files hold, which the run left as they were: {_listed(left)}"
     if names := [name for name in names if name not in shown]:
         yield f"What these files hold, which the run chose, moved, copied or removed unopened: {_listed(names)}"
+    passed_on = {path: evidence.after.file(path).document for path in evidence.given_files} | evidence.handled
+    pictured = " ".join((*evidence.pictures, *evidence.spare_pictures))
+    laid_out = (path for path, one in passed_on.items() if one and one.kind in ("writing", "slides", "pdf"))
+    if names := [PurePath(path).name for path in laid_out if quoted(path, 300) not in pictured]:
+        yield f"How these look, and what their pictures show: {_listed(names)}"
     yield from (f"What lies beside {told}" for told in evidence.beside)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
-from truehand.browser.activity import Request
+from truehand.browser.activity import Request, without_secrets
 from truehand.desktop import describe, phrases
 from truehand.desktop.conditions.controls import is_toggle
 from truehand.names import quoted
@@ -19,7 +19,7 @@ from truehand.verifier.evidence import Evidence, Input
 
 _DATE_OR_TIME = re.compile(r"\d+[/.-]\d+[/.-]\d+|\d:\d\d|\b(?:19|20)\d\d\b")
 _SECRET_KEY = re.compile(
-    r"token|secret|auth(?!or(?!i[sz]))|[cx]srf|signature|nonce|(?<!dis)card|iban|hash|pw"
+    r"token|secret|auth(?!or(?!i[sz]))|[cx]srf|signature|nonce|iban|hash(?!tag)|pw"
     r"|(?<![a-z])(?:ssn|otp)|(?:ssn|otp)(?![a-z])|(?-i:Ssn|Otp|SSN|OTP)",
     re.I,
 )
@@ -50,14 +50,17 @@ def digested(evidence: Evidence) -> Evidence:
 def _summed_up(request: Request, evidence: Evidence) -> Request:
     """What it sent, and what it was answered."""
     cause = next((one for one in reversed(evidence.inputs) if one.seconds <= request.started), None)
-    if not (cause and (request.is_write or cause.commits)) or request.started - cause.seconds > _ANSWER_SECONDS:
+    same = [one for one in evidence.requests if (one.method, one.url) == (request.method, request.url)]
+    # A page may go on asking how its job stands for as long as that takes.
+    is_last_poll = cause and not request.is_write and request is same[-1] and same[0].started >= cause.seconds
+    began = same[0].started if is_last_poll else request.started
+    if not (cause and (request.is_write or cause.commits)) or began - cause.seconds > _ANSWER_SECONDS:
         return replace(request, answer="")
     sent, answered = _pairs(request.body or request.query), _pairs(request.answer)
     fields = {value: [node.name for node in cause.form if node.value == value] for _, value in sent if value}
     if any(map(is_secret_field, cause.form)) or any(is_secret_name(key) for key, _ in sent):
         sent, answered = _without_a_password(sent, answered, fields)
     # Which field goes under which key is told once for a job of many rows.
-    same = [one for one in evidence.requests if (one.method, one.url) == (request.method, request.url)]
     if len(same) > _FEW and same[0] is not request:
         sent = [(key, value) for key, value in sent if not fields.get(value)]
     return replace(request, besides=_summary(sent, fields), answer=_summary(answered))
@@ -112,9 +115,19 @@ def masked(text: str) -> str:
     return _OPAQUE.sub(lambda found: found[0] if _PLAIN_ADDRESS.fullmatch(found[0]) else MASK, text)
 
 
+def masked_address(url: str, *, with_query: bool = False) -> str:
+    """Each part of it is masked by itself, since as a whole it looks like a token."""
+    query = _summary(parse_qsl(urlsplit(url).query)) if with_query else ""
+    return "/".join(map(masked, without_secrets(url).split("/"))) + f" with {query}" * bool(query)
+
+
 def _may_be_secret(key: str, value: str) -> bool:
     is_short = re.fullmatch(r"[^\W\d]{1,12}|\d{1,2}", value) is not None
-    is_named_so = _SECRET_KEY.search(key) or is_secret_name(key) or (_DOUBTFUL_KEY.search(key) and not is_short)
+    # A greeting card has words and few digits.
+    is_a_card = re.search("(?<!dis)card", key, re.I) and (" " not in value or sum(map(str.isdigit, value)) > 2)
+    is_named_so = (
+        is_a_card or _SECRET_KEY.search(key) or is_secret_name(key) or (_DOUBTFUL_KEY.search(key) and not is_short)
+    )
     return bool(is_named_so) and value not in _PLAIN_VALUES
 
 

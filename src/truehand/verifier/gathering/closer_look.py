@@ -20,7 +20,6 @@ from truehand.sight import quirks
 from truehand.sight.scene import Scene
 from truehand.verifier.evidence import Evidence, Page
 from truehand.verifier.gathering import neighbours, pages
-from truehand.verifier.rows import is_web_page
 
 _MOST_PAGES, _MOST_SCREENS, _MOST_PRINTED, _MOST_HANDLED = 40, 10, 3, 8
 _MOST_PARTS = 2000
@@ -44,10 +43,11 @@ class CloserLook:
             return
         fields = [node for node in scene.nodes if node.value or is_secret_field(node)]
         # No secret can be masked in a picture.
-        if not (any(map(is_secret_field, fields)) or self._session.secrets.occur_in([node.value for node in fields])):
+        has_a_secret = any(map(is_secret_field, fields)) or self._session.secrets.occur_in([n.value for n in fields])
+        if scene.read and not has_a_secret:
             with contextlib.suppress(TruehandError):
                 self._screens.append((step, self._screen()))
-        if scene.active and any(map(is_web_page, scene.nodes_in(scene.active))):
+        if quirks.is_browser(scene.active):
             self._pages.extend(filter(None, [pages.read(self._session, step - 1, self._began)]))
         self._spent += time.monotonic() - began
 

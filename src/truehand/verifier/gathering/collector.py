@@ -149,7 +149,7 @@ class EvidenceCollector:
         self._trail.hear(event)
         if isinstance(event, Acted):
             self._files.see(stack.front(event.scene.windows))
-        elif isinstance(event, Planned) and self._may_be_judged() and self._trail.is_at_a_commit(event):
+        elif isinstance(event, Planned) and self._may_be_judged() and self._trail.leaves_or_arrives(event):
             self._closer_look.before_input(len(self._trail.inputs) + 1, event.scene)
         elif isinstance(event, Sending):
             last = self._trail.inputs[-1]

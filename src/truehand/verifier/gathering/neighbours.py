@@ -71,4 +71,4 @@ def notes(session: Session, evidence: Evidence) -> Iterator[tuple[str, str]]:
 def _words(name: str) -> set[str]:
     """Those before its ending. A name that has none is one word."""
     stem = name.casefold().lstrip(".").partition(".")[0]
-    return set(re.findall(r"[^\W\d_]{3,}", stem) or [stem])
+    return set(re.findall(r"[^\W\d_]{2,}|\b[^\W\d_]\d+", stem) or [stem])

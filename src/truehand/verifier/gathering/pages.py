@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from truehand.browser.activity import without_secrets
 from truehand.browser.elements import Outline
 from truehand.desktop.session import Session
 from truehand.desktop.web import reading, tabs
@@ -15,7 +14,7 @@ from truehand.documents.others import jpeg
 from truehand.errors import TruehandError
 from truehand.names import quoted
 from truehand.verifier.evidence import Page
-from truehand.verifier.gathering.bodies import masked
+from truehand.verifier.gathering.bodies import masked, masked_address
 from truehand.verifier.rows import cell_text
 
 if TYPE_CHECKING:
@@ -29,19 +28,26 @@ _TALLEST_PAGE = 12_000
 
 def read(session: Session, after: int, began: float) -> Page | None:
     """None where the DOM cannot be reached. `began` is the start of the run, on the monotonic clock."""
-    with contextlib.suppress(TruehandError):
+    with contextlib.suppress(TruehandError, ValueError):
         if not tabs.is_in_front(session):
             return None
         document = reading.document(session)
         outlines = document.dom.outlines()
         folded = [text for outline in outlines for text in outline.folded]
         folded += [cell_text(document.bare_node(f)) for one in outlines for f in one.fields if f.name and not f.shows]
+        links = [link for outline in outlines for link in outline.links]
+        in_editors = ((name, url) for name, url, is_edited in links if is_edited and url)
+        edited = [
+            f"the link {quoted(name)} leads to {masked_address(url, with_query=True)}" for name, url in in_editors
+        ]
         return Page(
             after=after,
-            url=masked(without_secrets(document.page.raw.url)),
-            lines=tuple(masked(line) for outline in outlines for line in _lines(outline, document)),
+            url=masked_address(document.page.raw.url),
+            lines=(*(masked(line) for outline in outlines for line in _lines(outline, document)), *edited),
             folded=tuple(map(masked, filter(None, folded))),
-            links=tuple((name, masked(url)) for outline in outlines for name, url, _ in outline.links if name),
+            links=tuple(
+                (name, masked_address(url) if url and "?" not in url else "") for name, url, _ in links if name
+            ),
             loaded=round(time.monotonic() - began - outlines[0].age),
             goes_on=_goes_on(document.dom, across=False) or _goes_on(document.dom, across=True),
         )
@@ -70,7 +76,6 @@ def _lines(outline: Outline, document: Document) -> Iterator[str]:
     yield from text[:_MOST_LINES] + ["(the rest of its text was not read)"] * (len(text) > _MOST_LINES)
     yield from (cell_text(document.bare_node(one)) for one in outline.fields if one.shows and one.in_view.is_empty)
     yield from (f"{quoted(name)} has the hint {quoted(tip)}" for name, tip in outline.hints if name not in ("", tip))
-    yield from (f"the link {quoted(name)} leads to {url}" for name, url, is_edited in outline.links if is_edited)
     yield from (f"a picture lies out of view, {top} px down, by {quoted(text)}" for top, text in outline.pictures)
     for name, options in outline.lists:
         rest = f" and {len(options) - _MOST_OPTIONS} more" * (len(options) > _MOST_OPTIONS)

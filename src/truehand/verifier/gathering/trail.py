@@ -70,9 +70,10 @@ class Trail:
                 reading = Reading(event.name, len(self.inputs), event.result.bare_text, pid)
                 self.readings = [*(old for old in self.readings if old.text != reading.text), reading][-_MOST_READINGS:]
 
-    def is_at_a_commit(self, event: Planned) -> bool:
-        """Whether this input commits, or is the first to meet what the app showed after the last that did."""
-        return not self.inputs or self.inputs[-1].commits or _commits(event.intent, _target_of(event))
+    def leaves_or_arrives(self, event: Planned) -> bool:
+        """Whether this input commits or opens something else, or is the first after one that did."""
+        is_first = not self.inputs or self.inputs[-1].commits or self.inputs[-1].verb == "open"
+        return is_first or event.intent.verb == "open" or _commits(event.intent, _target_of(event))
 
     def see(self, scene: Scene) -> None:
         with self._lock:
