@@ -13,6 +13,7 @@ from truehand.desktop.conditions import Check
 from truehand.safety.secrets import Secrets
 from truehand.verifier import hearing
 from truehand.verifier.evidence import Criteria, Evidence, Input, Page, Reading
+from truehand.verifier.exhibits import listing, select
 from truehand.verifier.judge import Case
 from truehand.verifier.model import asking
 
@@ -149,6 +150,15 @@ def test_of_a_document_that_is_too_long_to_ask_for_the_odd_line_is_shown():
     lines[4000] = "Everything after this came back undelivered."
     prompt = asked(with_a_log(lines)).prompt
     assert "came back undelivered" in prompt and "are not shown)" in prompt and "may ask" not in prompt
+
+
+def test_of_hundreds_of_like_changes_the_one_that_differs_is_shown():
+    staff = "\n".join(f"{n}; Person {'Salesbury' if n == 500 else n}; Sales; on the second floor" for n in range(900))
+    evidence = with_a_log([staff])
+    after = replace(evidence.after, files={"/log.txt": written(staff.replace("Sales", "Growth"))})
+    lines, is_whole = select(replace(evidence, after=after))
+    assert is_whole and 'In 899 of the changed parts, only "Sales;" became "Growth;"' in listing(lines)
+    assert "Growthbury" in listing(lines) and "Person 499;" not in listing(lines)
 
 
 def test_a_judge_that_only_asks_verifies_nothing():

@@ -108,6 +108,9 @@ def _written(
     for edits, count in common.items():
         yield Exhibit(source, f"{count} parts that are not marked for it {edits}", "news", Need.ESSENTIAL)
     is_small = sum(len(text) for text in texts.values()) <= _SMALL
+    bulk = {} if is_small else long_documents.changed_alike(changes)
+    for how, count in Counter(bulk.values()).items():
+        yield Exhibit(source, f"In {count} of the changed parts, {how}", "news", Need.ESSENTIAL)
     odd, named = (set(), set()) if is_small else long_documents.notable(new, evidence.words.terms)
     # In plain text, a heading or an opening bracket far above says what a line means.
     reach = 60 if new.kind == "text" else 1
@@ -125,7 +128,8 @@ def _written(
             edits = f" <- {change.edits}" * (verb != "moved" and change.is_altered)
             text = f"{verb} " * bool(old) + texts.get(id(part), _line(part, describe(part))) + edits + moved
             # The summary of a sort says that no row was lost or altered.
-            need = Need.SPARE if copy and copy.has_matched(part) else Need.USEFUL if verb == "moved" else Need.ESSENTIAL
+            is_told = (copy and copy.has_matched(part)) or index in bulk
+            need = Need.SPARE if is_told else Need.USEFUL if verb == "moved" else Need.ESSENTIAL
             yield Exhibit(source, text, "news", need, part.section)
         elif id(part) in texts:
             is_near = (

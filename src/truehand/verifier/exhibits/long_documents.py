@@ -1,4 +1,4 @@
-"""What code can tell of a document that is too long to show or to add up: each column, and the odd lines."""
+"""What code can tell of a document too long to show or add up: each column, the odd lines, and like changes."""
 
 import re
 from collections import Counter, defaultdict
@@ -7,13 +7,14 @@ from decimal import Decimal
 from itertools import combinations, islice, product
 
 from truehand.desktop import phrases
-from truehand.documents import Cell, Document
+from truehand.documents import Cell, Change, Document
 from truehand.instructions.task import terms_in
 from truehand.names import quoted
 
 _FEWEST_ROWS, _MOST_COLUMNS = 20, 24
 _FEW_VALUES, _MOST_GROUPINGS = 12, 6
 _MOST_ODD, _LONGEST_ODD = 8, 400
+_MANY_ALIKE = 40
 _MOST_NAMED = 150
 """A word that more parts have singles out none."""
 _AMOUNT = re.compile(r"[$€£]? ?(-?\d+(?:,\d{3})*(?:\.\d+)?) ?[$€£]?")
@@ -67,6 +68,27 @@ def notable(document: Document, terms: Set[str]) -> tuple[set[int], set[int]]:
     telling = {term for term in terms if spread[term] <= _MOST_NAMED}
     odd = {key for key, count in rarity.most_common(_MOST_ODD) if count}
     return odd, {key for key, own in words.items() if own & telling}
+
+
+def changed_alike(changes: Sequence[Change]) -> dict[int, str]:
+    """By index, the changes that very many parts share exactly. They would crowd out the one that differs."""
+    ways = {index: way for index, change in enumerate(changes) if change.is_altered and (way := _way(change))}
+    counts = Counter(ways.values())
+    return {index: way for index, way in ways.items() if counts[way] >= _MANY_ALIKE}
+
+
+def _way(change: Change) -> str:
+    old, new = change.before, change.after
+    if not (old and new) or change.is_moved or old.style != new.style or len(old.cells) != len(new.cells):
+        return ""
+    if old.cells:
+        differing = [(was, now) for was, now in zip(old.cells, new.cells, strict=True) if was != now]
+        is_result = all(was.formula and was.formula == now.formula for was, now in differing)
+        return "only the results of formulas differ" * is_result
+    before, after = old.text.split(" "), new.text.split(" ")
+    swaps = {pair for pair in zip(before, after, strict=False) if pair[0] != pair[1]}
+    is_a_swap = len(before) == len(after) and len(swaps) == 1
+    return "only {} became {}".format(*map(quoted, *swaps)) if is_a_swap else ""
 
 
 def _sums(cells: Sequence[Cell]) -> Iterator[str]:

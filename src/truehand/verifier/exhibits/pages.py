@@ -30,7 +30,7 @@ def pages(evidence: Evidence) -> Iterator[list[Exhibit]]:
             # A page may hold its message of success, hidden, from the start.
             *(Exhibit(source, line, "input", need) for line in folded),
         ]
-        told += _squeezed("".join(lines))
+        told += _squeezed("".join(page.lines))
         struck |= {line for line in lines if "~~" in line}
 
 
@@ -38,9 +38,9 @@ def _untold(lines: Sequence[str], told: str) -> Iterator[str]:
     """A short line, such as `No`, is found anywhere, so it goes with the one before. No row tells of striking out."""
     is_new = False
     for line in lines:
-        squeezed = _squeezed(line)
+        squeezed, follows = _squeezed(line), is_new or line is lines[0]
         if is_new := squeezed not in told or "~~" in line or (is_new and len(squeezed) < _SHORT):
-            yield line
+            yield line if follows else f"… {line}"
 
 
 def _squeezed(text: str) -> str:

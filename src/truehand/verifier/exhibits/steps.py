@@ -22,7 +22,7 @@ from truehand.verifier.rows import Row, cell_text
 
 _SOURCE = (
     "the steps, and what came after each "
-    "(a click into a field is left out, and in a long run the typing too; an arrow key may stand for several)"
+    "(left out: rows that are told elsewhere, a click into a field, typing in a long run, and repeats of a key)"
 )
 _FEW_GONE = 3
 _FEW_STEPS = 40
