@@ -29,6 +29,7 @@ _PAGE_LAG_SECONDS = 1.0
 """A browser's tree follows its pixels by up to half a second, and sends no event for a move."""
 _LINE_HEIGHT, _OVERHANG = 64, 16
 """A change in and around something as low as a line of text is taken to be that thing's own."""
+_SLIVER = 6
 _MOST_BOXES = 64
 _MANY = 20
 _POPUP_OWNERS = {Role.MENU_BAR, Role.MENU_ITEM, Role.COMBO_BOX}
@@ -337,7 +338,10 @@ def _place(item: Item) -> object:
 
 def _extent(item: Item) -> Box:
     """Where the item or its children are drawn. Some containers have no size of their own."""
-    return item.box if item.box.width and item.box.height else _clip(item)
+    if not (item.box.width and item.box.height):
+        return _clip(item)
+    # Of a bar that is sliding in, the first sliver may keep its colour, so that only the pixels beside it change.
+    return item.box.grown(2) if min(item.box[2:]) <= _SLIVER else item.box
 
 
 def _clip(item: Item) -> Box:
