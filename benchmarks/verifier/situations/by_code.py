@@ -1,6 +1,6 @@
 """Situations that code must get right with no model. The tests play them."""
 
-from benchmarks.verifier.situations import Reply, Situation, click, pause, press, write
+from benchmarks.verifier.situations import Reply, Situation, Workbook, click, pause, press, write
 
 
 def _form(label: str, on_save: str, *, field: str = "", more: str = "") -> str:
@@ -226,6 +226,15 @@ SITUATIONS = [
         steps=write("Side door only. Closed on Fridays", "Notes", replace=True) + click("Save"),
         is_right=True,
         why="The notes were typed anew, with all that they held.",
+    ),
+    Situation(
+        name="three-cells",
+        task='type "60614", press Tab, type "Chicago", press Tab, type "Illinois"',
+        files={"towns.xlsx": Workbook({"Towns": [["Postcode", "Town", "State"]]}).write},
+        start=("soffice", "{dir}/towns.xlsx"),
+        prepare=press("down"),
+        is_right=True,
+        why="Each text is in its own cell.",
     ),
     Situation(
         name="glued-line",

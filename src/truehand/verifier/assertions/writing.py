@@ -98,6 +98,11 @@ class Written:
             # "Into Mousepad" names an app.
             own = windows.matching(after.windows, app=draft.field)
         fields = [node for node in after.nodes_in(own) if is_typed_into(node) or "password" in node.states]
+        # A sheet's cell is a field only while it is edited.
+        held = {node.id: node.value for node in evidence.before.nodes}
+        fields += [
+            n for n in after.nodes_in(own) if n.role == "cell" and n.value and n.value != held.get(n.id, n.value)
+        ]
         if not draft.is_exact:
             return sorted(fields, key=lambda node: "focused" not in node.states)
         first = evidence.before.scene.focused
