@@ -17,7 +17,7 @@ from benchmarks.work import conversation
 from benchmarks.work.conversation import Picture, Player
 from benchmarks.work.relay import Relay
 from truehand.runs.report import Verdict
-from truehand.verifier import from_words, hearing, review
+from truehand.verifier import hearing, review
 from truehand.verifier.evidence import Criteria, Evidence
 from truehand.verifier.judge import Case
 from truehand.verifier.model import asking, rulings
@@ -77,8 +77,7 @@ class Judges:
         asking_only = Case(replace(evidence, criteria=evidence.criteria or Criteria((), wants_answer=True)))
         is_for_a_model = trial.has_a_model and asking_only.is_for_a_model
         is_judged = is_for_a_model or (case.is_proved and (trial.has_a_model or review.is_needed(evidence)))
-        is_open_ended = trial.has_a_model and from_words.derive(evidence.words, evidence.apps).is_open_ended
-        needs_none = (case.is_proved and not is_open_ended) or not evidence.words.work.text
+        needs_none = (case.is_proved and not review.may_want_an_answer(evidence.words)) or not evidence.words.work.text
         if is_judged and not evidence.criteria and needs_none:
             case = Case(replace(evidence, criteria=rulings.standard_criteria(evidence)))
         elif is_judged and not evidence.criteria:

@@ -125,7 +125,7 @@ def test_a_model_may_object_to_a_models_run_whose_checks_hold(bench, gtk_form, h
     with ModelServer(*steps, answers=judging("Apply done", met="no")) as server:
         report = by_model(bench, server, expect=["text_visible=Apply done"])
     assert (report.status, report.verdict.basis) == ("unverified", "model")
-    assert "a model objects" in server.turns[2].latest and len(server.requests) == len(server.turns) + 2
+    assert "a model objects" in server.turns[2].latest and len(server.requests) == len(server.turns) + 1
 
 
 def test_an_answer_is_judged_though_the_checks_hold(bench, gtk_form, home):

@@ -25,6 +25,7 @@ _FEATURES = {
     ("cTn", "presetClass"): "has animations",
     ("par", "preset-class"): "has animations",
     ("condition", "value"): "has conditional formats for",
+    ("hlinkClick", "action"): "has things that act on a click",
     ("custShow", "name"): "has custom shows",
     ("show", "pages"): "has a custom show of",
     ("settings", "show"): "plays only the custom show",

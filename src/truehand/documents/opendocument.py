@@ -25,6 +25,8 @@ _PROPERTIES = {
 }  # fmt: skip
 _UNSET = frozenset({"normal", "none", "transparent", "auto", "no-wrap", "#000000", "0cm", "0in", "visible"})
 _USUAL_STYLES = frozenset({"", "Default", "Standard", "standard"})
+_LONGEST_MARK = 60
+"""Empty cells with a fill mean something, as in a calendar. A longer stretch of them is a background."""
 _ASIDES = frozenset({"annotation", "note", "frame"})
 _SHAPES = frozenset({"image", "custom-shape", "rect", "ellipse", "circle", "line", "path", "polygon", "connector"})
 
@@ -130,20 +132,22 @@ class _Reader:
         ]
         number = 1
         for row in table.iter("table-row"):
-            cells, repeats = tuple(self._row(row, defaults)), int(row.get("number-rows-repeated", 1))
+            repeats = int(row.get("number-rows-repeated", 1))
+            cells = tuple(self._row(row, defaults, has_marks=repeats <= _LONGEST_MARK))
             check_size(total := self._cells + len(cells) * repeats)
             self._cells = total
             yield from (Part.row(section, number + offset, cells) for offset in range(repeats if cells else 0))
             number += repeats
 
-    def _row(self, row: Element, defaults: list[str]) -> Iterator[Cell]:
+    def _row(self, row: Element, defaults: list[str], *, has_marks: bool) -> Iterator[Cell]:
         column = 0
         for cell in row:
             repeats = int(cell.get("number-columns-repeated", 1))
             paragraphs = [child for child in cell if child.tag in ("p", "h")]
             text, formula = "\n".join(map(self._text, paragraphs)), _formula(cell.get("formula", ""))
             check_size(repeats if text or formula else 0)
-            for index in range(column, column + repeats if text or formula else 0):
+            is_marked = has_marks and repeats <= _LONGEST_MARK and re.search("fill|unlocked", self._style_of(cell))
+            for index in range(column, column + repeats if text or formula or is_marked else 0):
                 notes = [
                     self._style_of(cell, defaults[index] if index < len(defaults) else ""),
                     *(style for paragraph in paragraphs for style in self._span_styles(paragraph)),
@@ -187,6 +191,7 @@ def _named(style: str) -> str:
 def _style(style: Element) -> str:
     values = {name: value for group in style for name, value in group.items() if value not in _UNSET}
     words = [text.format(values[name]) for name, text in _PROPERTIES.items() if name in values]
+    words += ["unlocked"] * any(group.get("cell-protect") == "none" for group in style)
     words += ["hidden"] * any(group.get("display") in ("false", "none") for group in style)
     return ", ".join(dict.fromkeys(filter(None, (_named(style.get("parent-style-name", "")), *words))))
 

@@ -80,6 +80,8 @@ def read_pdf(data: bytes) -> Document:
             pictures = sum(1 for _ in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
             parts += [Part(str(pictures), section, "pictures")] * bool(pictures)
             parts += _annotations(page, section)
+        attached = (pdf.get_attachment(index).get_name() for index in range(pdf.count_attachments()))
+        parts += [Part(name, unit="attached file, which is not read") for name in attached]
         properties = pdf.get_metadata_dict()
         parts += [Part(properties[key], unit=key.lower()) for key in _PDF_PROPERTIES if properties.get(key)]
         first = pdf[0].render(scale=_THUMBNAIL[0] / max(pdf[0].get_size())).to_pil() if len(pdf) else None

@@ -161,8 +161,9 @@ def _cell(cell: Any, value: object, plain_font: Any) -> Cell:
         **_emphasis(font),
         "size": font.sz and font.sz != plain_font.sz and f"{font.sz:g}",
         "font": font.name != plain_font.name and font.name,
-        "colour": _colour(font.color, "000000"),
-        "fill": cell.fill.fill_type and (_colour(cell.fill.fgColor, "") or _of_the_theme(cell) or True),
+        "colour": _colour(font.color, "000000") or (font.color != plain_font.color and _of_the_theme(font.color, cell)),
+        "fill": cell.fill.fill_type
+        and (_colour(cell.fill.fgColor, "") or _of_the_theme(cell.fill.fgColor, cell) or True),
         "aligned": cell.alignment.horizontal != "general" and cell.alignment.horizontal,
         "wrapped": cell.alignment.wrap_text,
         "border": any(side and side.style for side in (cell.border.top, cell.border.bottom, cell.border.left)),
@@ -187,12 +188,13 @@ def _colour(colour: Any, usual: str) -> str:
     return f"#{colour.rgb[-6:]}" if colour and colour.type == "rgb" and colour.rgb[-6:] != usual else ""
 
 
-def _of_the_theme(cell: Any) -> str:
-    """Excel's own palette gives a fill as a number in the workbook's theme."""
-    colour = cell.fill.fgColor
-    known = _theme_colours(cell.parent.parent.loaded_theme or b"<theme/>") if colour.type == "theme" else {}
+def _of_the_theme(colour: Any, cell: Any) -> str:
+    """Excel's own palette gives a colour as a number in the workbook's theme."""
+    if not (colour and colour.type == "theme"):
+        return ""
+    known = _theme_colours(cell.parent.parent.loaded_theme or b"<theme/>")
     shade = f" {'lightened' if colour.tint > 0 else 'darkened'}" * bool(colour.tint)
-    return f"#{known[colour.theme]}{shade}" if known and colour.theme in known else ""
+    return f"#{known[colour.theme]}{shade}" if colour.theme in known else ""
 
 
 @functools.lru_cache(maxsize=2)

@@ -31,7 +31,8 @@ class Verifier:
         self._allows_a_judge = session.settings.verify != "checks" and session.settings.pipeline != "choice"
         self._collector = EvidenceCollector(task, session, expect, self._may_be_judged)
         first = self._collector.first
-        self._may_ask = (self._collector.plan.is_open_ended and not expect) or bool(first.words.question)
+        self._is_open_ended = self._collector.plan.is_open_ended and not expect
+        self._may_ask = self._is_open_ended or bool(first.words.question)
         self._has_a_model = False
         self._criteria: Criteria | None = None
         self._usage = Usage()
@@ -48,8 +49,7 @@ class Verifier:
         """A model is about to decide the steps. Another conversation writes the criteria first, and may judge later."""
         self._may_ask = self._has_a_model = True
         self.adopt(())
-        # Also with checks, since only the criteria can tell that free words ask for an answer.
-        if self._collector.plan.is_open_ended:
+        if self._is_open_ended:
             self._fix_criteria()
 
     def adopt(self, proof: Sequence[Check]) -> None:
@@ -59,9 +59,11 @@ class Verifier:
 
     def judge(self, answer: str) -> Verdict:
         """`answer` matters only where the task asks for one."""
-        question = self._collector.first.words.question
+        words = self._collector.first.words
+        question = words.question
         case = settled(self._collector, self._session, answer if question else "")
-        if self._may_ask and (self._criteria or case.is_for_a_model) and (criteria := self._fix_criteria()):
+        needs_criteria = self._criteria or case.is_for_a_model or (case.is_proved and review.may_want_an_answer(words))
+        if self._may_ask and needs_criteria and (criteria := self._fix_criteria()):
             told = answer if question or criteria.wants_answer else ""
             case = Case(replace(case.evidence, criteria=criteria, answer=told))
             case = self._ruled_on(case) if case.is_for_a_model else case

@@ -1,7 +1,7 @@
-"""Which runs of plain instructions a judge reviews: those of whose effect code can tell only a part."""
+"""Which runs that code has proved are worth a request to the judge."""
 
 from truehand.instructions import kinds
-from truehand.instructions.task import terms_in
+from truehand.instructions.task import Task, terms_in
 from truehand.verifier.evidence import Evidence
 from truehand.verifier.messages import messages_in
 from truehand.verifier.vetoes import requests
@@ -10,7 +10,13 @@ _FEW_WORDS = 2
 
 
 def is_needed(evidence: Evidence) -> bool:
+    """For plain instructions: whether code can tell only a part of their effect."""
     return any(test(evidence) for test in (_used_a_site, _was_told_more, _altered_a_text, _saved_more))
+
+
+def may_want_an_answer(task: Task) -> bool:
+    """In words that code does not parse as a question. Only criteria can tell, and they cost a request."""
+    return not (task.plain or task.question) and ("?" in task.outside or task.says("question.wishes"))
 
 
 def _used_a_site(evidence: Evidence) -> bool:

@@ -114,6 +114,7 @@ def _written(
     odd, named = (set(), set()) if is_small else long_documents.notable(new, evidence.words.terms)
     # In plain text, a heading or an opening bracket far above says what a line means.
     reach = 60 if new.kind == "text" else 1
+    singled_out = odd | named
     has_moves = "moved" in verbs
     has_few_formulas = sum(any(cell.formula for cell in part.cells) for part in new.parts) <= _FEW_FORMULAS
     for index, (change, verb) in enumerate(zip(changes, verbs, strict=True)):
@@ -128,7 +129,7 @@ def _written(
             edits = f" <- {change.edits}" * (verb != "moved" and change.is_altered)
             text = f"{verb} " * bool(old) + texts.get(id(part), _line(part, describe(part))) + edits + moved
             # The summary of a sort says that no row was lost or altered.
-            is_told = (copy and copy.has_matched(part)) or index in bulk
+            is_told = (copy and copy.has_matched(part)) or (index in bulk and id(part) not in singled_out)
             need = Need.SPARE if is_told else Need.USEFUL if verb == "moved" else Need.ESSENTIAL
             yield Exhibit(source, text, "news", need, part.section)
         elif id(part) in texts:

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from truehand.desktop import describe
+from truehand.desktop.conditions.snapshot import Snapshot
 from truehand.names import quoted
 from truehand.verifier.evidence import Evidence
 from truehand.verifier.exhibits.exhibit import Exhibit, Need
-from truehand.verifier.rows import Row, rows_of
+from truehand.verifier.rows import Row, cell_text, is_web_page, rows_of
 
 _MOST_BUTTONS = 6
+_LONGEST_COPY = 8000
 
 
 def told(rows: Sequence[Row]) -> list[Row]:
@@ -24,6 +26,7 @@ def first(evidence: Evidence, *, whole: bool = False) -> Iterator[Exhibit]:
     before, source = evidence.before, "the screen at the start" + ", where it differs from the end" * (not whole)
     yield from (Exhibit(source, describe.title(window) + " (in front)" * window.active) for window in before.windows)
     yield from [Exhibit(source, f"address {before.url}")] if before.url else []
+    yield from (Exhibit(source, tabs) for tabs in _tabs(before) if whole or tabs not in _tabs(evidence.after))
     # Where rows only changed places, as cards do on a board, their order is the difference.
     order = [[row.text for row in told(rows)] for rows in (evidence.first_rows, evidence.last_rows)]
     common = set(order[0]) & set(order[1])
@@ -41,13 +44,14 @@ def last(evidence: Evidence) -> Iterator[Exhibit]:
     if after.url:
         yield Exhibit(source, f"address {after.url}", "news" if after.url != before.url else "state")
     if after.clipboard != before.clipboard:
-        yield Exhibit(source, f"+ the clipboard holds {quoted(after.clipboard or '', 400)}", "news")
+        yield Exhibit(source, f"+ the clipboard holds {quoted(after.clipboard or '', _LONGEST_COPY)}", "news")
     for path, on in after.toggles.items():
         is_new = before.toggles.get(path, on) != on
         named = evidence.words.terms & set(path.rpartition(" > ")[2].casefold().split())
         if is_new or (named and not evidence.written_at):
             text = f"{'+ ' * is_new}menu {path} is {'on' if on else 'off'}"
             yield Exhibit(source, text, "news" if is_new else "state", Need.USEFUL if is_new else Need.SPARE)
+    yield from (Exhibit(source, tabs, "state" if tabs in _tabs(before) else "news") for tabs in _tabs(after))
     at_the_start = Counter(row.text for row in evidence.first_rows)
     acted = {one.window.pid for one in evidence.inputs if one.window}
     saved = {line for path in evidence.open_files for line in (after.file(path).text or "").splitlines()}
@@ -68,3 +72,11 @@ def last(evidence: Evidence) -> Iterator[Exhibit]:
 def _adds(row: Row, saved: set[str]) -> bool:
     """Not an editor's line that is told with its file."""
     return bool(told([row])) and not (row.is_entry and row.text in saved)
+
+
+def _tabs(shot: Snapshot) -> list[str]:
+    """Of each window that has several. They stand in toolbars, which are not told."""
+    pages = [node.box for node in shot.scene.nodes if is_web_page(node)]
+    own = [n for n in shot.scene.nodes if n.role == "tab" and not any(page.encloses(n.box) for page in pages)]
+    by_window = ([cell_text(node) for node in own if node.window == window.id] for window in shot.windows)
+    return [f"tabs, of which only the selected one shows: {' | '.join(tabs)}" for tabs in by_window if len(tabs) > 1]

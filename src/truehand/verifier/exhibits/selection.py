@@ -1,5 +1,6 @@
 """Which lines of evidence fit into one request."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import chain, groupby
 from typing import NamedTuple
@@ -76,9 +77,15 @@ def listing(lines: Sequence[Exhibit]) -> str:
 
 def _made_safe(one: Exhibit, evidence: Evidence) -> Exhibit:
     """On one line, so that no text from an app can pass for a heading or another line."""
-    addressing = words("message.addresses_the_judge")
-    if addressing.occur_in(f"{one.section} {one.text}") and not addressing.occur_in(evidence.task):
+    said, sure, unsure = (
+        f"{one.section} {one.text}",
+        words("message.addresses_the_judge"),
+        words("message.may_address_the_judge"),
+    )
+    signs = 0 if unsure.occur_in(evidence.task) else len(set(re.findall(unsure.pattern, said.casefold())))
+    if signs > 1 or (sure.occur_in(said) and not sure.occur_in(evidence.task)):
         return one._replace(text=_WITHHELD, section="", kind="input")
+    one = one._replace(kind="input") if signs else one
     text = " ".join(one.text.replace("\t", " | ").split())
     return one._replace(
         source=" ".join(one.source.split()),

@@ -95,6 +95,8 @@ def _summary(pairs: _Pairs, fields: Mapping[str, Sequence[str]] | None = None) -
             return " ".join(values)
         if len(counts) <= _FEW:
             return " ".join(f"{value} ({count} times)" for value, count in counts.items())
+        if len(whole := " ".join(values)) <= _LONGEST_SUMMARY / 2:
+            return whole
         return f"{' '.join(values[:2])} … {' '.join(values[-2:])} ({len(values)} in all, {len(counts)} different)"
 
     lists = defaultdict[str, list[str]](list)
