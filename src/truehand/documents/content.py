@@ -73,6 +73,11 @@ class Document:
         return self.source if self.source is not None else "\n".join(part.text for part in self.parts if part.number)
 
     @property
+    def is_plain_text(self) -> bool:
+        """Not a list of an archive's members or a folder's entries."""
+        return self.kind == "text" and self.source is not None
+
+    @property
     def sections(self) -> list[str]:
         """The names of its sheets, tables, slides or pages, in order."""
         return list(dict.fromkeys(part.section for part in self.parts))

@@ -1,34 +1,26 @@
-"""Readers of plain text, PDF, SVG, SQLite and pictures."""
+"""Readers of plain text, SVG, SQLite and pictures."""
 
 import base64
 import contextlib
-import ctypes
 import hashlib
 import io
 import re
-import threading
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
 from truehand.documents.content import MOST_CELLS, Cell, Document, Part, Unreadable, check_size
-from truehand.names import quoted
 
 if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch
     from PIL.Image import Image as Bitmap
 
-_MOST_PAGES = 500
-_PDF_PROPERTIES = ("Title", "Author", "Subject", "Keywords")
 _MOST_PIXELS = 50_000_000
-_THUMBNAIL = (768, 768)
+THUMBNAIL = (768, 768)
 _USUAL_ENCODINGS = [
     "ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254",
     "cp1255", "cp1256", "cp932", "gb18030", "big5", "cp949", "euc_jp", "koi8_r",
 ]  # fmt: skip
-# PDFium is not thread-safe, even across documents.
-pdfium = threading.Lock()
 
 
 def decode(data: bytes) -> str:
@@ -63,54 +55,6 @@ def read_text(text: str) -> Document:
     # A log of a million lines is searched as a whole, and not compared line by line.
     lines = text.splitlines() if text.count("\n") <= MOST_CELLS else [text]
     return Document("text", tuple(Part(line, number=number) for number, line in enumerate(lines, 1)), source=text)
-
-
-def read_pdf(data: bytes) -> Document:
-    import pypdfium2
-
-    with pdfium, contextlib.closing(pypdfium2.PdfDocument(data)) as pdf:
-        if len(pdf) > _MOST_PAGES:
-            raise Unreadable(f"has over {_MOST_PAGES} pages")
-        parts = [Part(str(len(pdf)), unit="pages")]
-        for index, page in enumerate(pdf, 1):
-            section, lines = f"page {index}", page.get_textpage().get_text_bounded().splitlines()
-            parts.append(Part("{:.0f} x {:.0f} pt".format(*page.get_size()), section, "size"))
-            parts += [Part(f"{turn} degrees", section, "turned by") for turn in [page.get_rotation()] if turn]
-            parts += [Part(line, section, number=number) for number, line in enumerate(lines, 1)]
-            pictures = sum(1 for _ in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]))
-            parts += [Part(str(pictures), section, "pictures")] * bool(pictures)
-            parts += _annotations(page, section)
-        attached = (pdf.get_attachment(index).get_name() for index in range(pdf.count_attachments()))
-        parts += [Part(name, unit="attached file, which is not read") for name in attached]
-        properties = pdf.get_metadata_dict()
-        parts += [Part(properties[key], unit=key.lower()) for key in _PDF_PROPERTIES if properties.get(key)]
-        first = pdf[0].render(scale=_THUMBNAIL[0] / max(pdf[0].get_size())).to_pil() if len(pdf) else None
-    return Document("pdf", tuple(parts), picture=jpeg(first.convert("RGBA")) if first else "")
-
-
-def _annotations(page: Any, section: str) -> Iterator[Part]:
-    """Notes, marks, links and the fields of a form are no part of a page's text. pypdfium2 has no helper for them."""
-    from pypdfium2 import raw
-
-    def text(annotation: Any, key: bytes) -> str:
-        buffer = (ctypes.c_ushort * (raw.FPDFAnnot_GetStringValue(annotation, key, None, 0) // 2))()
-        raw.FPDFAnnot_GetStringValue(annotation, key, buffer, ctypes.sizeof(buffer))
-        return bytes(buffer)[:-2].decode("utf-16-le", "replace")
-
-    for index in range(raw.FPDFPage_GetAnnotCount(page)):
-        annotation = raw.FPDFPage_GetAnnot(page, index)
-        kind, name = raw.FPDFAnnot_GetSubtype(annotation), text(annotation, b"T")
-        if kind == raw.FPDF_ANNOT_WIDGET:
-            value = text(annotation, b"V") or text(annotation, b"AS")
-            yield Part(value, section, "form field", index + 1, f"named {quoted(name)}")
-        elif kind == raw.FPDF_ANNOT_LINK:
-            action = raw.FPDFLink_GetAction(raw.FPDFAnnot_GetLink(annotation))
-            address = ctypes.create_string_buffer(raw.FPDFAction_GetURIPath(page.pdf, action, None, 0) or 1)
-            raw.FPDFAction_GetURIPath(page.pdf, action, address, len(address))
-            yield from [Part(address.value.decode(errors="replace"), section, "link to")] * bool(address.value)
-        elif kind != raw.FPDF_ANNOT_POPUP:
-            yield Part(text(annotation, b"Contents"), section, "note or mark", style=f"by {name or 'nobody named'}")
-        raw.FPDFPage_CloseAnnot(annotation)
 
 
 def read_svg(data: bytes) -> Document:
@@ -180,7 +124,7 @@ def read_picture(data: bytes) -> Document:
     return Document("picture", parts, picture=jpeg(whole))
 
 
-def jpeg(small: "Bitmap", size: tuple[int, int] = _THUMBNAIL) -> str:
+def jpeg(small: "Bitmap", size: tuple[int, int] = THUMBNAIL) -> str:
     """Of an RGBA picture, which is made small in place. In base64."""
     from PIL import Image
 

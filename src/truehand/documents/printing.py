@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import psutil
 
-from truehand.documents import others
+from truehand.documents.others import jpeg
+from truehand.documents.pdf import pdfium
 
 OFFICE_SUFFIXES = frozenset({".docx", ".xlsx", ".xls", ".pptx", ".odt", ".ods", ".odp", ".odg"})
 _SECONDS = 20.0
@@ -60,7 +61,7 @@ def sheets(data: bytes, sought: Sequence[str]) -> list[Sheet]:
     from PIL import Image
 
     wanted = [squeezed for text in sought if (squeezed := "".join(text.split())[:60])]
-    with others.pdfium, contextlib.closing(pypdfium2.PdfDocument(data)) as pdf:
+    with pdfium, contextlib.closing(pypdfium2.PdfDocument(data)) as pdf:
 
         def has_sought(index: int) -> bool:
             text = "".join(pdf[index].get_textpage().get_text_range().split())
@@ -82,5 +83,5 @@ def sheets(data: bytes, sought: Sequence[str]) -> list[Sheet]:
             for place, page in enumerate(pages):
                 sheet.paste(page, (place % 2 * width, place // 2 * height))
             numbers = ", ".join(str(n + 1) for n in indexes)
-            found.append(Sheet(f"page{'s' * (len(pages) > 1)} {numbers} of {len(pdf)}", others.jpeg(sheet, sheet.size)))
+            found.append(Sheet(f"page{'s' * (len(pages) > 1)} {numbers} of {len(pdf)}", jpeg(sheet, sheet.size)))
     return found

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from truehand.documents import archives, features, opendocument, others, remainder, sheets, slides, word
+from truehand.documents import archives, features, opendocument, others, pdf, remainder, sheets, slides, word
 from truehand.documents.content import DAMAGED, Damaged, Document, Unreadable
 
 LARGEST_FILE = 20_000_000
@@ -55,7 +55,7 @@ def _parse(path: Path, data: bytes, *, is_member: bool = False) -> Document:
     if data.startswith(b"PK\x03\x04"):
         return _parse_archive(data, is_member=is_member)
     if data.startswith(b"%PDF-"):
-        return others.read_pdf(data)
+        return pdf.read_pdf(data)
     if data.startswith(b"SQLite format 3\0") and not is_member:
         return others.read_sqlite(path)
     if suffix == ".xls":

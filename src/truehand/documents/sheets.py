@@ -4,20 +4,19 @@ import csv
 import functools
 import io
 import re
-import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import Any
 from xml.etree import ElementTree
 
+from truehand.documents.charts import charts
 from truehand.documents.content import Cell, Document, Part, check_size, column_letters, looks_like_a_number, style_of
 from truehand.documents.number_formats import shown, unless_shown
 from truehand.names import quoted
 
 _SAMPLE = 20_000
 _MOST_WIDTHS = 50
-_MOST_POINTS = 300
 
 
 def read_csv(text: str) -> Document:
@@ -205,25 +204,3 @@ def _theme_colours(theme: bytes) -> dict[int, str]:
     ]
     # Cells count each light colour before its dark one, and the theme the other way round.
     return {index ^ (index < 4): colour for index, colour in enumerate(colours)}
-
-
-def charts(data: bytes) -> Iterator[Part]:
-    """Of any Microsoft Office file: each chart's type, its titles, and the cells or the values that it draws."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        for name in archive.namelist():
-            if re.search(r"/charts/chart\d*\.xml$", name):
-                chart = ElementTree.fromstring(archive.read(name))
-                types = [
-                    e.tag.rpartition("}")[2] for e in chart.iterfind(".//{*}plotArea/*") if e.tag.endswith("Chart")
-                ]
-                # Outside a workbook, a chart has the only copy of its data.
-                tags = "tf" if name.startswith("xl/") else "tv"
-                titles, ranges = (
-                    [e.text or "" for e in chart.iterfind(f".//{{*}}{tag}")][:_MOST_POINTS] for tag in tags
-                )
-                ends = [
-                    f"with an axis {end} of {e.get('val')}"
-                    for end in ("min", "max")
-                    for e in chart.iterfind(f".//{{*}}scaling/{{*}}{end}")
-                ]
-                yield Part(" ".join(titles), unit="chart", style=" ".join((*types, "of", *ranges, *ends)))

@@ -4,9 +4,9 @@ import io
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from truehand.documents.charts import charts
 from truehand.documents.content import Cell, Document, Part, column_letters, style_of
 from truehand.documents.formatting import font_of, mm, run_styles
-from truehand.documents.sheets import charts
 
 
 def read_pptx(data: bytes) -> Document:

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any
 from xml.etree import ElementTree
 
+from truehand.documents.charts import charts
 from truehand.documents.content import SIDES, Cell, Document, Part, column_letters, style_of
 from truehand.documents.formatting import font_of, mm, run_styles
-from truehand.documents.sheets import charts
 from truehand.names import quoted
 
 _Styles = dict[str | None, Any]

@@ -63,7 +63,7 @@ def file(path: str, evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhi
         yield from [Exhibit(source, str(copy), "news", Need.ESSENTIAL)] if copy else []
         lines = _written(source, was.document if was else None, now.document, copy, evidence)
     # A plain text that was only uploaded may be a key, which no model has seen yet.
-    elif is_open or now.kind == "folder" or (path in evidence.given_files and now.document.kind != "text"):
+    elif is_open or now.kind == "folder" or (path in evidence.given_files and not now.document.is_plain_text):
         lines = _read(source, now.document, copies, evidence)
     else:
         return

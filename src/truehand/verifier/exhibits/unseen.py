@@ -48,6 +48,8 @@ def _of_pages(evidence: Evidence) -> Iterator[str]:
     if evidence.page_windows and not latest:
         yield "The page's closed sections and tooltips, and how it looks outside the pictures."
     in_pages = [one for one in evidence.inputs if one.window and one.window.id in evidence.page_windows]
+    if in_pages and not evidence.follows_requests and evidence.before.url == evidence.after.url:
+        yield "Whether a server took any change. Requests cannot be followed here, but a reload would show it."
     has_sent = any(one.verb == "type" for one in in_pages) and any(one.commits for one in in_pages)
     if has_sent and evidence.follows_requests and not any(request.is_write for request in evidence.requests):
         yield "Whether a server has what was typed. No request of the run wrote anything."
@@ -61,9 +63,7 @@ def _unsaved_windows(evidence: Evidence) -> Iterator[str]:
 def _unopened_files(evidence: Evidence) -> Iterator[str]:
     files = evidence.after.files
     shown = {PurePath(path).name for path in (*evidence.open_files, *evidence.handled)}
-    texts = (
-        path for path in evidence.given_files if (one := evidence.after.file(path).document) and one.kind == "text"
-    )
+    texts = (path for path in evidence.given_files if (one := evidence.after.file(path).document) and one.is_plain_text)
     names = [PurePath(path).name for path in texts if not files[path].written]
     left: list[str] = []
     for path, now in files.items():

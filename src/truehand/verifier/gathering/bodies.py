@@ -9,30 +9,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from urllib.parse import parse_qsl, unquote_plus, urlsplit
 
-from truehand.browser.activity import Request, without_secrets
+from truehand.browser.activity import Request
 from truehand.desktop import describe, phrases
 from truehand.desktop.conditions.controls import is_toggle
 from truehand.names import quoted
 from truehand.nodes import Node
 from truehand.safety.secrets import MASK, is_secret_field, is_secret_name
 from truehand.verifier.evidence import Evidence, Input
+from truehand.verifier.gathering.masking import PLAIN_VALUES, masked, may_be_secret
 
 _DATE_OR_TIME = re.compile(r"\d+[/.-]\d+[/.-]\d+|\d:\d\d|\b(?:19|20)\d\d\b")
-_SECRET_KEY = re.compile(
-    r"token|secret|auth(?!or(?!i[sz]))|[cx]srf|signature|nonce|iban|hash(?!tag)|pw"
-    r"|(?<![a-z])(?:ssn|otp)|(?:ssn|otp)(?![a-z])|(?-i:Ssn|Otp|SSN|OTP)",
-    re.I,
-)
-_DOUBTFUL_KEY = re.compile(r"key(?!word)|session|(?<!post)(?<!postal.)(?<!zip)(?<!zip.)code|(?<!as|de)sign", re.I)
-"""Under such a name, `EUR` or `3` is no secret, but a longer value may be."""
-_OPAQUE = re.compile(r"(?=\S*\d)[\w+/=.-]{16,}|[\w+/=-]{24,}")
-_PLAIN_ADDRESS = re.compile(r"/(?:[/.-](?:[a-z]{1,15}|\d{1,4}))+/?")
-"""An address of only words and small numbers, after its `https:`."""
 _ANSWER_SECONDS = 5.0
 """A request that starts later than this after the run's input may be a person's."""
 _LONGEST_VALUE, _LONGEST_SUMMARY, _DEEPEST = 400, 2000, 8
 _FEW = 12
-_PLAIN_VALUES = ("true", "false", "null", "on", "", "[]", "{}")
 _FORM_PART = re.compile(r'form-data; name="([^"]*)"(?:; filename="([^"]*)")?.*?\r\n\r\n(.*?)\r\n--', re.DOTALL)
 _Pairs = list[tuple[str, str]]
 
@@ -71,7 +61,7 @@ def _without_a_password(sent: _Pairs, answered: _Pairs, fields: Mapping[str, Seq
 
     So only what an open field showed is kept, and of the answer only sentences and what has the name of such a value.
     """
-    known = [(key, value) for key, value in sent if fields.get(value) or value in _PLAIN_VALUES]
+    known = [(key, value) for key, value in sent if fields.get(value) or value in PLAIN_VALUES]
     names = {key.rpartition(".")[2] for key, _ in known}
     hidden = {value for _, value in sent if value} - {value for _, value in known}
     told = [(key, value) for key, value in answered if key.rpartition(".")[2] in names or value.count(" ") > 1]
@@ -86,7 +76,7 @@ def _summary(pairs: _Pairs, fields: Mapping[str, Sequence[str]] | None = None) -
         if names := fields and fields.get(value):
             return f"(the field {' or '.join(quoted(name) for name in names)})"
         size = f" (of {len(value)} characters)" * (len(value) > _LONGEST_VALUE)
-        return MASK if _may_be_secret(key, value) else quoted(masked(value), _LONGEST_VALUE) + size + _as_a_time(value)
+        return MASK if may_be_secret(key, value) else quoted(masked(value), _LONGEST_VALUE) + size + _as_a_time(value)
 
     def told(values: list[str]) -> str:
         """A long list as a tally, in which the few that failed stand out."""
@@ -102,7 +92,7 @@ def _summary(pairs: _Pairs, fields: Mapping[str, Sequence[str]] | None = None) -
     lists = defaultdict[str, list[str]](list)
     for key, value in sorted(pairs, key=lambda pair: pair[0].count(".")):
         lists[key].append(shown(key, value))
-    text = ", ".join(f"{_OPAQUE.sub(MASK, key)}={told(values)}" for key, values in lists.items())
+    text = ", ".join(f"{masked(key)}={told(values)}" for key, values in lists.items())
     return text[:_LONGEST_SUMMARY] + "… (the rest is not shown)" * (len(text) > _LONGEST_SUMMARY)
 
 
@@ -110,27 +100,6 @@ def _as_a_time(value: str) -> str:
     """A model cannot tell the hour from seconds or milliseconds since 1970."""
     is_one = re.fullmatch(r"[12]\d{9}(?:\d{3})?", value)
     return time.strftime(" (if a time, %Y-%m-%d %H:%M UTC)", time.gmtime(int(value[:10]))) if is_one else ""
-
-
-def masked(text: str) -> str:
-    """Without what looks like a token."""
-    return _OPAQUE.sub(lambda found: found[0] if _PLAIN_ADDRESS.fullmatch(found[0]) else MASK, text)
-
-
-def masked_address(url: str, *, with_query: bool = False) -> str:
-    """Each part of it is masked by itself, since as a whole it looks like a token."""
-    query = _summary(parse_qsl(urlsplit(url).query)) if with_query else ""
-    return "/".join(map(masked, without_secrets(url).split("/"))) + f" with {query}" * bool(query)
-
-
-def _may_be_secret(key: str, value: str) -> bool:
-    is_short = re.fullmatch(r"[^\W\d]{1,12}|\d{1,2}", value) is not None
-    # A greeting card has words and few digits.
-    is_a_card = re.search("(?<!dis)card", key, re.I) and (" " not in value or sum(map(str.isdigit, value)) > 2)
-    is_named_so = (
-        is_a_card or _SECRET_KEY.search(key) or is_secret_name(key) or (_DOUBTFUL_KEY.search(key) and not is_short)
-    )
-    return bool(is_named_so) and value not in _PLAIN_VALUES
 
 
 def _missent(evidence: Evidence) -> Iterator[str]:

@@ -7,23 +7,17 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from pathlib import PurePath
 
-from truehand import documents
 from truehand.desktop import seeing
 from truehand.desktop.session import Session
-from truehand.documents import Document, printing
 from truehand.errors import TruehandError
-from truehand.names import quoted
 from truehand.safety.secrets import is_secret_field
 from truehand.sight import quirks
 from truehand.sight.scene import Scene
 from truehand.verifier.evidence import Evidence, Page
-from truehand.verifier.gathering import neighbours, pages
+from truehand.verifier.gathering import neighbours, pages, printed
 
-_MOST_PAGES, _MOST_SCREENS, _MOST_PRINTED, _MOST_HANDLED = 40, 10, 3, 8
-_MOST_PARTS = 2000
-"""Of a document that is printed."""
+_MOST_PAGES, _MOST_SCREENS, _MOST_HANDLED = 40, 10, 8
 _FREE_SECONDS, _SHARE_OF_THE_RUN = 2.0, 0.05
 """How much these looks may slow a run. A page of 5,000 rows takes about a second."""
 
@@ -64,11 +58,12 @@ class CloserLook:
         )
         shown = {"the screen at the end": self._screen()}
         spare: dict[str, str] = {}
-        for name, picture, is_telling in (*self._printed(evidence), *self._others(evidence, has_a_page=bool(last))):
+        others = self._of_screens(evidence, has_a_page=bool(last))
+        for name, picture, is_telling in (*printed.pictures(self._session, evidence), *others):
             (shown if is_telling else spare)[name] = picture
         return replace(evidence, pictures=shown, spare_pictures=spare)
 
-    def _others(self, evidence: Evidence, *, has_a_page: bool) -> Iterator[tuple[str, str, bool]]:
+    def _of_screens(self, evidence: Evidence, *, has_a_page: bool) -> Iterator[tuple[str, str, bool]]:
         for number, (stretch, picture) in enumerate(pages.pictures(self._session).items() if has_a_page else ()):
             yield f"the page at the end, {stretch}", picture, not number
         # An input that was refused has left a picture too.
@@ -81,35 +76,6 @@ class CloserLook:
             nodes = evidence.before.scene.nodes
             is_drawn = any(n.role == "canvas" for n in nodes) or not any(n.source == "accessibility" for n in nodes)
             yield "the screen at the start", self._first_screen, is_drawn and not (evidence.written_at or self._pages)
-
-    def _printed(self, evidence: Evidence) -> Iterator[tuple[str, str, bool]]:
-        """What was written comes first, then what was sent or moved, then what was only read."""
-        files = {path: file.document for path, file in evidence.after.files.items() if file.document} | evidence.handled
-        written = [path for path in files if evidence.after.file(path).written]
-        telling = [*written, *evidence.given_files, *evidence.handled]
-        used = (path for path in dict.fromkeys((*telling, *evidence.open_files)) if path in files)
-        for path in islice((path for path in used if self._is_printable(path, files[path], evidence)), _MOST_PRINTED):
-            was, now = evidence.before.file(path).document, files[path]
-            sought = [change.after.text for change in documents.changes(was, now) if change.after] if was else []
-            for number, (caption, picture) in enumerate(self._sheets(path, sought)):
-                # Few sheets are ever printed.
-                is_telling = path in telling and not number and now.kind != "sheets"
-                yield f"{quoted(path, 300)} as it prints now, {caption}", picture, is_telling
-
-    def _is_printable(self, path: str, document: Document, evidence: Evidence) -> bool:
-        """LibreOffice is given only what it has had open, and nothing out of a sandbox."""
-        is_small = PurePath(path).suffix.lower() in printing.OFFICE_SUFFIXES and len(document.parts) <= _MOST_PARTS
-        was_open = any(map(quirks.is_office, evidence.windows_showing(path)))
-        return document.kind == "pdf" or (is_small and was_open and not self._session.platform.sandbox)
-
-    def _sheets(self, path: str, sought: list[str]) -> list[printing.Sheet]:
-        # The file may have changed since it was read. PDFium's faults are RuntimeErrors.
-        with contextlib.suppress(OSError, RuntimeError):
-            file = self._session.platform.host_path(path)
-            is_office = file.suffix.lower() in printing.OFFICE_SUFFIXES
-            data = printing.as_pdf(file, self._session.checkpoint) if is_office else file.read_bytes()
-            return printing.sheets(data, sought) if data else []
-        return []
 
     def _screen(self) -> str:
         return base64.b64encode(seeing.picture(self._session, self._session.viewport()).data).decode()

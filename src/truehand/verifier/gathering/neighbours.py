@@ -31,7 +31,7 @@ def handled(session: Session, evidence: Evidence) -> Iterator[tuple[str, Documen
         if change.after and change.after.identity
     )
     for path in islice((path for path in dict.fromkeys(paths) if path not in files), _MOST_EXAMINED):
-        if (document := examine(session, path, read=True).document) and document.kind != "text":
+        if (document := examine(session, path, read=True).document) and not document.is_plain_text:
             yield path, document
 
 

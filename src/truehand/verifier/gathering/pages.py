@@ -14,7 +14,7 @@ from truehand.documents.others import jpeg
 from truehand.errors import TruehandError
 from truehand.names import quoted
 from truehand.verifier.evidence import Page
-from truehand.verifier.gathering.bodies import masked, masked_address
+from truehand.verifier.gathering.masking import masked, masked_address
 from truehand.verifier.rows import cell_text
 
 if TYPE_CHECKING:
