@@ -112,6 +112,14 @@ def test_the_last_answer_of_a_slow_job_is_told_and_no_heartbeat_is():
     assert [one.answer for one in told] == ['done="2"', "", 'done="12"', "", ""]
 
 
+@pytest.mark.parametrize(("statuses", "is_missed"), [((401, 401), True), ((401, 200), False)])
+def test_a_text_that_only_a_refused_autosave_carried_is_missed(statuses, is_missed):
+    typed = Input(verb="type", text="Call Ada", target=field("Notes"), read_back=True, window=window())
+    saves = (Request(method="PUT", url=URL, body='{"t": "Call Ada"}', status=n, is_background=True) for n in statuses)
+    evidence = bodies.digested(Evidence(task="", before=PAGE, after=PAGE, inputs=(typed,), requests=tuple(saves)))
+    assert any("HTTP 401" in detail for detail in evidence.missent) == is_missed
+
+
 def test_a_name_that_only_contains_a_secrets_name_is_not_masked():
     answer = {"assignee": "Dana Wolfe", "postcode": "ZZ3 9XY", "discarded": "17 rows", "apiKey": "abc 123"}
     assert sending("n=Ada+King", answer=answer).requests[0].answer.count("••••••") == 1

@@ -196,6 +196,12 @@ def test_masking_a_pin_leaves_a_picture_that_spells_it_whole():
     assert "4821" not in request.prompt and request.images == (base64.b64decode("AA4821AA"),)
 
 
+def test_code_sums_each_currency_by_itself():
+    rows = "\n".join(['"Ride","Fare"', *(f'"Ride {n}","{"€£"[n % 2]}2"' for n in range(30))])
+    prompt = asked(run(readings=(Reading("read_table", 0, rows),))).prompt
+    assert "15 numbers in £ from 2 to 2, which as shown sum to 30" in prompt and "sum to 60" not in prompt
+
+
 def test_what_a_page_keeps_hidden_is_shown_and_proves_nothing():
     evidence = run("Basket", pages=(Page(after=2, url="http://shop.test/", folded=("Your widget is ordered",)),))
     assert "Your widget is ordered" in asked(evidence).prompt

@@ -45,6 +45,12 @@ class AppShows:
         if window is None and self.in_front:
             return Assessment("broken", f"{describe.title(found[0])} is still in the background")
         window = window or found[0]
+        if (
+            window in titled
+            and self.app[-1:].isdigit()
+            and not re.search(rf"{re.escape(self.app)}(?!\d)", window.title, re.I)
+        ):
+            return Assessment("doubtful", f"{describe.title(window)} has a longer number than {quoted(self.app)}")
         return Assessment("proven", f"{describe.title(window)} shows", window.id)
 
 

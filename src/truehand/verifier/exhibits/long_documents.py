@@ -44,7 +44,8 @@ def _by_group(table: dict[str, dict[int, str]]) -> Iterator[str]:
     }
     amounts = {name: own for name, own in amounts.items() if len(own) > len(table[name]) / 2}
     groups = [name for name, own in table.items() if 1 < len(set(own.values())) <= _FEW_VALUES and name not in amounts]
-    for group, column in product(groups, reversed(amounts)):
+    alike = [name for name, own in amounts.items() if len({_currency(table[name][number]) for number in own}) == 1]
+    for group, column in product(groups, reversed(alike)):
         sums = defaultdict[str, Decimal](Decimal)
         for number, amount in amounts[column].items():
             sums[table[group].get(number, "")] += amount
@@ -52,6 +53,10 @@ def _by_group(table: dict[str, dict[int, str]]) -> Iterator[str]:
     for first, second in combinations(groups, 2):
         pairs = Counter(f"{text} + {table[second].get(number, '')}" for number, text in table[first].items())
         yield f"code counted {first} with {second}: {', '.join(f'{quoted(k)} {n}' for k, n in sorted(pairs.items()))}"
+
+
+def _currency(amount: str) -> str:
+    return re.sub(r"[\d\s.,-]", "", amount)
 
 
 def _amount(text: str) -> Decimal | None:
@@ -94,9 +99,12 @@ def _way(change: Change) -> str:
 def _sums(cells: Sequence[Cell]) -> Iterator[str]:
     """Without the cells that total a range."""
     amounts = {id(c): amount for c in cells if ":" not in c.formula and (amount := _amount(c.text)) is not None}
-    for kind, is_text in (("numbers", False), ("numbers stored as text", True)):
-        if values := [amounts[id(c)] for c in cells if id(c) in amounts and ("stored as text" in c.style) == is_text]:
-            yield f"{len(values)} {kind} from {min(values)} to {max(values)}, which as shown sum to {sum(values)}"
+    kinds = defaultdict[str, list[Decimal]](list)
+    for cell in (cell for cell in cells if id(cell) in amounts):
+        currency, is_text = _currency(cell.text), "stored as text" in cell.style
+        kinds[f"numbers{currency and f' in {currency}'}{' stored as text' * is_text}"].append(amounts[id(cell)])
+    for kind, values in kinds.items():
+        yield f"{len(values)} {kind} from {min(values)} to {max(values)}, which as shown sum to {sum(values)}"
     if amounts and (others := [cell for cell in cells if id(cell) not in amounts]):
         yield f"{len(others)} are in no such sum, first {', '.join(quoted(c.formula or c.text) for c in others[:5])}"
 

@@ -71,7 +71,7 @@ def _unopened_files(evidence: Evidence) -> Iterator[str]:
             entries = (change.before or change.after for change in documents.changes(was, now.document))
             touched = [PurePath(entry.text).name for entry in entries if entry and entry.identity]
             names += touched
-            left += [PurePath(part.text).name for part in now.document.parts if part.identity and touched]
+            left += [PurePath(part.text).name for part in was.parts if part.identity and touched]
     shown |= {PurePath(path).name for path, now in files.items() if now.written and now.document}
     if left := [name for name in left if name not in shown and name not in names]:
         yield f"What these files hold, which the run left as they were: {_listed(left)}"

@@ -45,7 +45,8 @@ def _summed_up(request: Request, evidence: Evidence) -> Request:
     is_last_poll = cause and not request.is_write and request is same[-1] and same[0].started >= cause.seconds
     began = same[0].started if is_last_poll else request.started
     if not (cause and (request.is_write or cause.commits)) or began - cause.seconds > _ANSWER_SECONDS:
-        return replace(request, answer="")
+        unread = "what is not shown, nor is its answer, since it began long after any input"
+        return replace(request, besides=unread * request.is_write, answer="")
     sent, answered = _pairs(request.body or request.query), _pairs(request.answer)
     fields = {value: [node.name for node in cause.form if node.value == value] for _, value in sent if value}
     if any(map(is_secret_field, cause.form)) or any(is_secret_name(key) for key, _ in sent):
@@ -109,11 +110,20 @@ def _missent(evidence: Evidence) -> Iterator[str]:
             continue
         commit = next((other for other in rest if other.commits), None)
         later = [request for request in evidence.requests if request.started >= one.seconds]
+        yield from _not_autosaved(one, later)
         writes = [request for request in later if request.is_write and not request.is_background]
         if writes and all(request.body for request in writes):
             yield from _overruled(one, writes[0])
             if commit:
                 yield from _left_out(rest, commit, later, evidence)
+
+
+def _not_autosaved(one: Input, later: Sequence[Request]) -> Iterator[str]:
+    """What a page sends by itself is otherwise no concern of the run."""
+    writes = (request for request in later if request.is_write and one.verb == "type" and _words(one.text))
+    carrying = [request for request in writes if _is_in(one.text, _words(_decoded(request.body)))]
+    if carrying and all(request.is_background and (request.has_failed or request.complaint) for request in carrying):
+        yield f"{quoted(one.text, 80)} went only in this {carrying[-1]}"
 
 
 def _overruled(one: Input, request: Request) -> Iterator[str]:
