@@ -256,6 +256,7 @@ def test_slides_tell_a_charts_values_and_a_pictures_description(tmp_path):
     deck.save(tmp_path / "review.pptx")
     told = [(part.text, part.style) for part in read(tmp_path / "review.pptx").parts]
     assert ("", "pieChart of Revenue Q3 4.62") in told and ("Drawn for the board", "") in told
+    assert ("embeddings", "") in told
 
 
 def test_a_sheet_tells_its_sparklines_its_links_and_a_struck_out_word(tmp_path):

@@ -59,6 +59,13 @@ def test_a_page_that_is_left_by_its_address_is_read_with_what_it_hides_and_links
     )
 
 
+def test_a_chat_that_begins_at_its_end_is_said_to_go_on_above(bench, tmp_path):
+    page = "<div id=chat style='height: 200px; overflow: auto'><p style='margin-top: 900px'>Hi</div>"
+    site = {"/": f"{page}<script>chat.scrollTop = 2000</script>"}
+    _, shown = played(bench, tmp_path, task="What was agreed?", site=site, steps=[])
+    assert "scrolled up to its start" in shown and "to its end" not in shown
+
+
 def test_a_written_file_says_where_it_leads_and_whether_it_may_be_run(bench, tmp_path):
     (tmp_path / "live.sh").write_text("#!/bin/sh\n")
     (tmp_path / "trial.sh").symlink_to("live.sh")

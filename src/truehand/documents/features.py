@@ -11,6 +11,11 @@ from xml.etree.ElementTree import Element
 from truehand.documents.content import Part
 
 _MOST_VALUES = 30
+_USUAL = frozenset({
+    "_rels", "theme", "worksheets", "slides", "slideLayouts", "slideMasters", "notesSlides", "notesMasters", "media",
+    "drawings", "charts", "tables", "comments", "printerSettings", "fonts",
+})  # fmt: skip
+"""Folders of a Microsoft Office file that are read, or are only for the program."""
 _FEATURES = {
     ("Relationship", "Target"): "links to, or takes from",
     ("image", "href"): "links to, or takes from",
@@ -26,6 +31,7 @@ _FEATURES = {
     ("par", "preset-class"): "has animations",
     ("condition", "value"): "has conditional formats for",
     ("hlinkClick", "action"): "has things that act on a click",
+    ("section", "name"): "has the sections",
     ("custShow", "name"): "has custom shows",
     ("show", "pages"): "has a custom show of",
     ("settings", "show"): "plays only the custom show",
@@ -41,8 +47,7 @@ _TAGS = re.compile(rf"[<:](?:{'|'.join(tag for tag, _ in _FEATURES)})[ >]".encod
 
 
 def of(archive: zipfile.ZipFile) -> Iterator[Part]:
-    if embedded := sum("/embeddings/" in name for name in archive.namelist()):
-        yield Part(str(embedded), unit="embedded files, such as a chart's whole workbook, which are not read")
+    yield from (Part(kind, unit="has parts that are not read, of the kind") for kind in _unread(archive.namelist()))
     for name in (name for name in archive.namelist() if name.endswith((".xml", ".rels"))):
         markup, found = archive.read(name), defaultdict[str, dict[str, None]](dict)
         # Most members have none, and a sheet takes long to parse.
@@ -53,6 +58,12 @@ def of(archive: zipfile.ZipFile) -> Iterator[Part]:
             more = f" and {len(values) - _MOST_VALUES} more" * (len(values) > _MOST_VALUES)
             member = PurePosixPath(name).name.partition(".")[0]
             yield Part(", ".join(list(values)[:_MOST_VALUES]) + more, unit=f"its part {member} {feature}")
+
+
+def _unread(names: list[str]) -> list[str]:
+    """Such as `embeddings`, a chart's whole workbook, or `vbaProject`. Another app may drop them when it saves."""
+    paths = (PurePosixPath(name).parts for name in names if name.startswith(("xl/", "ppt/", "word/")))
+    return sorted({path[1].removesuffix(".bin") for path in paths if path[2:] or path[-1].endswith(".bin")} - _USUAL)
 
 
 def _of_element(element: Element) -> Iterator[tuple[str, str]]:

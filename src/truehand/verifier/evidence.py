@@ -84,6 +84,7 @@ class Page:
     """Seconds into the run. Below 0 if it was open before."""
     goes_on: bool = False
     """It could be scrolled further down or to the right."""
+    goes_up: bool = False
 
 
 @dataclass(frozen=True, slots=True)

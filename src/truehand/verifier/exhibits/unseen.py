@@ -40,6 +40,8 @@ def _of_pages(evidence: Evidence) -> Iterator[str]:
     latest = {page.url: page for page in evidence.pages}
     if urls := [url for url, page in latest.items() if page.goes_on]:
         yield f"What loads only when a page is scrolled down or across to its end. These were not: {_listed(urls)}"
+    if urls := [url for url in latest if all(page.goes_up for page in evidence.pages if page.url == url)]:
+        yield f"What loads only when a page is scrolled up to its start, as in a chat. These were not: {_listed(urls)}"
     if oldest := min((page.loaded for page in evidence.pages if page.loaded < -_OLD_SECONDS), default=0):
         yield f"What others have changed since the page was loaded, {-oldest / 60:.0f} min before the run."
     is_pictured = any(name.startswith("the page") for name in evidence.pictures)

@@ -40,6 +40,7 @@ def read(session: Session, after: int, began: float) -> Page | None:
         edited = [
             f"the link {quoted(name)} leads to {masked_address(url, with_query=True)}" for name, url in in_editors
         ]
+        above, below = _room(document.dom, across=False)
         return Page(
             after=after,
             url=masked_address(document.page.raw.url),
@@ -49,7 +50,8 @@ def read(session: Session, after: int, began: float) -> Page | None:
                 (name, masked_address(url) if url and "?" not in url else "") for name, url, _ in links if name
             ),
             loaded=round(time.monotonic() - began - outlines[0].age),
-            goes_on=_goes_on(document.dom, across=False) or _goes_on(document.dom, across=True),
+            goes_on=below > 1 or _room(document.dom, across=True)[1] > 1,
+            goes_up=above > 1,
         )
     return None
 
@@ -82,7 +84,8 @@ def _lines(outline: Outline, document: Document) -> Iterator[str]:
         yield f"the list {quoted(name)} offers {', '.join(map(quoted, options[:_MOST_OPTIONS]))}{rest}"
 
 
-def _goes_on(dom: "Dom", *, across: bool) -> bool:
+def _room(dom: "Dom", *, across: bool) -> tuple[int, int]:
+    """How far it can be scrolled back, and on."""
     scroller = dom.scroller(across=across)
     position, end = dom.scroll(scroller) if scroller else (0, 0)
-    return position < end - 1
+    return position, end - position
