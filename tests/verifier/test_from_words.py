@@ -180,6 +180,11 @@ def test_a_window_with_a_longer_number_is_not_the_one_asked_for(title, expected)
     assert status('switch to "invoice 104"', screen(), screen(title=title)) == expected
 
 
+@pytest.mark.parametrize(("title", "expected"), [("/a/budget.txt", "verified"), ("/a/old-budget.txt", "unverified")])
+def test_a_window_with_a_longer_file_name_is_not_the_one_asked_for(title, expected):
+    assert status("switch to budget.txt", screen(), screen(title=title)) == expected
+
+
 def test_a_file_that_is_not_what_its_name_says_is_not_saved():
     saved = replace(written(""), document=None, fault=DAMAGED, is_damaged=True)
     before, after = (screen(document("Lift"), files={"/n.pdf": state}) for state in (MISSING, saved))

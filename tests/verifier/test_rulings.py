@@ -10,8 +10,9 @@ from tests.support.judge import CRITERION, rulings
 from tests.verifier.screens import MISSING, MONITOR, field, node, screen, status, stored, text, window, written
 from truehand.browser.activity import Request
 from truehand.desktop.conditions import Check
+from truehand.documents import Document
 from truehand.safety.secrets import Secrets
-from truehand.verifier import hearing
+from truehand.verifier import api, hearing
 from truehand.verifier.evidence import Criteria, Evidence, Input, Page, Reading
 from truehand.verifier.exhibits import listing, select
 from truehand.verifier.judge import Case
@@ -200,6 +201,11 @@ def test_code_sums_each_currency_by_itself():
     rows = "\n".join(['"Ride","Fare"', *(f'"Ride {n}","{"€£"[n % 2]}2"' for n in range(30))])
     prompt = asked(run(readings=(Reading("read_table", 0, rows),))).prompt
     assert "15 numbers in £ from 2 to 2, which as shown sum to 30" in prompt and "sum to 60" not in prompt
+
+
+def test_a_judge_that_takes_no_pictures_gets_none_of_a_file_that_was_moved():
+    evidence = run(handled={"/old/ridge.jpg": Document("picture", picture="AAAA")})
+    assert asked(evidence).images and not asked(api._blind(evidence)).images
 
 
 def test_what_a_page_keeps_hidden_is_shown_and_proves_nothing():

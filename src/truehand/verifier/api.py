@@ -8,6 +8,7 @@ from typing import Any
 
 from truehand import models
 from truehand.desktop.conditions import Check
+from truehand.desktop.conditions.snapshot import Snapshot
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.runs.report import Usage, Verdict
@@ -144,8 +145,14 @@ class Verifier:
 
 def _blind(evidence: Evidence) -> Evidence:
     """For a model that takes no pictures."""
-    files = {
-        path: replace(file, document=file.document and replace(file.document, picture=""))
-        for path, file in evidence.after.files.items()
-    }
-    return replace(evidence, pictures={}, spare_pictures={}, after=replace(evidence.after, files=files))
+
+    def without_pictures(shot: Snapshot) -> Snapshot:
+        files = {
+            path: replace(file, document=file.document and replace(file.document, picture=""))
+            for path, file in shot.files.items()
+        }
+        return replace(shot, files=files)
+
+    handled = {path: replace(document, picture="") for path, document in evidence.handled.items()}
+    before, after = without_pictures(evidence.before), without_pictures(evidence.after)
+    return replace(evidence, pictures={}, spare_pictures={}, handled=handled, before=before, after=after)

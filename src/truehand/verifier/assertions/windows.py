@@ -45,12 +45,14 @@ class AppShows:
         if window is None and self.in_front:
             return Assessment("broken", f"{describe.title(found[0])} is still in the background")
         window = window or found[0]
+        # A part of a word may stand for an app, but not a part of a number or of a file's name.
+        is_exact = re.search(r"\d$|\.\w+$", self.app) is not None
         if (
-            window in titled
-            and self.app[-1:].isdigit()
-            and not re.search(rf"{re.escape(self.app)}(?!\d)", window.title, re.I)
+            is_exact
+            and window in titled
+            and not re.search(rf"(?<![\w-]){re.escape(self.app)}(?!\w)", window.title, re.I)
         ):
-            return Assessment("doubtful", f"{describe.title(window)} has a longer number than {quoted(self.app)}")
+            return Assessment("doubtful", f"{describe.title(window)} has a longer name than {quoted(self.app)}")
         return Assessment("proven", f"{describe.title(window)} shows", window.id)
 
 
