@@ -126,6 +126,15 @@ def test_the_page_with_the_change_is_printed_first(tmp_path):
     assert (first.caption, second.caption[:10]) == (f"pages 1, 2, 3, {last} of {last}", "pages 4, 5")
 
 
+def test_the_program_that_prints_inherits_no_secret(tmp_path, monkeypatch):
+    (program := tmp_path / "soffice").write_text('#!/bin/sh\nexport -p > "$6/out.pdf"\n')
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("TRUEHAND_SECRET_BANK", "tulip-41")
+    environment = printing.as_pdf(tmp_path / "a.docx", lambda: None)
+    assert b"PATH=" in environment and b"tulip-41" not in environment
+
+
 def test_printing_ends_when_the_run_is_stopped(tmp_path):
     def stop():
         raise InterruptedError

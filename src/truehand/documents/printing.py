@@ -1,6 +1,7 @@
 """Pictures of a document's pages. Its text does not tell what is cut off, covered, too small, or inside a picture."""
 
 import contextlib
+import os
 import shutil
 import subprocess
 import tempfile
@@ -13,6 +14,7 @@ import psutil
 
 from truehand.documents.others import jpeg
 from truehand.documents.pdf import pdfium
+from truehand.platforms.base import without_secrets
 
 OFFICE_SUFFIXES = frozenset({".docx", ".xlsx", ".xls", ".pptx", ".odt", ".ods", ".odp", ".odg"})
 _SECONDS = 20.0
@@ -39,7 +41,7 @@ def as_pdf(path: Path, checkpoint: Callable[[], None]) -> bytes | None:
         profile = f"-env:UserInstallation={Path(name, 'profile').as_uri()}"
         command = [program, profile, "--headless", "--convert-to", "pdf", "--outdir", name, str(path.absolute())]
         nothing, deadline = subprocess.DEVNULL, time.monotonic() + _SECONDS
-        process = psutil.Popen(command, stdin=nothing, stdout=nothing, stderr=nothing)
+        process = psutil.Popen(command, env=without_secrets(os.environ), stdin=nothing, stdout=nothing, stderr=nothing)
         try:
             while process.poll() is None and time.monotonic() < deadline:
                 checkpoint()
