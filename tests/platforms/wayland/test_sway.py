@@ -108,6 +108,20 @@ def test_a_frozen_app_is_not_flooded_until_the_compositor_drops_it(sway, own_win
     until(lambda: own_window.text == "Ab" * 128)
 
 
+def test_a_drag_that_the_window_reads_all_at_once_is_seen_to_its_end(sway, own_window):
+    pad, app = own_window.pad(), psutil.Process(own_window.pid)
+    own_window.click(pad.center)
+    until(lambda: own_window.events("release") and sway.windows.wait_idle(own_window.window(), 1))
+    app.suspend()
+    try:
+        sway.input.move(Point(pad.x + 10, pad.y + 10))
+        sway.input.button("left", True)
+        sway.input.move(Point(pad.x + 50, pad.y + 50))
+    finally:
+        app.resume()
+    until(lambda: own_window.events("drag"))
+
+
 def test_a_dialog_is_listed_above_its_parent_with_the_background_last(sway, own_window):
     own_window.take_focus()
     own_window.press("f5")

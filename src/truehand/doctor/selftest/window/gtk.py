@@ -46,6 +46,10 @@ class Window:
         for parent, child in ((scrolled, field), (column, pad), (column, scrolled), (self._window, column)):
             gtk.gtk_container_add(parent, child)
 
+        # GTK holds a motion back for the next frame, and asks for none if a press is queued ahead of it.
+        gtk.gtk_widget_realize(pad)
+        gtk.gdk_window_set_event_compression(self._new("gtk_widget_get_window", pad), False)
+
         self._on(pad, "draw", self._draw)
         self._on(pad, "button-press-event", self._button)
         self._on(pad, "button-release-event", self._button)
