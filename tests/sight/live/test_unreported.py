@@ -6,7 +6,10 @@ from unittest.mock import AsyncMock
 from tests.support import big_apps
 from tests.support.pages import Pages
 from tests.support.waiting import until
+from truehand.geometry import Box
 from truehand.platforms.atspi import events, sheets
+from truehand.platforms.atspi.kept_tree import KeptTree
+from truehand.platforms.atspi.vocabulary import Is
 
 
 def told(bench):
@@ -51,6 +54,25 @@ def test_cells_that_have_lapsed_are_not_all_made_again(bench, tmp_path):
     made = app.cells_made
     assert 'cell "A3" = "r2c0"' in bench.call("key_press", key="down").text
     assert app.cells_made - made < 200
+
+
+def test_a_cursor_move_that_is_told_before_it_is_drawn_makes_few_cells(bench, tmp_path, monkeypatch):
+    window = big_apps.calc(bench, tmp_path)
+    until(lambda: {"Save", "F30"} <= told(bench) and bench.platform.windows.wait_idle(window, 1), 60)
+    app = bench.session.sight.look().focused.handle.remote.app
+    redrawn, on_the_header = KeptTree.discard_redrawn, set()
+
+    def only_the_header(tree, _, windows):
+        cursor = [item.box for item in tree._last.values() if item.cell and item.states & Is.FOCUSED]
+        on_the_header.update(Box(box.x - 1, box.center.y, 1, 1) for box in cursor)
+        redrawn(tree, on_the_header, windows)
+
+    monkeypatch.setattr(KeptTree, "discard_redrawn", only_the_header)
+    told(bench)
+    made = app.cells_made
+    bench.call("key_press", key="down")
+    until(lambda: (cell := bench.session.sight.look().focused) and cell.name == "A2")
+    assert app.cells_made - made < 50
 
 
 def test_a_cell_that_lapses_in_the_middle_of_a_read_is_made_again(bench, tmp_path, monkeypatch):

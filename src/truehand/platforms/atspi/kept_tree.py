@@ -68,9 +68,12 @@ class KeptTree:
         self._discard(item for path in reported.changed if (item := self._last.get(Remote(self.app, path))))
         for path, name in cursors.items():
             # Calc tells of the move before it draws it.
-            if (known := self._sheets.get(Remote(self.app, path))) and (place := cell_addresses.position(name)):
-                known.cells.pop(place, None)
-                self._discard(cell for cell in known.cells.values() if cell and cell.states & sheets.MARKED)
+            table = Remote(self.app, path)
+            if (known := self._sheets.get(table)) and (place := cell_addresses.position(name)):
+                sheets.forget_one(table, known, place)
+                # A cell that the sheet has forgotten stays listed until the next walk.
+                listed = self._last[table].children if table in self._last else []
+                self._discard(cell for cell in (*listed, *known.cells.values()) if cell and cell.states & sheets.MARKED)
         for table in (Remote(self.app, path) for path in reported.refilled):
             if known := self._sheets.get(table):
                 sheets.forget_filled(table, known)

@@ -98,6 +98,12 @@ def forget_under(known: KnownCells, boxes: Collection[Box]) -> None:
                 known.cells.pop(at, None)
 
 
+def forget_one(sheet: Remote, known: KnownCells, position: tuple[int, int]) -> None:
+    """When the cursor comes to it. An object that was made before does not say that it has the focus."""
+    known.cells.pop(position, None)
+    _renew(sheet, position)
+
+
 def forget_filled(sheet: Remote, known: KnownCells) -> None:
     """After an edit. A blank cell that is filled shows it, but selected ones may be emptied before that is drawn."""
     known.size = None
