@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from collections.abc import Sequence
 
 _DECORATION = re.compile(r"\s*\([&_]?[a-z]\)(?=[.…]*$)|[\s.:*!]+$")
 _PUNCTUATION = str.maketrans(
@@ -26,6 +27,11 @@ def plain(name: str) -> str:
 def plain_punctuation(text: str) -> str:
     """Every kind of dash as `-`, of quotation mark as `'`, and of ellipsis as `...`."""
     return _GUILLEMETS.sub(lambda pair: f"'{pair[1] or pair[2]}'", text).translate(_PUNCTUATION).replace(" -- ", " - ")
+
+
+def first_of(items: Sequence[str], most: int, separator: str = ", ") -> str:
+    """`a, b and 3 more`."""
+    return separator.join(items[:most]) + f" and {len(items) - most} more" * (len(items) > most)
 
 
 def quoted(text: str, limit: int = 120) -> str:

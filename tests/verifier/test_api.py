@@ -180,3 +180,25 @@ def test_plain_instructions_and_verify_checks_cost_no_judge(bench, gtk_form, hom
         assert server.requests == []
         report = by_model(bench, server, verify="checks")
     assert (report.status, report.verdict.basis, server.requests) == ("unverified", "checks", server.turns)
+
+
+@pytest.mark.parametrize(("later", "status"), [("Error: the mail could not be sent", "unverified"), ("", "verified")])
+def test_an_error_that_comes_while_the_judge_rules_counts_and_a_toast_that_goes_does_not(bench, home, later, status):
+    def slow_judge(request):
+        pages.add(later, path="/news")
+        until(lambda: "shown" in pages.told)
+        until(lambda: all(node.name != "Sent" for node in bench.session.sight.look().nodes))
+        return judging("Sent")(request)
+
+    page = """<button onclick="note.textContent = 'Sent'">Go</button><p id=note></p><script>
+    async function poll() {
+      const news = (await (await fetch("/news")).text()).split("script>").pop().trim();
+      if (news === "none") return setTimeout(poll, 300);
+      note.textContent = news; tell("shown") }
+    poll()</script>"""
+    with Pages() as pages, ModelServer(answers=slow_judge) as server:
+        pages.add("none", path="/news")
+        bench.call("navigate_browser", url=pages.add(page))
+        report = by_model(bench, server, 'click Go, wait for "Sent"')
+    assert report.status == status, report.message
+    assert later in report.message and len(server.requests) == 1

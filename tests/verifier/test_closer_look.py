@@ -4,6 +4,7 @@ import base64
 import io
 import re
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from PIL import Image
@@ -153,3 +154,38 @@ def test_code_sums_and_tallies_the_columns_of_a_long_sheet(tmp_path):
     assert '"7" in rows [8, 31]' in numbers and '"Travel" 49 times, "Travel " 1 times' in kinds
     assert "sum to 490; 1 numbers stored as text" in amounts
     assert by_kind == 'code summed C by B: "Travel" 490, "Travel " 10'
+
+
+def test_code_tells_what_a_retyped_text_lost(bench, tmp_path):
+    lines = [f"Rule {number}: goods come back within the month of their sale." for number in range(8)]
+    form = "<label>Policy <textarea rows=12 cols=70>{}</textarea></label><button>Save</button>".format("\n".join(lines))
+    steps = write("\n".join(lines[:3] + lines[4:]), "Policy", replace=True) + click("Save")
+    _, shown = played(bench, tmp_path, task="Tidy the policy", site={"/": form}, steps=steps)
+    assert f'what was sent: line 4 removed: "{lines[3]}"\n' in shown
+
+
+@pytest.mark.parametrize(
+    ("words", "meant"),
+    [
+        ("My Scans/March bill.png to the shop.", "My Scans/March bill.png"),
+        ("My Scans, please", "My Scans"),
+        ("My Scans/new.png and close it", "My Scans/new.png"),
+        ("My and Scans", "My"),
+    ],
+)
+def test_a_path_needs_no_quotes_around_its_spaces(bench, tmp_path, words, meant):
+    for folder in ("My", "My Scans"):
+        (tmp_path / folder).mkdir()
+    Image.new("RGB", (8, 8)).save(tmp_path / "My Scans" / "March bill.png")
+    with closing(EvidenceCollector(f"Send {tmp_path}/{words}", bench.session.with_client(listeners=[]), ())) as one:
+        assert list(one.collect().after.files) == [str(tmp_path / meant)]
+
+
+def test_a_large_picture_is_offered_at_a_size_that_can_be_read(bench, tmp_path):
+    session = bench.session.with_client(listeners=[])
+    with closing(EvidenceCollector(f"Scan it to {tmp_path}/bill.png", session, ())) as collector:
+        Image.new("RGB", (2000, 3000)).save(tmp_path / "bill.png")
+        evidence = collector.for_a_judge(collector.collect())
+    (offer,) = (line.offer for line in select(evidence).lines if "larger" in line.offer)
+    shown = [line.picture for line in select(replace(evidence, asked_for=(offer,))).lines if line.picture]
+    assert [Image.open(io.BytesIO(base64.b64decode(one))).height for one in shown] == [1600, 800, 768]

@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.verifier.screens import MONITOR, field, screen, window
+from tests.verifier.screens import MONITOR, field, screen, text, window
 from truehand.verifier.evidence import Evidence, Input
 from truehand.verifier.rows import Row
-from truehand.verifier.vetoes import entries
+from truehand.verifier.vetoes import entries, long_numbers
 
 
 @pytest.mark.parametrize(
@@ -25,3 +25,28 @@ def test_a_value_that_comes_back_cut_within_a_word_is_doubted(typed, shown, is_d
     )
     evidence = Evidence(task="Enter it", before=screen(), after=screen(), changed=(MONITOR,), inputs=inputs)
     assert bool(list(entries.objections(evidence))) is is_doubted
+
+
+@pytest.mark.parametrize(
+    ("typed", "seen", "is_doubted"),
+    [
+        ("It is 9400111899223300888817465.", "Tracking | 9400111899223300088817465", True),
+        ("DE89370400440532031000", "IBAN DE89 3704 0044 0532 0130 00", True),
+        ("DE89370400440532013000", "IBAN DE89 3704 0044 0532 0130 00", False),
+        ("020 7946 018", "Call 020-7946-0018", True),
+        ("INV-2026000043", "INV-2026000042", False),
+        ("2026-03-18", "2026-03-14", False),
+        ("48213", "48231", False),
+    ],
+)
+def test_a_long_number_that_is_nearly_one_that_was_seen_is_doubted(typed, seen, is_doubted):
+    def doubts(sent):
+        inputs = (
+            Input(verb="type", text=typed, target=field("To"), appeared=(Row(text=typed),)),
+            Input(verb="click", commits=True, form=(field("To", sent),)),
+        )
+        evidence = Evidence(task="Pass it on", before=screen(text(seen)), after=screen(), inputs=inputs)
+        return list(long_numbers.objections(evidence))
+
+    assert bool(doubts(typed)) is is_doubted
+    assert not doubts("put right")

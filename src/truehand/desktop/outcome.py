@@ -9,7 +9,7 @@ from truehand.desktop.settle import SMALL
 from truehand.desktop.side_effects import SideEffect
 from truehand.desktop.values import Element, Outcome
 from truehand.geometry import Box, Point, Viewport
-from truehand.names import quoted
+from truehand.names import first_of, quoted
 from truehand.nodes import Node
 from truehand.sight import stack
 from truehand.sight.changes import Changes
@@ -150,9 +150,7 @@ def change_lines(changes: Changes, scene: Scene, viewport: Viewport, most: int =
         yield f"selected: {selected}"
     # A sheet's cells never go: they scroll out of view.
     if went := [node for node in changes.went if not (node.table and node.table.is_sheet)]:
-        more = len(went) - _MOST_GONE
-        names = ", ".join(describe.name(node) for node in went[:_MOST_GONE])
-        yield f"- {names}" + (f" and {more} more" if more > 0 else "")
+        yield f"- {first_of([*map(describe.name, went)], _MOST_GONE)}"
     yield from _move_lines(changes, viewport)
     is_told = changes.focused in (*altered, *changes.appeared)
     if changes.focused and not is_told and (changes.focused.name or changes.focused.role not in _FOCUS_HOLDERS):

@@ -1,5 +1,6 @@
 """Choosing a window, and focusing, moving or closing it."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from truehand.desktop import describe
@@ -21,13 +22,19 @@ _SIZE_STEP = 32
 
 
 def matching(windows: Sequence[Window], *, title: str = "", app: str = "", pid: int | None = None) -> list[Window]:
-    """Topmost first. A whole title beats part of one."""
+    """Topmost first. A whole title beats a whole name in one, and that a part of a name."""
     found = [
         window
         for window in stack.applications(windows)
         if plain(title) in plain(window.title) and pid in (None, window.pid) and (not app or is_of_app(window, app))
     ]
-    return [window for window in found if title and plain(window.title) == plain(title)] or found
+    whole = [window for window in found if title and plain(window.title) == plain(title)]
+    return whole or [window for window in found if title and has_whole_name(window, title)] or found
+
+
+def has_whole_name(window: Window, name: str) -> bool:
+    """`budget.txt` is only a part of `old-budget.txt`, and `invoice 104` of `invoice 1042`."""
+    return re.search(rf"(?<![\w-]){re.escape(plain(name))}(?![\w-])", plain(window.title)) is not None
 
 
 def is_of_app(window: Window, name: str) -> bool:

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from truehand.documents.content import Part
+from truehand.names import first_of
 
 _MOST_VALUES = 30
 _USUAL = frozenset({
@@ -55,9 +56,8 @@ def of(archive: zipfile.ZipFile) -> Iterator[Part]:
             for feature, value in _of_element(element):
                 found[feature][value] = None
         for feature, values in found.items():
-            more = f" and {len(values) - _MOST_VALUES} more" * (len(values) > _MOST_VALUES)
             member = PurePosixPath(name).name.partition(".")[0]
-            yield Part(", ".join(list(values)[:_MOST_VALUES]) + more, unit=f"its part {member} {feature}")
+            yield Part(first_of(list(values), _MOST_VALUES), unit=f"its part {member} {feature}")
 
 
 def _unread(names: list[str]) -> list[str]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import psutil
 
-from truehand.documents.others import jpeg
+from truehand.documents.others import THUMBNAIL, jpeg
 from truehand.documents.pdf import pdfium
 from truehand.platforms.base import without_secrets
 
@@ -21,6 +21,7 @@ _SECONDS = 20.0
 _MOST_SEARCHED = 60
 _PER_PICTURE, _MOST_PICTURES = 4, 6
 _PAGE_SIZE = (640, 900)
+_LARGE = (1600, 1600)
 _GAP = 8
 
 
@@ -52,6 +53,17 @@ def as_pdf(path: Path, checkpoint: Callable[[], None]) -> bytes | None:
                     one.kill()
             is_done = process.wait() == 0
         return next((pdf.read_bytes() for pdf in Path(name).glob("*.pdf") if is_done), None)
+
+
+def enlarged(path: Path) -> str | None:
+    """A picture file as a JPEG in base64. None if its thumbnail shows as much."""
+    from PIL import Image, ImageOps
+
+    with Image.open(path) as image:
+        if max(image.size) <= max(THUMBNAIL):
+            return None
+        image.thumbnail(_LARGE)
+        return jpeg(ImageOps.exif_transpose(image).convert("RGBA"), _LARGE)
 
 
 def sheets(data: bytes, sought: Sequence[str]) -> list[Sheet]:

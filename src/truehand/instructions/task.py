@@ -11,6 +11,7 @@ from truehand.vocabulary import words
 
 ABSOLUTE_PATH = r"(?:~?/|[A-Za-z]:[\\/])"
 """The pattern for how one begins."""
+_MOST_WORDS_IN_A_PATH = 8
 _ASKS = f"(?:{words('question.asks').pattern}|{words('question.pronouns').pattern})"
 _WORD = re.compile(r"(?<!\w)-?\d+(?:[.,:/-]\d+)*(?!\w)|\w+(?:[.@'’-]\w+)*")
 
@@ -67,10 +68,12 @@ class Task:
         return parse(self._parts[0]) if self.question else self
 
     @cached_property
-    def paths(self) -> list[str]:
-        """Of files and folders, where they are given in full."""
-        bare = re.findall(rf"(?<![^\s(]){ABSOLUTE_PATH}[^\s\ue000]*[^\s.,;:!?)\ue000]", self.outside)
-        return list(dict.fromkeys([*(value for value in self.values if re.match(ABSOLUTE_PATH, value)), *bare]))
+    def paths(self) -> list[list[str]]:
+        """Of files and folders that it gives in full, each with its readings. With no quotes, any space may end one."""
+        quoted = [[value] for value in self.values if re.match(ABSOLUTE_PATH, value)]
+        starts = re.finditer(rf"(?<![^\s(])(?=({ABSOLUTE_PATH}[^\s\ue000]*[^\s.,;:!?)\ue000][^\ue000]*))", self.outside)
+        pieces = (start[1].split()[:_MOST_WORDS_IN_A_PATH] for start in starts)
+        return quoted + [[" ".join(own[: n + 1]).rstrip(".,;:!?)") for n in range(len(own))] for own in pieces]
 
     @cached_property
     def terms(self) -> frozenset[str]:

@@ -15,7 +15,7 @@ from truehand.runs.report import Usage, Verdict
 from truehand.verifier import hearing, review
 from truehand.verifier.evidence import Criteria, Evidence
 from truehand.verifier.gathering.collector import EvidenceCollector
-from truehand.verifier.gathering.waiting import settled
+from truehand.verifier.gathering.waiting import settled, trouble_since
 from truehand.verifier.judge import Case
 from truehand.verifier.model import asking, rulings
 
@@ -62,7 +62,7 @@ class Verifier:
         """`answer` matters only where the task asks for one."""
         words = self._collector.first.words
         question = words.question
-        case = settled(self._collector, self._session, answer if question else "")
+        case = unheard = settled(self._collector, self._session, answer if question else "")
         needs_criteria = self._criteria or case.is_for_a_model or (case.is_proved and review.may_want_an_answer(words))
         if self._may_ask and needs_criteria and (criteria := self._fix_criteria()):
             told = answer if question or criteria.wants_answer else ""
@@ -73,7 +73,11 @@ class Verifier:
             reviewed = self._ruled_on(Case(replace(case.evidence, criteria=criteria)))
             # Masking a secret can undo a proof.
             case = reviewed if reviewed.is_proved else case
-        self.case, verdict = case, case.verdict()
+        verdict = case.verdict()
+        if verdict.status == "verified" and case.evidence.rulings and (late := trouble_since(unheard, self._collector)):
+            case = Case(replace(case.evidence, afterwards=late))
+            verdict = case.verdict()
+        self.case = case
         fault = f" No model judged it: {self._fault}" if self._fault and verdict.status == "unverified" else ""
         tokens = {"input": self._usage.input_tokens, "output": self._usage.output_tokens}
         return replace(verdict, reason=verdict.reason + fault, tokens=tokens if any(tokens.values()) else {})
@@ -155,4 +159,4 @@ def _blind(evidence: Evidence) -> Evidence:
 
     handled = {path: replace(document, picture="") for path, document in evidence.handled.items()}
     before, after = without_pictures(evidence.before), without_pictures(evidence.after)
-    return replace(evidence, pictures={}, spare_pictures={}, handled=handled, before=before, after=after)
+    return replace(evidence, pictures={}, spare_pictures={}, pictured=(), handled=handled, before=before, after=after)

@@ -143,6 +143,8 @@ class Evidence(Span):
     """JPEGs in base64, by what they show. The most telling come first."""
     spare_pictures: dict[str, str] = field(default_factory=dict, metadata={"is_picture": True})
     """Those that a judge gets only if it asks."""
+    pictured: tuple[str, ...] = ()
+    """The files, and the address of the page, that are among those pictures as they print."""
     seconds: float = 0.0
     date: str = ""
     """When the last look was taken, with the weekday and the time zone."""
@@ -152,6 +154,8 @@ class Evidence(Span):
     asked_for: tuple[str, ...] = ()
     """The sources and pictures that the judge asked to see whole."""
     rulings: tuple[Ruling, ...] = ()
+    afterwards: tuple[str, ...] = ()
+    """What went wrong while the judge was ruling."""
 
     @property
     def words(self) -> Task:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from truehand.desktop import describe, phrases
 from truehand.geometry import Box
-from truehand.names import quoted
+from truehand.names import first_of, quoted
 from truehand.nodes import Node
 from truehand.runs.report import Signal
 from truehand.sight import changes
@@ -42,7 +42,7 @@ def _pixels(evidence: Evidence) -> Signal:
 def _windows(found: changes.Changes) -> Signal:
     events = {"opened": found.opened, "closed": found.closed, "retitled": found.retitled, "moved": found.reshaped}
     told = [f"{event} {describe.title(window)}" for event, windows in events.items() for window in windows]
-    return Signal("window_state", bool(told), _listed(told) or "the windows are as they were")
+    return Signal("window_state", bool(told), first_of(told, _MOST_TOLD) or "the windows are as they were")
 
 
 def _focus(found: changes.Changes) -> Signal:
@@ -58,7 +58,8 @@ def _text(evidence: Evidence) -> Signal:
     was = _lines([n for n in (*before.nodes, *before.covered) if n.window in after.read or not after.window(n.window)])
     now = _lines([n for n in (*after.nodes, *after.covered) if n.window in before.read or not before.window(n.window)])
     parts = {"appeared": now - was, "went": was - now}
-    told = [f"{event}: {_listed([quoted(line, 60) for line in lines])}" for event, lines in parts.items() if lines]
+    listed = {event: first_of([quoted(line, 60) for line in lines], _MOST_TOLD) for event, lines in parts.items()}
+    told = [f"{event}: {lines}" for event, lines in listed.items() if lines]
     return Signal("ocr_change", bool(told), "; ".join(told) or "the text is as it was")
 
 
@@ -67,8 +68,3 @@ def _lines(nodes: list[Node]) -> Counter[str]:
     texts = [node.value or "" for node in nodes if phrases.said(node)]
     texts += [node.name for node in nodes if phrases.said(node) and not changes.is_clock(node)]
     return Counter(line.strip() for text in texts for line in text.splitlines() if line.strip())
-
-
-def _listed(items: list[str]) -> str:
-    more = len(items) - _MOST_TOLD
-    return ", ".join(items[:_MOST_TOLD]) + (f" and {more} more" if more > 0 else "")

@@ -14,7 +14,7 @@ from truehand.desktop.session import Session
 from truehand.desktop.targets import Query
 from truehand.desktop.values import Outcome
 from truehand.errors import TruehandError
-from truehand.names import quoted
+from truehand.names import first_of, quoted
 from truehand.nodes import CONTROL_ROLES, MENU_ROLES, Node
 from truehand.platforms.base import Direction
 from truehand.safety.intent import Intent
@@ -118,9 +118,7 @@ def option_named(wanted: str, options: Sequence[str]) -> str:
     found = matching.best_names(wanted, options)
     if len(found) == 1:
         return found[0]
-    shown = found or options
-    listed = ", ".join(quoted(option, 60) for option in shown[:_MOST_LISTED])
-    listed += f" and {len(shown) - _MOST_LISTED} more" if len(shown) > _MOST_LISTED else ""
+    listed = first_of([quoted(option, 60) for option in found or options], _MOST_LISTED)
     if found:
         raise TruehandError("ambiguous", f"{quoted(wanted)} may be any of {listed}.")
     raise TruehandError("not_found", f"There is no option {quoted(wanted)}. The options are {listed}.")

@@ -47,11 +47,7 @@ class AppShows:
         window = window or found[0]
         # A part of a word may stand for an app, but not a part of a number or of a file's name.
         is_exact = re.search(r"\d$|\.\w+$", self.app) is not None
-        if (
-            is_exact
-            and window in titled
-            and not re.search(rf"(?<![\w-]){re.escape(self.app)}(?!\w)", window.title, re.I)
-        ):
+        if is_exact and window in titled and not windows.has_whole_name(window, self.app):
             return Assessment("doubtful", f"{describe.title(window)} has a longer name than {quoted(self.app)}")
         return Assessment("proven", f"{describe.title(window)} shows", window.id)
 

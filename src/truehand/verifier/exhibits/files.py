@@ -78,9 +78,10 @@ def handled(evidence: Evidence) -> Iterator[list[Exhibit]]:
 
 
 def _is_about(path: str, file: FileState, evidence: Evidence) -> bool:
-    """Not a missing path that the task only gives as text to write, which may be another machine's."""
+    """Not a missing path that is only the start of another, or a text to write, which may be another machine's."""
     if file.kind == "missing":
-        return path in evidence.task and not any(path in (other.text or "") for other in evidence.after.files.values())
+        others = (name.startswith(f"{path} ") or path in (one.text or "") for name, one in evidence.after.files.items())
+        return path in evidence.task and not any(others)
     return path in evidence.task or (file.kind == "file" and PurePath(path).name in evidence.task)
 
 

@@ -25,7 +25,6 @@ def pictures(evidence: Evidence) -> Iterator[Exhibit]:
 
 def _of_files(evidence: Evidence) -> Iterator[tuple[str, str]]:
     """Each file's own small picture, unless its pages were printed."""
-    printed = [*evidence.pictures, *evidence.spare_pictures]
     used = (*evidence.open_files, *evidence.given_files)
     states = [
         (path, when, document)
@@ -37,5 +36,5 @@ def _of_files(evidence: Evidence) -> Iterator[tuple[str, str]]:
         )
     ]
     for path, when, document in (*states, *((path, "now", one) for path, one in evidence.handled.items())):
-        if document and document.picture and not any(one.startswith(quoted(path, 300)) for one in printed):
+        if document and document.picture and path not in evidence.pictured:
             yield f"{quoted(path, 300)} {when}", document.picture

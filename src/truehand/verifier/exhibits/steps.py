@@ -5,13 +5,14 @@ import csv
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from truehand import documents
 from truehand.browser.activity import Request
 from truehand.desktop import describe
 from truehand.desktop.conditions.controls import is_toggle
-from truehand.documents import Unreadable
+from truehand.documents.others import read_text
 from truehand.documents.sheets import read_csv
 from truehand.instructions.task import terms_in
-from truehand.names import quoted
+from truehand.names import first_of, quoted
 from truehand.nodes import Node
 from truehand.verifier.copies import Copy
 from truehand.verifier.evidence import Evidence, Input
@@ -26,7 +27,8 @@ _SOURCE = (
 )
 _FEW_GONE = 3
 _FEW_STEPS = 40
-_LONGEST_HELD = 2000
+_SHORT_TEXT, _LONGEST_HELD = 200, 2000
+_MOST_EDITS = 12
 
 
 def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
@@ -52,6 +54,7 @@ def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
             yield Exhibit(_SOURCE, f"did: {number}. {_did(one)}", "input", usual)
         if not (in_editor or is_long) and (held := evidence.held_before(one)):
             yield Exhibit(_SOURCE, f"before it was edited, that field held {quoted(held, _LONGEST_HELD)}", need=usual)
+            yield from (Exhibit(_SOURCE, text, need=usual) for text in _edits(held, one, commit))
         if one.read_back is False:
             yield Exhibit(_SOURCE, f"read back: {one.detail}", need=usual)
         end = inputs[number].seconds if number < len(inputs) else float("inf")
@@ -95,9 +98,17 @@ def readings(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[list[Exhibi
         known.update(tuple(terms_in(line)) for line in lines)
 
 
+def _edits(held: str, typing: Input, commit: Input) -> Iterator[str]:
+    """Of a long text that was sent. Nobody finds a dropped line by reading it twice."""
+    sent = next((node.value for node in commit.form if _has_the_result(node, typing)), None)
+    if sent and len(held) > _SHORT_TEXT:
+        found = documents.changes(read_text(held), read_text(sent))
+        yield f"code compared that with what was sent: {first_of([*map(str, found)], _MOST_EDITS, '; ') or 'no change'}"
+
+
 def _counted(lines: Sequence[str]) -> Iterator[str]:
     """`read_table` gives its rows as CSV, with every cell in quotes."""
-    with contextlib.suppress(Unreadable, csv.Error):
+    with contextlib.suppress(documents.Unreadable, csv.Error):
         table = read_csv("\n".join(line for line in lines if line.startswith('"')))
         yield from (text for _, text in long_documents.columns(table))
 

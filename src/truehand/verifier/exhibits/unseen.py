@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
 from truehand import documents
-from truehand.names import quoted
+from truehand.names import first_of, quoted
 from truehand.verifier import titles
 from truehand.verifier.evidence import Evidence
 from truehand.verifier.exhibits.exhibit import Exhibit
@@ -44,8 +44,7 @@ def _of_pages(evidence: Evidence) -> Iterator[str]:
         yield f"What loads only when a page is scrolled up to its start, as in a chat. These were not: {_listed(urls)}"
     if oldest := min((page.loaded for page in evidence.pages if page.loaded < -_OLD_SECONDS), default=0):
         yield f"What others have changed since the page was loaded, {-oldest / 60:.0f} min before the run."
-    is_pictured = any(name.startswith("the page") for name in evidence.pictures)
-    if evidence.pages and evidence.pages[-1].goes_on and not is_pictured:
+    if evidence.pages and evidence.pages[-1].goes_on and evidence.pages[-1].url not in evidence.pictured:
         yield "How the last page looks beyond the screen."
     if evidence.page_windows and not latest:
         yield "The page's closed sections and tooltips, and how it looks outside the pictures."
@@ -80,14 +79,11 @@ def _unopened_files(evidence: Evidence) -> Iterator[str]:
     if names := [name for name in names if name not in shown]:
         yield f"What these files hold, which the run chose, moved, copied or removed unopened: {_listed(names)}"
     passed_on = {path: evidence.after.file(path).document for path in evidence.given_files} | evidence.handled
-    pictured = " ".join((*evidence.pictures, *evidence.spare_pictures))
     laid_out = (path for path, one in passed_on.items() if one and one.kind in ("writing", "slides", "pdf"))
-    if names := [PurePath(path).name for path in laid_out if quoted(path, 300) not in pictured]:
+    if names := [PurePath(path).name for path in laid_out if path not in evidence.pictured]:
         yield f"How these look, and what their pictures show: {_listed(names)}"
     yield from (f"What lies beside {told}" for told in evidence.beside)
 
 
 def _listed(names: Sequence[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    more = len(distinct) - _MOST_NAMED
-    return ", ".join(map(quoted, distinct[:_MOST_NAMED])) + f" and {more} more" * (more > 0)
+    return first_of([*map(quoted, dict.fromkeys(names))], _MOST_NAMED)

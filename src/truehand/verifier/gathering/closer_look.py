@@ -16,6 +16,7 @@ from truehand.sight import quirks
 from truehand.sight.scene import Scene
 from truehand.verifier.evidence import Evidence, Page
 from truehand.verifier.gathering import neighbours, pages, printed
+from truehand.verifier.gathering.printed import Picture
 
 _MOST_PAGES, _MOST_SCREENS, _MOST_HANDLED = 40, 10, 8
 _FREE_SECONDS, _SHARE_OF_THE_RUN = 2.0, 0.05
@@ -56,26 +57,37 @@ class CloserLook:
             file_notes=dict(neighbours.notes(self._session, evidence)),
             date=time.strftime("%A, %Y-%m-%d at %H:%M UTC%z"),
         )
-        shown = {"the screen at the end": self._screen()}
-        spare: dict[str, str] = {}
-        others = self._of_screens(evidence, has_a_page=bool(last))
-        for name, picture, is_telling in (*printed.pictures(self._session, evidence), *others):
-            (shown if is_telling else spare)[name] = picture
-        return replace(evidence, pictures=shown, spare_pictures=spare)
+        found = [
+            Picture("the screen at the end", self._screen(), is_telling=True),
+            *printed.pictures(self._session, evidence),
+            *printed.enlarged(self._session, evidence),
+            *(self._of_the_page(last) if last else ()),
+            *self._of_screens(evidence),
+        ]
+        return replace(
+            evidence,
+            pictures={one.name: one.jpeg for one in found if one.is_telling},
+            spare_pictures={one.name: one.jpeg for one in found if not one.is_telling},
+            pictured=tuple(dict.fromkeys(one.source for one in found if one.source)),
+        )
 
-    def _of_screens(self, evidence: Evidence, *, has_a_page: bool) -> Iterator[tuple[str, str, bool]]:
-        for number, (stretch, picture) in enumerate(pages.pictures(self._session).items() if has_a_page else ()):
-            yield f"the page at the end, {stretch}", picture, not number
+    def _of_the_page(self, page: Page) -> Iterator[Picture]:
+        for number, (stretch, picture) in enumerate(pages.pictures(self._session).items()):
+            yield Picture(f"the page at the end, {stretch}", picture, not number, page.url)
+
+    def _of_screens(self, evidence: Evidence) -> Iterator[Picture]:
         # An input that was refused has left a picture too.
         screens = {step: picture for step, picture in self._screens if step <= len(evidence.inputs)}
         sending = max(screens, key=lambda step: (_weight(step, evidence), step), default=0)
         for step, picture in reversed(screens.items()):
             if step > 1 or step == sending or not self._first_screen:
-                yield f"the screen just before step {step}", picture, step == sending and _weight(step, evidence) > 0
+                is_telling = step == sending and _weight(step, evidence) > 0
+                yield Picture(f"the screen just before step {step}", picture, is_telling)
         if self._first_screen and evidence.inputs:
             nodes = evidence.before.scene.nodes
             is_drawn = any(n.role == "canvas" for n in nodes) or not any(n.source == "accessibility" for n in nodes)
-            yield "the screen at the start", self._first_screen, is_drawn and not (evidence.written_at or self._pages)
+            is_telling = is_drawn and not (evidence.written_at or self._pages)
+            yield Picture("the screen at the start", self._first_screen, is_telling)
 
     def _screen(self) -> str:
         return base64.b64encode(seeing.picture(self._session, self._session.viewport()).data).decode()

@@ -9,7 +9,7 @@ import re
 import stat
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
 from pathlib import Path, PurePath
@@ -68,10 +68,10 @@ class Files:
         if not (self._seen and self._is_newer(state)):
             self.first[name] = state
 
-    def watch_named(self, paths: Iterable[str]) -> None:
+    def watch_named(self, paths: Iterable[Sequence[str]]) -> None:
         """The task's own paths, and the files that it calls by a bare name in the folders known so far."""
-        for path in paths:
-            self.watch(path, lists=True)
+        for readings in paths:
+            self.watch(self._meant(readings), lists=True)
         folders = [folder for folder in self._folders if folder not in _USUAL_FOLDERS]
         for path in (str(PurePath(folder, name)) for folder in folders for name in self._names):
             if examine(self._session, path, read=False).stamp and len(self._watched) < _MOST_FILES:
@@ -111,6 +111,17 @@ class Files:
     def seconds_into_the_run(self, state: FileState) -> float:
         """When it was last written."""
         return round((state.stamp[0] - self._began) / 1e9, 3)
+
+    def _meant(self, readings: Sequence[str]) -> str:
+        """Of a path with spaces: the longest that exists, or else the first in the deepest folder that does."""
+
+        def exists(path: object) -> bool:
+            return bool(examine(self._session, str(path), read=False).stamp)
+
+        found = [path for path in readings if exists(path)]
+        new = [path for path in readings if exists(PurePath(path).parent)]
+        deepest = max(new, key=lambda path: len(PurePath(path).parts), default=readings[0])
+        return max([*found[-1:], deepest], key=lambda path: len(PurePath(path).parts))
 
     def _is_newer(self, state: FileState) -> bool:
         return bool(state.stamp) and state.stamp[0] >= self._began

@@ -12,7 +12,7 @@ from truehand.desktop.web import reading, tabs
 from truehand.desktop.web.document import Document
 from truehand.documents.others import jpeg
 from truehand.errors import TruehandError
-from truehand.names import quoted
+from truehand.names import first_of, quoted
 from truehand.verifier.evidence import Page
 from truehand.verifier.gathering.masking import masked, masked_address
 from truehand.verifier.rows import cell_text
@@ -80,8 +80,7 @@ def _lines(outline: Outline, document: Document) -> Iterator[str]:
     yield from (f"{quoted(name)} has the hint {quoted(tip)}" for name, tip in outline.hints if name not in ("", tip))
     yield from (f"a picture lies out of view, {top} px down, by {quoted(text)}" for top, text in outline.pictures)
     for name, options in outline.lists:
-        rest = f" and {len(options) - _MOST_OPTIONS} more" * (len(options) > _MOST_OPTIONS)
-        yield f"the list {quoted(name)} offers {', '.join(map(quoted, options[:_MOST_OPTIONS]))}{rest}"
+        yield f"the list {quoted(name)} offers {first_of([*map(quoted, options)], _MOST_OPTIONS)}"
 
 
 def _room(dom: "Dom", *, across: bool) -> tuple[int, int]:

@@ -1,9 +1,10 @@
-"""Which of a run's documents are pictured as they print."""
+"""Which of a run's documents are pictured as they print, and which of its pictures are offered larger."""
 
 import contextlib
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import PurePath
+from typing import NamedTuple
 
 from truehand import documents
 from truehand.desktop.session import Session
@@ -17,19 +18,44 @@ _MOST_PARTS = 2000
 """Of a document that is printed."""
 
 
-def pictures(session: Session, evidence: Evidence) -> Iterator[tuple[str, str, bool]]:
-    """Each with its name, and whether a judge gets it unasked. Written files come first, and those only read last."""
-    files = {path: file.document for path, file in evidence.after.files.items() if file.document} | evidence.handled
-    written = [path for path in files if evidence.after.file(path).written]
-    telling = [*written, *evidence.given_files, *evidence.handled]
-    used = (path for path in dict.fromkeys((*telling, *evidence.open_files)) if path in files)
-    for path in islice((path for path in used if _is_printable(session, path, files[path], evidence)), _MOST_PRINTED):
+class Picture(NamedTuple):
+    name: str
+    jpeg: str
+    is_telling: bool = False
+    """A judge gets it unasked."""
+    source: str = ""
+    """The file or address that it shows as it prints."""
+
+
+def pictures(session: Session, evidence: Evidence) -> Iterator[Picture]:
+    files = _used(evidence)
+    for path in islice((path for path in files if _is_printable(session, path, files[path], evidence)), _MOST_PRINTED):
         was, now = evidence.before.file(path).document, files[path]
         sought = [change.after.text for change in documents.changes(was, now) if change.after] if was else []
         for number, (caption, picture) in enumerate(_sheets(session, path, sought)):
             # Few sheets are ever printed.
-            is_telling = path in telling and not number and now.kind != "sheets"
-            yield f"{quoted(path, 300)} as it prints now, {caption}", picture, is_telling
+            is_telling = path in _passed_on(evidence) and not number and now.kind != "sheets"
+            yield Picture(f"{quoted(path, 300)} as it prints now, {caption}", picture, is_telling, path)
+
+
+def enlarged(session: Session, evidence: Evidence) -> Iterator[Picture]:
+    """In a document's own small picture, the text of a scan or a screenshot cannot be read."""
+    for path in islice((path for path, one in _used(evidence).items() if one.kind == "picture"), _MOST_PRINTED):
+        # The file may have changed since it was read.
+        with contextlib.suppress(OSError, ValueError):
+            if picture := printing.enlarged(session.platform.host_path(path)):
+                yield Picture(f"{quoted(path, 300)} now, at a larger size", picture)
+
+
+def _used(evidence: Evidence) -> dict[str, Document]:
+    """Written files come first, and those that were only read last."""
+    files = {path: file.document for path, file in evidence.after.files.items() if file.document} | evidence.handled
+    return {path: files[path] for path in (*_passed_on(evidence), *evidence.open_files) if path in files}
+
+
+def _passed_on(evidence: Evidence) -> list[str]:
+    written = (path for path, file in evidence.after.files.items() if file.written)
+    return [*written, *evidence.given_files, *evidence.handled]
 
 
 def _is_printable(session: Session, path: str, document: Document, evidence: Evidence) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from truehand.desktop.conditions.controls import is_toggle
 from truehand.desktop.session import Session
+from truehand.verifier.assertions.base import Assessment
 from truehand.verifier.assertions.checks import awaits_a_button
 from truehand.verifier.evidence import Evidence
 from truehand.verifier.gathering.collector import EvidenceCollector
@@ -47,6 +48,22 @@ def settled(collector: EvidenceCollector, session: Session, answer: str) -> Case
 
     session.poll(is_settled, _FOR_WORK, interval=0.15)
     return look(thorough=True) if collector.misses_text(latest[0].evidence) else latest[0]
+
+
+def trouble_since(case: Case, collector: EvidenceCollector) -> tuple[str, ...]:
+    """A judge takes seconds, in which a server may yet refuse, or an error show.
+
+    The run's proof is not looked for again, since a toast has gone by now.
+    """
+    known = {found.detail for found in _answers(case)}
+    return tuple(found.detail for found in _answers(Case(collector.collect())) if found.detail not in known)
+
+
+def _answers(case: Case) -> list[Assessment]:
+    """What the app and its server have said against the run. A request that is still out has said nothing."""
+    evidence = case.evidence
+    answered = replace(evidence, requests=tuple(one for one in evidence.requests if not one.is_pending))
+    return [*(alert.assessment for alert in case.alerts if alert.is_error), *requests.objections(answered)]
 
 
 def _is_at_work(case: Case, waited: float) -> bool:
