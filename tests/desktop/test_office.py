@@ -113,6 +113,13 @@ def test_calc_holds_what_was_typed_or_the_headline_says_what_it_holds(bench, tmp
     assert costs["B200"].value == "far away"
 
 
+def test_calcs_name_box_is_not_taken_for_the_font_name(bench, tmp_path):
+    big_apps.calc(bench, tmp_path)
+    await_text(bench, "r29c5")
+    bench.desktop.type("C7\n", into="Name Box", replace=True)
+    until(lambda: (cell := bench.session.sight.look().focused) and (cell.name, cell.value) == ("C7", "r6c2"))
+
+
 def test_impress_takes_a_title_by_its_text_and_lists_it_once(bench, tmp_path):
     big_apps.impress(bench, tmp_path, ["One", "Two"], table=["Net", "Tax"])
     await_text(bench, "Click to add Text")

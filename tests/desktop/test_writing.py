@@ -93,6 +93,15 @@ def test_a_blocking_save_dialog_is_reported_and_takes_any_name(bench, tmp_path):
     assert path.read_text() == "one\n\ttwo\n\tthree"
 
 
+def test_a_path_that_is_typed_at_a_choosers_list_arrives_whole(bench, tmp_path):
+    (path := tmp_path / "notes two.txt").write_text("Two")
+    bench.launch("mousepad", "--disable-server")
+    bench.desktop.press("ctrl+o")
+    bench.call("wait_for", kind="window_title", value="Open File")
+    bench.desktop.type(f"{path}\n")
+    bench.call("wait_for", kind="window_title", value="notes two.txt")
+
+
 def test_a_key_is_repeated_or_held(bench, gtk_form):
     bench.desktop.type("abcdef", into="Name")
     assert "pressed backspace 4 times" in bench.call("key_press", key="backspace", repeat=4).text

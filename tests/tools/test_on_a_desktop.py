@@ -10,6 +10,7 @@ from PIL import Image
 
 from tests.support.desktops import Bench
 from tests.support.forms import Form
+from tests.support.pages import Pages
 from tests.support.probes import SYSTEM_PYTHON
 from tests.support.waiting import until
 from truehand import Desktop
@@ -168,6 +169,13 @@ def test_wait_for_and_verify_answer_from_the_screen(bench, gtk_form):
         {"kind": "element_value", "target": "Password", "value": "x"},
     ]
     assert [check["holds"] for check in bench.call("verify", checks=checks).data["checks"]] == [True, False, None]
+
+
+def test_a_wait_in_vain_tells_of_a_text_that_is_scrolled_away(bench):
+    with Pages() as pages:
+        bench.call("navigate_browser", url=pages.add("<h1>Orders</h1><p style='margin-top: 2000px'>Order 17 is saved"))
+        until(lambda: "out of view" in bench.attempt("wait_for", kind="text_visible", value="saved", timeout_ms=0).text)
+        assert "out of view" not in bench.attempt("wait_for", kind="text_visible", value="sent", timeout_ms=0).text
 
 
 def test_an_app_name_reaches_no_shell(bench, tmp_path):

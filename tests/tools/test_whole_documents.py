@@ -15,6 +15,7 @@ def test_writer_gives_pages_out_of_view_with_unsaved_changes_and_evince_the_same
         document.add_paragraph(line)
     for cell, text in zip(document.add_table(1, 3).rows[0].cells, ("left", "", "right"), strict=True):
         cell.text = text
+    document.sections[0].header.paragraphs[0].text = "Quarterly"
     document.save(tmp_path / "report.docx")
     office = ("soffice", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--norestore", "--nologo")
     convert = [*office, "--headless", "--convert-to", "pdf", "--outdir", tmp_path, tmp_path / "report.docx"]
@@ -37,6 +38,8 @@ def test_writer_gives_pages_out_of_view_with_unsaved_changes_and_evince_the_same
         f"New. {LINES[0]}",
         *LINES[1:],
         "left\t\tright",
+        "[of headers, footers, notes and frames, only those that show now]",
+        "(Header 1) Quarterly",
     ]
 
 

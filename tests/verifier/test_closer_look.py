@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
-from benchmarks.verifier.situations import Situation, Workbook, call, click, write
+from benchmarks.verifier.situations import Situation, Workbook, call, click, press, until, write
 from benchmarks.verifier.situations.playing import play_one
 from benchmarks.work.documents.office import Letter
 from truehand import documents
@@ -189,3 +189,9 @@ def test_a_large_picture_is_offered_at_a_size_that_can_be_read(bench, tmp_path):
     (offer,) = (line.offer for line in select(evidence).lines if "larger" in line.offer)
     shown = [line.picture for line in select(replace(evidence, asked_for=(offer,))).lines if line.picture]
     assert [Image.open(io.BytesIO(base64.b64decode(one))).height for one in shown] == [1600, 800, 768]
+
+
+def test_a_path_that_is_typed_at_a_choosers_list_is_known_to_have_been_chosen(bench, tmp_path):
+    steps = press("ctrl+o") + until("window_title", "Open File") + call("type_text", text="{dir}/a.txt\n")
+    evidence, _ = played(bench, tmp_path, task="Open it", files={"a.txt": "A"}, start=("mousepad",), steps=steps)
+    assert evidence.given_files == (str(tmp_path / "work" / "a.txt"),)

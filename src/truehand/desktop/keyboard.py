@@ -165,7 +165,8 @@ def choices_of(session: Session, node: Node | None) -> list[str]:
 def note_typed(session: Session, focus: Focus, text: str | None) -> None:
     """Follow a chooser's path and a terminal's command line. After another key (None), only the screen can tell."""
     traces = session.connection.traces
-    if lag := quirks.completion_lag(focus.window, text or ""):
+    held = (focus.node.value or "") if focus.node and text else ""
+    if lag := max(quirks.completion_lag(focus.window, start) for start in (held, text or "")):
         traces.takes_enter_at = time.monotonic() + lag
     if focus.is_terminal and focus.window and text is not None:
         window_id, line = traces.command_line

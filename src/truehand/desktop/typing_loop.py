@@ -18,7 +18,7 @@ from truehand.safety import activation, tiers
 from truehand.safety.intent import Intent
 from truehand.safety.named_secrets import SecretUse
 from truehand.safety.secrets import is_secret_field
-from truehand.sight import stack
+from truehand.sight import quirks, stack
 
 _PRESSED_ROLES = TOGGLE_ROLES | {"button", "link"}
 _MESSAGE_ROLES = _PRESSED_ROLES | {"text", "heading", "img", "dialog", "alert", "group"}
@@ -141,6 +141,8 @@ class Typing:
         elif (node and node.role in MENU_ROLES) or (node is None and len(stack.front(focus.scene.windows)) > 1):
             # In an open menu, any letter may be a command.
             return rest[:1]
+        elif quirks.opens_a_path_field(focus.window, rest) and not (self._sent or (node and is_field(node))):
+            return rest[:1]
         else:
             stops = "\t\n " if node and node.role in _PRESSED_ROLES else "\t\n"
         return rest[: min((rest.index(stop) + 1 for stop in stops if stop in rest), default=len(rest))]
@@ -234,8 +236,7 @@ def _require_a_place_for(text: str, intent: Intent) -> None:
     words = text.partition("\t")[0]
     node, window = next(iter(intent.controls), None), stack.active(intent.windows)
     in_dialog = activation.is_in_dialog(intent)
-    # In a file chooser, a slash opens the field for a path from wherever the focus is.
-    if not re.search(r"[^\W\d_]{2}", words) or (in_dialog and words.startswith(("/", "~"))):
+    if not re.search(r"[^\W\d_]{2}", words) or (in_dialog and words.startswith(quirks.PATH_STARTS)):
         return
     if node and node.role in {*_PRESSED_ROLES, "tab"} and node.source == "accessibility":
         # Elsewhere the app may take letters whatever has the focus, as a calculator does.

@@ -18,6 +18,7 @@ _STATUS_BAR_HEIGHT = 32
 _POINTER_POSITION = re.compile(r"-?[\d.]+, -?[\d.]+|-?[\d.,]+ / -?[\d.,]+ 0[.,]00 x 0[.,]00")
 _BROWSERS = re.compile(r"chrom(?:e|ium)|firefox|msedge|microsoft.edge|safari|brave|\bopera\b|vivaldi|epiphany", re.I)
 
+PATH_STARTS = ("/", "~")
 REPLACE_DIALOGS = 2
 """After Replace All, LibreOffice tells the count in a second dialog, over the first. Both must be closed."""
 
@@ -47,9 +48,14 @@ def late_default_buttons(nodes: Sequence[Node]) -> list[Node]:
     return [node for node in nodes if {"default", "disabled"} <= node.states]
 
 
+def opens_a_path_field(window: Window | None, text: str) -> bool:
+    """In GTK's file chooser a path's first key does, wherever the focus is. Keys that follow it at once may be lost."""
+    return window is not None and window.kind == "dialog" and text.startswith(PATH_STARTS)
+
+
 def completion_lag(window: Window | None, typed: str) -> float:
     """GTK's file chooser works on a path for 0.15 s after its last key, and may drop an Enter that comes meanwhile."""
-    return 0.2 if window and window.kind == "dialog" and typed.startswith(("/", "~")) else 0.0
+    return 0.2 if opens_a_path_field(window, typed) else 0.0
 
 
 def selection_lag(window: Window | None, before: Sequence[Node], after: Sequence[Node]) -> float:
@@ -116,9 +122,10 @@ def is_text_cell(node: Node) -> bool:
 
 
 def name_box(nodes: Sequence[Node]) -> Node | None:
-    """Calc's Name Box, which goes to any cell, has no name. It is the first field that shows an address."""
-    fields = (node for node in nodes if node.role in ("textbox", "combobox") and node.name != "Input line")
-    return next((node for node in fields if re.fullmatch(r"[A-Z]+\d+(:[A-Z]+\d+)?", node.value or "")), None)
+    """Calc's Name Box goes to any cell. Where it has no name, it is the first field that shows an address."""
+    fields = [node for node in nodes if node.role in ("textbox", "combobox") and node.name != "Input line"]
+    showing = (node for node in fields if re.fullmatch(r"[A-Z]+\d+(:[A-Z]+\d+)?", node.value or ""))
+    return next((node for node in fields if node.name == "Name Box"), next(showing, None))
 
 
 def cell_reference(sheet: str, cell: str) -> str:

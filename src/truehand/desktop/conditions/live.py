@@ -2,7 +2,7 @@
 
 import time
 
-from truehand.desktop import message_boxes
+from truehand.desktop import describe, message_boxes, phrases
 from truehand.desktop.conditions import snapshot
 from truehand.desktop.conditions.check import Check, Finding
 from truehand.desktop.session import Session
@@ -44,10 +44,18 @@ def require(session: Session, check: Check, timeout: float) -> Finding:
     session.poll(holds, timeout, interval=0.04)
     if not finding.holds:
         again = " The call's own time ran out first: call again to wait on." if is_cut_short else ""
-        raise TruehandError("timeout", f"Waited in vain for {check}: {finding.detail}{again}")
+        raise TruehandError("timeout", f"Waited in vain for {check}: {finding.detail}{_hint(session, check)}{again}")
     if is_on_screen:
         session.note_shown(stack.active(session.sight.windows()))
     return finding
+
+
+def _hint(session: Session, check: Check) -> str:
+    active = stack.active(session.sight.windows()) if check.kind == "text_visible" else None
+    if active is None or active.id not in session.sight.look(stack.front).read:
+        return ""
+    found = phrases.showing(session.platform.accessibility.offscreen(active, check.value), check.value)
+    return f". But {describe.name(found[0])} is scrolled out of view." if found else ""
 
 
 def is_checked(session: Session, target: str) -> bool | None:

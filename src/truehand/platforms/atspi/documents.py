@@ -1,7 +1,7 @@
 """Reads the document in a window, with its unsaved changes: a web page, a Writer text, or the slides in view."""
 
 import asyncio
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from truehand.platforms.atspi.content import ContentReader
@@ -12,6 +12,7 @@ from truehand.platforms.base import DocumentText
 
 _SECONDS = 12.0
 _PANE = "[only the thumbnails that show now, in order; each keeps the title that its slide first had]"
+_ASIDES = "[of headers, footers, notes and frames, only those that show now]"
 _FLOWS_TO, _FLOWS_FROM = 10, 11
 
 
@@ -30,7 +31,19 @@ async def read(showing: list[Item]) -> DocumentText | None:
     if document.web:
         return DocumentText(await reader.text(document.remote), document.text or "", reader.is_whole)
     paragraphs = [item for item in document.descendants() if item.role in (Role.PARAGRAPH, Role.HEADING)]
-    return DocumentText(await _flowing_text(paragraphs[0].remote, reader), "", reader.is_whole) if paragraphs else None
+    asides = {item: aside for item in paragraphs if (aside := _aside_of(item, document))}
+    start = next((item for item in paragraphs if item not in asides), None)
+    if start is None:
+        return None
+    # A header, a footnote or a frame is not linked to the body.
+    notes = dict.fromkeys(f"({aside.name}) {item.text}" for item, aside in asides.items() if item.text)
+    lines = [await _flowing_text(start.remote, reader), *([_ASIDES, *notes] if notes else [])]
+    return DocumentText("\n".join(lines), "", reader.is_whole)
+
+
+def _aside_of(paragraph: Item, document: Item) -> Item | None:
+    around = takewhile(lambda above: above is not document, paragraph.ancestors())
+    return next((above for above in around if above.role not in (Role.TABLE, Role.TABLE_CELL, Role.SECTION)), None)
 
 
 def _slides(showing: list[Item]) -> DocumentText | None:

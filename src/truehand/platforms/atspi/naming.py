@@ -80,6 +80,7 @@ def _inherited_name(item: Item, role: str) -> str:
         # It lies deep inside the toolbar item that has the name.
         wrappers = list(takewhile(lambda above: above.extents[2:] == parent.extents[2:], item.ancestors()))
         names = [*(above.name for above in wrappers), *(without_markup(above.description) for above in wrappers)]
+        names += ["Name Box"] if not any(names) and office.is_name_box(item) else []
         if name := _tidy(next(filter(None, names), "").partition(". ")[0]):
             return name if role in FIELD_ROLES else f"{name} list"
     return _tidy(parent.label)

@@ -41,6 +41,12 @@ def is_in_combo_box(item: Item) -> bool:
     )
 
 
+def is_name_box(item: Item) -> bool:
+    """Of Calc, whose tree gives it no name. It is the only combo box in the bar that has the input line."""
+    bar = next((above for above in item.ancestors() if above.role == Role.TOOL_BAR), None)
+    return bar is not None and any(each.role == Role.EDITBAR for each in bar.descendants())
+
+
 def is_whole_combo_box(item: Item) -> bool:
     fills_it = item.parent is not None and item.extents == item.parent.extents
     return item.toolkit == "gtk3" and fills_it and item.extents.width > item.extents.height and is_in_combo_box(item)

@@ -52,6 +52,7 @@ class Role(IntEnum):
     TERMINAL = 60
     TEXT = 61
     TOGGLE_BUTTON = 62
+    TOOL_BAR = 63
     TOOL_TIP = 64
     TREE = 65
     TREE_TABLE = 66

@@ -20,7 +20,7 @@ from truehand.names import plain
 from truehand.nodes import Node
 from truehand.platforms.base import App, Window
 from truehand.safety.terminals import is_terminal
-from truehand.sight import regions, stack
+from truehand.sight import quirks, regions, stack
 from truehand.sight.reader import Chooser
 from truehand.sight.scene import Scene
 from truehand.verifier import from_words
@@ -154,7 +154,10 @@ class EvidenceCollector:
         elif isinstance(event, Sending):
             last = self._trail.inputs[-1]
             if event.intent.verb == "open" or (last.window and last.window.kind == "dialog"):
-                for text in filter(None, (event.intent.text * (not event.is_secret), *(f.value for f in last.form))):
+                typed = "" if event.is_secret else event.intent.text
+                # A path's first key may have gone ahead of the rest.
+                start = "".join(one.text for one in self._trail.inputs[-2:-1] if one.text in quirks.PATH_STARTS)
+                for text in filter(None, (typed and start + typed, *(field.value for field in last.form))):
                     self._files.hear(text)
 
     def _follow_requests(self, scene: Scene) -> None:

@@ -93,7 +93,7 @@ class Files:
     def hear(self, text: str) -> None:
         """A text that a dialog was given may be a file's path or name."""
         text = text.strip()
-        if re.match(ABSOLUTE_PATH, text) and "\n" not in text and len(self._watched) < _MOST_FILES:
+        if re.fullmatch(f"{ABSOLUTE_PATH}.+", text) and len(self._watched) < _MOST_FILES:
             self.watch(text)
             self.given[text] = None
         self._names += [PurePath(text).name] if 0 < len(text) < 1000 else []
