@@ -27,6 +27,7 @@ FORMATS = [
     (1250, "#,##0.00"), (0.125, "0.0%"), (420, "00000"), (2.675, "0.00"), (-3.5, '"$"#,##0.00;("$"#,##0.00)'),
     (-12, "[$€-407] #,##0"), (0.1 + 0.2, "General"), (123456, "0.00E+00"), (0.5, "#.00"), (True, "General"),
     (datetime(2026, 3, 7, 15, 4), "yyyy-mm-dd hh:mm"), (datetime(2026, 3, 7, 15, 4), "d mmm yy h:mm AM/PM"),
+    (1.32, "[h]:mm"), (1.32, "hh:mm"), (0.0625, "[mm]:ss"), (0.25, "h:mm"),
 ]  # fmt: skip
 
 
@@ -74,6 +75,7 @@ def test_a_sheet_gives_each_cell_as_libreoffice_shows_it(saved):
     assert ods.cell("B4").text == "6"
     places = [f"Formats!A{number}" for number in range(1, len(FORMATS) + 1)]
     assert [xlsx.cell(place).text for place in places] == [ods.cell(place).text for place in places]
+    assert [xlsx.cell(place).style for place in places[-3::2]] == ["format hh:mm, exactly 31:40:48", "format h:mm"]
 
 
 @pytest.mark.slow

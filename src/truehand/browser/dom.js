@@ -73,6 +73,7 @@
     const inner = drawn.map((child) => drawnText(child, withPictures, strikes)).join("");
     // A note's mark would else read as one more digit.
     if (node.localName === "sup" && struck !== undefined && /^\d/.test(inner)) return `^${inner}`;
+    if (node.localName === "button" && display.startsWith("inline")) return ` ${inner} `;
     if (display === "table-cell") return `${inner}\t`;
     return /^(inline|contents|ruby)/.test(display) ? inner : `\n${inner}\n`;
   };

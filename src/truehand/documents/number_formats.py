@@ -1,10 +1,10 @@
 """Shows a value as a spreadsheet's format code does, in English. An xlsx file stores the code, and not the result.
 
-Fractions, conditions and elapsed time are not understood: such a value is shown as General shows it.
+Fractions and conditions are not understood: such a value is shown as General shows it.
 """
 
 import re
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 _TOKEN = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|am/pm|y+|m+|d+|h+|s+|[0#?][0#?,.]*(?:e[+-]0+)?|\.[0#?]+|.', re.I)
@@ -14,13 +14,20 @@ _DATE_PARTS = {
     "d": "{0.day}", "dd": "{0:%d}", "ddd": "{0:%a}", "dddd": "{0:%A}", "s": "{0.second}", "ss": "{0:%S}",
     "am/pm": "{0:%p}",
 }  # fmt: skip
+_DAY_ZERO = datetime(1899, 12, 31)
+_SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
 
 
 def shown(value: object, code: str = "General") -> str:
     if value is None or isinstance(value, bool):
         return "" if value is None else str(value).upper()
-    if isinstance(value, time):
+    if isinstance(value, timedelta):
+        return _elapsed(value, _sections("[h]:mm:ss" if code == "General" else code)[0])
+    if isinstance(value, time) and code != "General":
         value = datetime.combine(date.min, value)
+    # A sum of times that passes a day is stored as a date in January 1900.
+    if isinstance(value, datetime) and code == "General" and timedelta() < value - _DAY_ZERO < timedelta(days=60):
+        return shown(value - _DAY_ZERO)
     if isinstance(value, datetime) and code != "General":
         # Excel shows its built-in date format in the user's own way.
         return _date(value, _sections("m/d/yyyy" if code == "mm-dd-yy" else code)[0])
@@ -34,6 +41,9 @@ def unless_shown(stored: str, text: str) -> str:
     if date := re.fullmatch(r"(\d{4})-\d\d-\d\d(?:[ T](\d\d:\d\d).*)?", stored):
         lacks_the_time = date[2] not in (None, "00:00") and ":" not in text
         return stored if lacks_the_time or date[1][2:] not in text else ""
+    if re.fullmatch(r"\d+:\d\d:\d\d", stored):
+        hours, minutes, _ = stored.split(":")
+        return stored if int(hours) >= 24 and f"{hours}:{minutes}" not in text else ""
     ours, theirs = (re.sub(r"\D", "", one).strip("0") for one in (stored, text))
     return stored if re.fullmatch(r"-?[\d.]+", stored) and ours not in theirs else ""
 
@@ -72,6 +82,19 @@ def _date(moment: datetime, tokens: list[str]) -> str:
             pieces.append(_DATE_PARTS[unit].format(moment) if unit in _DATE_PARTS else _literal(token))
         position += token[0].isalpha()
     return "".join(pieces)
+
+
+def _elapsed(span: timedelta, tokens: list[str]) -> str:
+    """The unit in brackets goes on counting past a day or an hour."""
+    seconds, pieces = round(span.total_seconds()), []
+    for token in tokens:
+        unit = token.strip("[]").lower()
+        if re.fullmatch("h+|m+|s+", unit):
+            count = abs(seconds) // _SECONDS_IN[unit[0]]
+            pieces.append(f"{count if token[0] == '[' else count % 60:0{len(unit)}}")
+        else:
+            pieces.append(_literal(token))
+    return "-" * (seconds < 0) + "".join(pieces)
 
 
 def _number(value: Decimal, sections: list[list[str]]) -> str:

@@ -155,7 +155,7 @@ def _cell(cell: Any, value: object, plain_font: Any) -> Cell:
     text, is_text = shown(value, code), isinstance(value, str) and looks_like_a_number(value)
     if not (cell.has_style or is_text or spans or cell.hyperlink or cell.comment):
         return Cell(column_letters(cell.column), text, formula)
-    font = cell.font
+    font, border = cell.font, cell.border
     properties = {
         **_emphasis(font),
         "size": font.sz and font.sz != plain_font.sz and f"{font.sz:g}",
@@ -164,8 +164,9 @@ def _cell(cell: Any, value: object, plain_font: Any) -> Cell:
         "fill": cell.fill.fill_type
         and (_colour(cell.fill.fgColor, "") or _of_the_theme(cell.fill.fgColor, cell) or True),
         "aligned": cell.alignment.horizontal != "general" and cell.alignment.horizontal,
+        "set at the": cell.alignment.vertical != "bottom" and cell.alignment.vertical,
         "wrapped": cell.alignment.wrap_text,
-        "border": any(side and side.style for side in (cell.border.top, cell.border.bottom, cell.border.left)),
+        "border": any(side and side.style for side in (border.top, border.bottom, border.left, border.right)),
         "unlocked": bool(cell.parent.protection.sheet) and not cell.protection.locked,
         "format": code.casefold() != "general" and code.replace("\\", ""),
         "stored as text": is_text,
