@@ -3,8 +3,11 @@
 import json
 from dataclasses import replace
 
+import docx
 import pytest
 
+from benchmarks.work.documents.office import Letter
+from tests.support import big_apps
 from tests.support.waiting import until
 from truehand import TruehandError, run
 
@@ -36,6 +39,17 @@ def test_text_is_replaced_and_saved(bench, tmp_path, app):
     )
     assert report.status == "verified", report.message
     assert path.read_text().strip() == "a dog, a dog"
+
+
+@pytest.mark.parametrize("words", ["save the file", 'save it as "{}/copy.docx"'])
+def test_saving_keeps_a_documents_format(bench, tmp_path, words):
+    Letter(["The goods are weighed.", "They are sent."]).write(path := tmp_path / "terms.docx")
+    big_apps.office(bench, path)
+    until(lambda: "They are sent" in bench.call("read_screen").text, 60)
+    report = run(f'type "Note: " and {words.format(tmp_path)}', desktop=bench.desktop)
+    assert report.status == "verified", report.message
+    saved = tmp_path / "copy.docx" if "copy" in words else path
+    assert docx.Document(saved).paragraphs[0].text == "Note: The goods are weighed."
 
 
 def test_a_name_that_the_chooser_completes_is_saved_as_it_was_given(bench, tmp_path):

@@ -47,9 +47,10 @@ def available(system: System, context: str) -> list[Shortcut]:
     return found
 
 
-def is_known(intent: str) -> bool:
+def name_of(intent: str) -> str | None:
+    """`save` for `save the file`. None if no shortcut is known by these words."""
     entries = (item for intents in _table()["intents"].values() for item in intents.items())
-    return any(_normal(intent) in (name, *entry.get("also", ())) for name, entry in entries)
+    return next((name for name, entry in entries if _normal(intent) in (name, *entry.get("also", ()))), None)
 
 
 def find(intent: str, system: System, context: str) -> Shortcut:

@@ -79,7 +79,7 @@ def _read(clause: str, lifted: Lifted) -> Instruction:
         if match := pattern.fullmatch(clause):
             with contextlib.suppress(NotUnderstood):
                 return build(_Clause(match, lifted))
-    if shortcuts.is_known(clause):
+    if shortcuts.name_of(clause):
         return kinds.Shortcut(clause.lower())
     words = lifted.restore(clause, '"')
     raise NotUnderstood(f"{words[:200]!r} is not a plain instruction")
@@ -87,7 +87,7 @@ def _read(clause: str, lifted: Lifted) -> Instruction:
 
 def _open(clause: _Clause) -> Instruction:
     name = clause.name("name")
-    return kinds.Shortcut(f"open {name}".lower()) if shortcuts.is_known(f"open {name}") else kinds.Open(name)
+    return kinds.Shortcut(f"open {name}".lower()) if shortcuts.name_of(f"open {name}") else kinds.Open(name)
 
 
 def _go_to(clause: _Clause) -> Instruction:

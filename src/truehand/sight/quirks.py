@@ -82,8 +82,9 @@ def keys_to_drop_completion(field: Node | None, path: str) -> tuple[str, ...]:
 
 def keep_format_button(nodes: Sequence[Node]) -> Node | None:
     """LibreOffice asks before it saves in any format but its own, though the file's name has said which is wanted."""
-    buttons = (node for node in nodes if node.role == "button")
-    return next((node for node in buttons if re.fullmatch(r"use (?!odf).* format!|use .*\d!", plain(node.name))), None)
+    choices = [node for node in nodes if node.role == "button" and plain(node.name).startswith("use ")]
+    others = [node for node in choices if plain(node.name) != "use odf format"]
+    return others[0] if len(others) == 1 < len(choices) else None
 
 
 def location_key(system: str) -> str:

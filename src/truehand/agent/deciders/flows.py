@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from truehand.agent.deciders.leftovers import Dialogs
 from truehand.agent.decisions import Act
-from truehand.desktop import conditions, describe, targets, windows
+from truehand.desktop import conditions, describe, shortcuts, targets, windows
 from truehand.desktop.session import Session
 from truehand.errors import TruehandError
 from truehand.instructions import kinds
@@ -44,6 +44,11 @@ class Flows:
             fills_fields = all(isinstance(each, kinds.Type) and each.field for each in (instruction, then))
             for act in self._acts_for(instruction):
                 yield dataclasses.replace(act, more_follows=fills_fields and act.tool == "smart_type")
+        # A task that goes on after saving may answer the question itself.
+        if any(
+            isinstance(one, kinds.Shortcut) and shortcuts.name_of(one.intent) == "save" for one in instructions[-1:]
+        ):
+            yield from self._keep_the_format()
 
     def cancel(self) -> None:
         """Close the dialogs of a flow that did not get to its end."""
@@ -155,6 +160,16 @@ class Flows:
                 return
             yield _click(button.id)
             self._session.poll(lambda: not self._is_open(chooser), _DIALOG_TIMEOUT)
+
+    def _keep_the_format(self) -> Iterator[Act]:
+        if self._session and quirks.is_office(active := self._active()) and active:
+            self._session.platform.windows.wait_idle(active, _DIALOG_TIMEOUT)
+        if (
+            (active := self._active())
+            and active.kind == "dialog"
+            and (keep := quirks.keep_format_button(self._nodes()))
+        ):
+            yield _click(keep.id)
 
     def _replace(self, old: str, new: str, *, minds_case: bool) -> Iterator[Act]:
         document = self._active()

@@ -176,7 +176,7 @@ class Saved:
             own = self.draft.windows(evidence.after, evidence)
             if unsaved := [window for window in own if titles.is_unsaved(window.title)]:
                 return Assessment("broken", f"{describe.title(unsaved[0])} has unsaved changes")
-            path = next(filter(None, (titles.path_in(window.title) for window in own)), "")
+            path = next(filter(None, (*(titles.path_in(one.title) for one in own), *_shown_in(own, evidence))), "")
             if not path or not (self.draft.edits or evidence.after.file(path).written):
                 return self._by_title(own, evidence)
         name, file = quoted(path), evidence.after.file(path)
@@ -191,7 +191,10 @@ class Saved:
             return Assessment("unknown" if self.draft.edits else "proven", detail)
         starts = self._starts(path, evidence)
         standing, detail, _ = compare(file.text, starts, self.draft.edits, is_exact=self.draft.is_exact)
-        if standing == "proven" and self.draft.start == "file" and (line := _line_lost(starts[0], file.text)):
+        if standing == "broken" and file.document and file.document.kind == "sheets":
+            # A cell shows a formula's result, and a number in its own format.
+            standing = "doubtful"
+        elif standing == "proven" and self.draft.start == "file" and (line := _line_lost(starts[0], file.text)):
             standing, detail = "vetoed", f"no longer has the line {quoted(line)}"
         elif standing == "proven" and self.is_appended and not file.text.strip().startswith(starts[0].strip()):
             standing, detail = "vetoed", "the text is not at its end"
@@ -200,7 +203,12 @@ class Saved:
     def _starts(self, path: str, evidence: Evidence) -> list[str]:
         before = evidence.before
         if self.draft.start == "screen":
-            document = _document(before.nodes_in(self.draft.windows(before, evidence)))
+            own = self.draft.windows(before, evidence)
+            # Of an office document, the screen has only a paragraph or a cell.
+            saved = (before.file(one).document for one in _shown_in(own, evidence))
+            if texts := [one.text for one in saved if one and not one.is_plain_text]:
+                return texts
+            document = _document(before.nodes_in(own))
             return [document.value or ""] if document and document.source == "accessibility" else []
         if self.draft.start == "blank":
             return [""] if self.draft.edits and isinstance(self.draft.edits[0], kinds.Type) else []
@@ -214,6 +222,10 @@ class Saved:
             if first and titles.is_unsaved(first.title) and not self.draft.edits:
                 return Assessment("proven", f"{describe.title(window)} no longer has unsaved changes")
         return Assessment("unknown", "nothing shows that a file was written")
+
+
+def _shown_in(windows: list[Window], evidence: Evidence) -> list[str]:
+    return [path for path in evidence.open_files if any(titles.shows(window.title, path) for window in windows)]
 
 
 @dataclass(frozen=True, slots=True)
