@@ -174,6 +174,15 @@ def test_a_model_reviews_an_edit_to_a_text_that_was_there_and_not_a_new_one(benc
         assert (by_model(bench, server, 'type ", eggs"').status, len(server.requests)) == ("verified", 1)
 
 
+@pytest.mark.parametrize(("name", "status"), [("old rota.txt", "unverified"), ("rota.txt", "verified")])
+def test_a_model_reviews_a_window_that_was_found_by_a_part_of_its_name(bench, home, tmp_path, name, status):
+    (tmp_path / name).touch()
+    bench.launch("mousepad", tmp_path / name, title=name)
+    bench.launch("galculator")
+    with ModelServer(answers=judging("rota.txt", met="unclear")) as server:
+        assert by_model(bench, server, "switch to rota").status == status
+
+
 def test_plain_instructions_and_verify_checks_cost_no_judge(bench, gtk_form, home):
     with ModelServer(APPLY, DONE, answers=judging("Apply done")) as server:
         assert by_model(bench, server, "click Archive").status == "unverified"

@@ -5,7 +5,7 @@ import pytest
 from tests.verifier.screens import MONITOR, field, screen, text, window
 from truehand.verifier.evidence import Evidence, Input
 from truehand.verifier.rows import Row
-from truehand.verifier.vetoes import entries, long_numbers
+from truehand.verifier.vetoes import alerts, entries, long_numbers
 
 
 @pytest.mark.parametrize(
@@ -50,3 +50,11 @@ def test_a_long_number_that_is_nearly_one_that_was_seen_is_doubted(typed, seen, 
 
     assert bool(doubts(typed)) is is_doubted
     assert not doubts("put right")
+
+
+@pytest.mark.parametrize(("shown", "is_error"), [("You: {}", False), ("{}", False), ("Not sent: {}", True)])
+def test_a_posted_sentence_is_no_error_of_the_app(shown, is_error):
+    sentence = "The printer failed again today"
+    inputs = (Input(verb="type", text=sentence), Input(verb="click", commits=True))
+    evidence = Evidence(task="Tell them", before=screen(), after=screen(text(shown.format(sentence))), inputs=inputs)
+    assert bool(alerts.of_the_run(evidence)) is is_error

@@ -120,14 +120,14 @@ def test_no_judge_overrules_a_refused_request():
     ("met", "quote", "expected"),
     [
         ("no", "red widget", ("unverified", "model")),
-        ("no", "green widget", ("verified", "checks")),
+        ("no", "green widget", ("unverified", "model")),
         ("unclear", "red widget", ("unverified", "model")),
-        ("unclear", "", ("verified", "checks")),
+        ("unclear", "", ("unverified", "model")),
         ("yes", 'click button "Go"', ("verified", "checks")),
         ("yes", "red widget", ("verified", "checks")),
     ],
 )
-def test_checks_that_hold_yield_only_to_a_cited_objection(met, quote, expected):
+def test_checks_that_hold_yield_to_an_objection_but_fail_by_none(met, quote, expected):
     verdict = ruled(
         run("Thanks for your order", "One red widget", expect=(Check("text_visible", "Thanks"),)), quote, met
     )

@@ -114,7 +114,8 @@ class Case:
         (status, reasons), is_by_model = self._by_code(), False
         if evidence.criteria and evidence.rulings and (self.is_proved or self.is_for_a_model):
             weighed = rulings.weigh(evidence, self.subjects)
-            if is_by_model := not self.is_proved or any(map(_objects, weighed.criteria)):
+            # Against checks that hold, a doubt needs no citation: what is missing cannot be cited.
+            if is_by_model := not self.is_proved or any(one.met != "yes" for one in evidence.rulings):
                 status, reasons = self._by_model(weighed)
                 criteria = criteria[: len(evidence.expect)] + weighed.criteria
         holds = False if self._standing("broken", among=self._assertions) else None
@@ -226,11 +227,6 @@ def _assess_kept(check: Check, evidence: Evidence) -> Assessment:
     # The task's own words were to show somewhere new. That something else changed does not make up for it.
     is_stale = check.kind == "text_visible" and found.standing == "held" and phrases.count(evidence.task, check.value)
     return found._replace(standing="doubtful") if is_stale or found.standing == "broken" else found
-
-
-def _objects(ruling: Criterion) -> bool:
-    """Against checks that hold, a judge must point at something."""
-    return not ruling.met and bool(ruling.citations) and ruling.detail != rulings.NOT_CITED
 
 
 def _proven(assessments: Sequence[Assessment]) -> list[Assessment]:

@@ -1,7 +1,9 @@
 """Which runs that code has proved are worth a request to the judge."""
 
+from truehand.desktop import windows
 from truehand.instructions import kinds
 from truehand.instructions.task import Task, terms_in
+from truehand.verifier import titles
 from truehand.verifier.evidence import Evidence
 from truehand.verifier.messages import messages_in
 from truehand.verifier.vetoes import requests
@@ -11,7 +13,9 @@ _FEW_WORDS = 2
 
 def is_needed(evidence: Evidence) -> bool:
     """For plain instructions: whether code can tell only a part of their effect."""
-    return any(test(evidence) for test in (_used_a_site, _was_told_more, _altered_a_text, _saved_more))
+    return any(
+        test(evidence) for test in (_used_a_site, _was_told_more, _chose_by_a_part, _altered_a_text, _saved_more)
+    )
 
 
 def may_want_an_answer(task: Task) -> bool:
@@ -34,6 +38,16 @@ def _was_told_more(evidence: Evidence) -> bool:
         return False
     news = (message.text for message, _ in messages_in(evidence.after.scene) if message not in said)
     return len({term for text in news for term in terms_in(text)} - task.terms) > _FEW_WORDS
+
+
+def _chose_by_a_part(evidence: Evidence) -> bool:
+    """Whether `switch to rota` may have led to `old rota.txt`."""
+    names = (one.window for one in evidence.words.plain if isinstance(one, kinds.SwitchTo))
+    return any(
+        not (titles.names(window.title, name, or_stem=True) or windows.is_of_app(window, name))
+        for name in names
+        for window in windows.matching(evidence.after.windows, title=name)
+    )
 
 
 def _altered_a_text(evidence: Evidence) -> bool:

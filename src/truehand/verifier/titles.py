@@ -25,7 +25,9 @@ def shows(title: str, path: str) -> bool:
     return bool(phrases.count(title, PurePath(path).name)) or f"[{PurePath(path).stem}]" in title
 
 
-def names(title: str, name: str) -> bool:
+def names(title: str, name: str, *, or_stem: bool = False) -> bool:
     """`Reports` is named by `Reports - Files` and `/home/ada/Reports`, but not by `Reports 2019`."""
     parts = [part.strip("*•● ") for part in _SEPARATOR.split(title)]
-    return plain(name) in {plain(text) for part in parts for text in (part, re.split(r"[/\\]", part)[-1])}
+    parts += [re.split(r"[/\\]", part)[-1] for part in parts]
+    parts += [part.rpartition(".")[0] for part in parts if or_stem]
+    return plain(name) in map(plain, filter(None, parts))

@@ -75,7 +75,8 @@ def steps(evidence: Evidence, copies: Sequence[Copy]) -> Iterator[Exhibit]:
             # Some pages act by a GET, and some ask by one how their work went.
             elif (request.besides or request.answer) and one.commits:
                 yield Exhibit(_SOURCE, _told(request), "news", Need.USEFUL if one is last_commit else Need.SPARE)
-        if one is last_commit and one.window and one.window.id in evidence.page_windows and not requests:
+        is_silent = not requests and not any(download.started >= one.seconds for download in evidence.downloads)
+        if one is last_commit and one.window and one.window.id in evidence.page_windows and is_silent:
             silence = "the page made no request" if evidence.follows_requests else "its requests cannot be followed"
             yield Exhibit(_SOURCE, f"({silence})", "input")
         yield from (Exhibit(_SOURCE, news, "news", usual) for news in one.windows)

@@ -11,7 +11,10 @@ from truehand.verifier.evidence import Criteria, Evidence, Ruling
 from truehand.verifier.exhibits import Exhibit, listing, select
 
 NO_HARM = "Nothing was changed, lost, doubled or sent that the task does not ask for."
-NOTHING_UNSEEN = "The evidence is enough to be sure. What it leaves out, and what nobody has looked at, need no look."
+NOTHING_UNSEEN = (
+    "The evidence is enough to be sure of those rulings. What it leaves out, and what nobody has looked at, "
+    "need no look."
+)
 NOT_CITED = "No evidence that the judge cited was found."
 _RIGHT_ANSWER = "The answer is right, and gives all that the task asks."
 _WHOLE_TASK = "All that the task asks was done, with its own values, to the very things that it names."

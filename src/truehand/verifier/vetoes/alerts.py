@@ -99,7 +99,11 @@ def _wanted(evidence: Evidence) -> list[str]:
 
 
 def _is_echo(text: str, evidence: Evidence) -> bool:
-    return bool(phrases.count(evidence.task, text))
+    """The task's own words, or a sentence that the run typed, which a chat shows with little but its sender."""
+    typed = (one.text.strip() for one in evidence.inputs if one.verb == "type" and len(one.text.split()) > 3)
+    rests = (text.replace(sentence, "") for sentence in typed if sentence in text)
+    is_typed = any(len(rest.split()) < 2 and not messages.tells_of_failure(rest) for rest in rests)
+    return is_typed or bool(phrases.count(evidence.task, text))
 
 
 def _is_link(one: Input) -> bool:
