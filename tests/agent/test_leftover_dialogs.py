@@ -36,9 +36,9 @@ def test_a_refused_save_leaves_no_dialog_and_one_that_is_left_takes_no_text(benc
 
     # Someone else leaves the question open.
     bench.call("smart_click", target="File > Save As")
-    until(lambda: dialogs(bench))
+    until(lambda: (node := bench.session.sight.look().focused) and node.window in {w.id for w in dialogs(bench)})
     bench.session.view.focus = None
-    bench.call("smart_type", text=f"{path}\n", replace=True)
+    print(bench.call("smart_type", text=f"{path}\n", replace=True).text)
     until(lambda: len(dialogs(bench)) == 2 or any("exists" in each.name for each in bench.desktop.elements()))
     blocked = run(task, desktop=bench.desktop)
     assert blocked.status == "failed" and "was open before this task" in blocked.message, blocked.message

@@ -98,7 +98,7 @@ class Typing:
                 "A terminal has no field whose text can be replaced. Clear the line first: in a shell, press ctrl+e "
                 "and then ctrl+u. Nothing was typed.",
             )
-        piece = self._next_piece(focus, rest)
+        piece = self._next_piece(focus, rest, caret)
         intent = self._driver.intent(focus, piece)
         if names := self._filled.names_in(self._sent, self._sent + len(piece)):
             place = place_of(focus.window, node, focus.scene, intent.url)
@@ -132,7 +132,7 @@ class Typing:
             read_back=None if key == "\n" else check,
         )
 
-    def _next_piece(self, focus: Focus, rest: str) -> str:
+    def _next_piece(self, focus: Focus, rest: str, caret: Caret | None) -> str:
         node = focus.node
         if focus.is_terminal:
             return rest
@@ -141,7 +141,7 @@ class Typing:
         elif (node and node.role in MENU_ROLES) or (node is None and len(stack.front(focus.scene.windows)) > 1):
             # In an open menu, any letter may be a command.
             return rest[:1]
-        elif quirks.opens_a_path_field(focus.window, rest) and not (self._sent or (node and is_field(node))):
+        elif quirks.opens_a_path_field(focus.window, rest) and not (self._sent or caret or (node and is_field(node))):
             return rest[:1]
         else:
             stops = "\t\n " if node and node.role in _PRESSED_ROLES else "\t\n"

@@ -194,7 +194,7 @@ def _columns(letters: list[Letter], gaps: list[tuple[int, int]], width: int, fix
 def _is_underlined(word: _Span, underline: Pixels) -> bool:
     """An underline breaks round tails, and `page` is mostly tails."""
     _, left, right, _ = word
-    return bool(underline[left:right].mean() > 0.25)
+    return bool(underline[left:right].size and underline[left:right].mean() > 0.25)
 
 
 def _links_apart(columns: list[list[_Span]], underline: Pixels) -> list[list[_Span]]:
