@@ -19,7 +19,7 @@ from PIL.ExifTags import IFD, Base
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
-from benchmarks.work.documents.office import Slide, Slides
+from benchmarks.work.documents.office import Slide, Slides, Workbook
 from truehand import documents
 from truehand.documents import Unreadable, changes, read
 
@@ -343,3 +343,15 @@ def test_rows_that_each_gain_a_cell_stay_themselves(tmp_path):
     (tmp_path / "old.csv").write_text("\n".join(rows))
     (tmp_path / "new.csv").write_text(f"{rows[0]},19.5\n{rows[1]},36")
     assert [one.edits for one in changes(read(tmp_path / "old.csv"), read(tmp_path / "new.csv"))] == ["C was empty"] * 2
+
+
+def test_a_renamed_sheet_keeps_its_rows_and_a_replaced_one_does_not(tmp_path):
+    def book(name, rows):
+        Workbook({name: rows}).write(tmp_path / "a.xlsx")
+        return read(tmp_path / "a.xlsx")
+
+    rows = [[f"Item {number}", number] for number in range(6)]
+    before = book("Sheet1", rows)
+    told = [(one.before.text, one.after.text) for one in changes(before, book("Stock", [*rows[:5], ["Item 5", 9]]))]
+    assert told == [("Sheet1", "Stock"), ("Item 5\t5", "Item 5\t9")]
+    assert not any(one.before and one.after for one in changes(before, book("Stock", [["Other", 1]])))

@@ -195,3 +195,9 @@ def test_a_path_that_is_typed_at_a_choosers_list_is_known_to_have_been_chosen(be
     steps = press("ctrl+o") + until("window_title", "Open File") + call("type_text", text="{dir}/a.txt\n")
     evidence, _ = played(bench, tmp_path, task="Open it", files={"a.txt": "A"}, start=("mousepad",), steps=steps)
     assert evidence.given_files == (str(tmp_path / "work" / "a.txt"),)
+
+
+def test_a_drag_is_told_with_where_it_ended(bench, tmp_path):
+    site = {"/": "<button>Card</button> <button style='margin-left: 200px'>Finished</button>"}
+    steps = until("text_visible", "Card") + call("mouse_drag", start="Card", end="Finished")
+    assert 'drag button "Card" onto "Finished"' in played(bench, tmp_path, task="Move it", site=site, steps=steps)[1]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.verifier.screens import MONITOR, field, screen, text, window
+from tests.verifier.screens import MONITOR, document, field, screen, text, window
 from truehand.verifier.evidence import Evidence, Input
 from truehand.verifier.rows import Row
 from truehand.verifier.vetoes import alerts, entries, long_numbers
@@ -58,3 +58,10 @@ def test_a_posted_sentence_is_no_error_of_the_app(shown, is_error):
     inputs = (Input(verb="type", text=sentence), Input(verb="click", commits=True))
     evidence = Evidence(task="Tell them", before=screen(), after=screen(text(shown.format(sentence))), inputs=inputs)
     assert bool(alerts.of_the_run(evidence)) is is_error
+
+
+@pytest.mark.parametrize(("shown", "is_vetoed"), [("…Top item\\nExeter", False), ("Exe", True)])
+def test_a_line_that_a_document_took_is_no_mismatch(shown, is_vetoed):
+    typing = Input(verb="type", text="Exeter\n", target=document(""), read_back=False, detail=f'it reads "{shown}"')
+    evidence = Evidence(task="Enter it", before=screen(), after=screen(), inputs=(typing,))
+    assert bool(list(entries.objections(evidence))) is is_vetoed

@@ -60,8 +60,30 @@ def changes(before: Document | None, after: Document) -> list[Change]:
 
 def aligned(before: Document | None, after: Document) -> list[Change]:
     """Every part that the document has, each with what it was, and between them those that it has lost."""
-    old, new = before.parts if before else (), after.parts
-    return list(_by_slide(old, new)) if after.kind == "slides" else _aligned(old, new, after.kind == "pdf")
+    old: Sequence[Part] = before.parts if before else ()
+    new = after.parts
+    if after.kind == "slides":
+        return list(_by_slide(old, new))
+    renamed = _renamed_sheets(old, new)
+    old = [replace(part, section=renamed[part.section]) if part.section in renamed else part for part in old]
+    return _aligned(old, new, after.kind == "pdf")
+
+
+def _renamed_sheets(old: Sequence[Part], new: Sequence[Part]) -> dict[str, str]:
+    """The new name of each that has lost its own, if a new sheet has most of its rows."""
+    was, now = ([part.section for part in parts if part.unit == "sheet"] for parts in (old, new))
+    added = {name: _rows_in(new, name) for name in now if name not in was}
+    found = {}
+    for name in (name for name in was if name not in now):
+        rows = _rows_in(old, name)
+        if heir := next((other for other, own in added.items() if len(rows & own) > len(rows) / 2), None):
+            found[name] = heir
+            del added[heir]
+    return found
+
+
+def _rows_in(parts: Sequence[Part], sheet: str) -> set[str]:
+    return {part.text for part in parts if part.section == sheet and part.cells}
 
 
 def _by_slide(old: Sequence[Part], new: Sequence[Part]) -> Iterator[Change]:

@@ -122,7 +122,7 @@ def wait_for(
     session: Session,
     kind: conditions.Kind,
     value: Annotated[str, doc("The text, value, title, address, path or run id.")],
-    target: Annotated[str, doc("The element; for file_contains, the path.")] = "",
+    target: Annotated[str, doc("The element; for file_contains, the path; for cell_value, PATH#B3.")] = "",
     timeout_ms: Annotated[int, doc("", ge=0, le=300_000)] = 10_000,
 ) -> Result:
     """Return as soon as a condition holds. Use it after starting something slow, instead of acting again."""

@@ -32,7 +32,8 @@ _CUT_MARGIN = 400
 def run_script(session: Session, code: str) -> Result:
     """Run Python, to loop, branch or compute in one turn. Each tool is a function with keyword arguments that returns
     a dict: text; also outcome (actions), columns and rows (read_table; lists of strings), elements (read_screen).
-    Actions wait for the app. A failed call raises RuntimeError. Gives what is printed and the last value."""
+    Actions wait for the app. A failed call raises RuntimeError. Gives what is printed and the last value.
+    No variable outlives a call."""
     limits.check_text("code", code, limits.SCRIPT_CHARACTERS)
     deadline, background = time.monotonic() + limits.SCRIPT_SECONDS, session.client.runs
     if background is None or session.deadline > deadline:

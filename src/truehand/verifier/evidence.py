@@ -30,7 +30,7 @@ class Input:
 
     verb: str
     text: str = ""
-    """What was typed, pressed, opened or run. Empty for a secret."""
+    """What was typed, pressed, opened, run or dragged onto. Empty for a secret."""
     seconds: float = 0.0
     """Since the run began."""
     window: Window | None = None

@@ -138,6 +138,8 @@ def _did(one: Input) -> str:
     target = describe.name(one.target) if one.target else describe.title(one.window) if one.window else ""
     if one.verb == "open" and one.read_back:
         return f"open {quoted(one.text, 200)}"
+    if one.verb == "drag" and one.text:
+        return f"drag {target} onto {quoted(one.text)}"
     text = quoted(one.text, 200) if one.text else "a secret" if one.verb == "type" else ""
     row = f"in the row {quoted(one.row)}" if one.row and one.target and _tells_which(one, one.target) else ""
     state = f"({one.detail if one.verb != 'type' and one.detail else 'read back'})" if one.read_back else ""

@@ -30,7 +30,10 @@ def handled(session: Session, evidence: Evidence) -> Iterator[tuple[str, Documen
         for change in documents.changes(was, now.document)
         if change.after and change.after.identity
     )
-    for path in islice((path for path in dict.fromkeys(paths) if path not in files), _MOST_EXAMINED):
+    # One file may go by `~` and by its whole path.
+    known = {file.stamp for file in files.values()}
+    others = (path for path in dict.fromkeys(paths) if examine(session, path, read=False).stamp not in known)
+    for path in islice(others, _MOST_EXAMINED):
         if (document := examine(session, path, read=True).document) and not document.is_plain_text:
             yield path, document
 

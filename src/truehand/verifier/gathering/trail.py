@@ -216,6 +216,8 @@ def _window_news(old: Scene, new: Scene) -> list[str]:
 def _text_of(intent: Intent) -> str:
     if intent.chord:
         return str(intent.chord)
+    if intent.verb == "drag":
+        return "".join(goal.name for goal in intent.controls[1:2])
     return (intent.app.name if intent.app and not intent.url else intent.url) if intent.verb == "open" else intent.text
 
 

@@ -57,7 +57,11 @@ def _mismatch(typed: str, field: Node, rest: Sequence[Input], evidence: Evidence
         shown = now.value or ""
     else:
         return []
-    if phrases.folded(typed) in phrases.folded(shown) and (first.read_back or _completes(field, evidence)):
+    # A document holds more than what was typed. Its read-back may have missed only the empty line after it.
+    may_hold_more = (
+        first.read_back or _completes(field, evidence) or ("multiline" in field.states and "\n" in first.text)
+    )
+    if phrases.folded(typed) in phrases.folded(shown) and may_hold_more:
         return []
     if is_same_value(typed, shown) or (field.source != "accessibility" and fuzz.ratio(typed, shown) >= _MISREAD_RATIO):
         return []
@@ -186,8 +190,9 @@ def _missing_values(evidence: Evidence) -> Iterator[Assessment]:
     strays = [text for text, values in entered.items() if not any(values & number for number in given)]
     strays = [text for text in strays if not phrases.count(sources, text)]
     targets = {v for one in evidence.inputs for number in _NUMBER.findall(one.row) for v in _meanings(number)}
-    if strays and not task.plain and any(not number & (known | targets) for number in given):
-        yield Assessment("doubtful", f"{quoted(strays[0])} was typed, and a number that the task gives was not")
+    unused = [min(number) for number in given if number and not number & (known | targets)]
+    if strays and unused and not task.plain:
+        yield Assessment("doubtful", f"{quoted(strays[0])} was typed, and the task's {unused[0]} was not")
 
 
 def _scripted(evidence: Evidence) -> Iterator[Assessment]:
