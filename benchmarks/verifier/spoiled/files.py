@@ -89,8 +89,10 @@ def _altered(item: Any) -> Any:
 
 def _with_files(evidence: Evidence, task: Task, slip: Changes, home: Path) -> Evidence:
     before, files = evidence.before.files, dict(evidence.after.files)
-    for name, document in slip.items():
-        path = str(HOME / name)
+    # The run may have known a file by either name.
+    places = [(path, name) for name in slip for path in (str(HOME / name), f"~/{name}")]
+    for path, name in places:
+        document = slip[name]
         if document is not None and document is task.files.get(name):
             files |= {path: before[path]} if path in before else {}
         elif document is None and path not in before:
@@ -104,7 +106,8 @@ def _with_files(evidence: Evidence, task: Task, slip: Changes, home: Path) -> Ev
             parts = tuple(_listed(Path(path).relative_to(HOME), first, state.document, task, slip, home))
             files[path] = replace(state, document=replace(state.document, parts=parts), written=parts != first.parts)
     written_at = {path: evidence.written_at.get(path, evidence.seconds) for path in files if files[path].written}
-    return replace(evidence, after=replace(evidence.after, files=files), written_at=written_at)
+    handled = {path: one for path, one in evidence.handled.items() if path not in dict(places)}
+    return replace(evidence, after=replace(evidence.after, files=files), written_at=written_at, handled=handled)
 
 
 def _listed(

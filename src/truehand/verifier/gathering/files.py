@@ -130,7 +130,8 @@ class Files:
         """An app may add an ending to the name that it was given, or export beside the document under its name."""
         stems = {PurePath(name).stem for name in (*self._names, *self._watched)}
         known = {self._session.platform.host_path(name) for name in self._watched}
-        for folder in self._folders:
+        # By the name that the run knew, where it knew the folder.
+        for folder in sorted(self._folders, key=lambda folder: folder in _USUAL_FOLDERS):
             for entry in self._entries(folder):
                 is_named = PurePath(entry.name).stem in stems or (
                     folder in self._named_folders and entry.name[0] != "."
