@@ -52,10 +52,8 @@ def read(session: Session, target: str = "", offset: int = 0, limit: int = DEFAU
         chosen = next((table for table in showing if table.reference == chosen), chosen)
     if found is None:
         if not isinstance(chosen, VisibleTable):
-            message = (
-                f"No table was found in {describe.title(window)}. From pixels, one needs two rows. Try smart_read."
-            )
-            raise TruehandError("not_found", message)
+            advice = "One that is read from pixels needs two rows. Try smart_read."
+            raise TruehandError("not_found", f"No table was found in {describe.title(window)}. {advice}")
         found = _rows_in_view(chosen, offset, limit)
     if not target and len(references) > 1:
         found = replace(found, note=f"{found.note} {_choices(references)}".strip())

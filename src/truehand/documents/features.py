@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from truehand.documents.content import Part
+from truehand.documents.remainder import local_name
 from truehand.names import first_of
 
 _MOST_VALUES = 30
@@ -67,8 +68,8 @@ def _unread(names: list[str]) -> list[str]:
 
 
 def _of_element(element: Element) -> Iterator[tuple[str, str]]:
-    tag = element.tag.rpartition("}")[2]
-    values = {key.rpartition("}")[2]: value for key, value in element.items()}
+    tag = local_name(element.tag)
+    values = {local_name(key): value for key, value in element.items()}
     is_inside = values.get("href", "").startswith(("Pictures/", "./Object")) or (
         tag == "Relationship" and values.get("TargetMode") != "External"
     )

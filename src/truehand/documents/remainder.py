@@ -60,34 +60,34 @@ def _texts(part: Part) -> Iterator[str]:
 
 def _passages(element: Element, around: tuple[str, ...]) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Each paragraph or other text, with what is notable about where it stands."""
-    tag = _local(element.tag)
+    tag = local_name(element.tag)
     if tag in _NO_TEXT:
         return
     around = _with_places(around, [element])
     inside = list(element.iter()) if tag in _PARAGRAPHS else [element]
-    is_paragraph = tag in _PARAGRAPHS and not any(_local(one.tag) in _PARAGRAPHS for one in inside[1:])
+    is_paragraph = tag in _PARAGRAPHS and not any(local_name(one.tag) in _PARAGRAPHS for one in inside[1:])
     if is_paragraph or not len(element):
         if any(map(str.isalnum, text := "".join(_pieces(element)).strip())):
             yield text, _with_places(around, inside)
     else:
         yield from (passage for child in element for passage in _passages(child, around))
     for key, value in (pair for one in (inside if is_paragraph else [element]) for pair in one.items()):
-        if value and (place := _ATTRIBUTES.get(_local(key))):
+        if value and (place := _ATTRIBUTES.get(local_name(key))):
             yield value, (*around, place)
 
 
 def _pieces(element: Element) -> Iterator[str]:
     yield element.text or ""
     for child in element:
-        yield from () if _local(child.tag) in _NO_TEXT else _pieces(child)
+        yield from () if local_name(child.tag) in _NO_TEXT else _pieces(child)
         yield child.tail or ""
 
 
 def _with_places(places: tuple[str, ...], elements: list[Element]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys((*places, *filter(None, (_PLACES.get(_local(one.tag)) for one in elements)))))
+    return tuple(dict.fromkeys((*places, *filter(None, (_PLACES.get(local_name(one.tag)) for one in elements)))))
 
 
-def _local(name: str) -> str:
+def local_name(name: str) -> str:
     return name.rpartition("}")[2]
 
 

@@ -13,9 +13,8 @@ _FEW_WORDS = 2
 
 def is_needed(evidence: Evidence) -> bool:
     """For plain instructions: whether code can tell only a part of their effect."""
-    return any(
-        test(evidence) for test in (_used_a_site, _was_told_more, _chose_by_a_part, _altered_a_text, _saved_more)
-    )
+    tests = (_used_a_site, _was_told_more, _chose_by_a_part, _altered_a_text, _saved_more)
+    return any(test(evidence) for test in tests)
 
 
 def may_want_an_answer(task: Task) -> bool:

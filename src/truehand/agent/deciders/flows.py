@@ -45,9 +45,8 @@ class Flows:
             for act in self._acts_for(instruction):
                 yield dataclasses.replace(act, more_follows=fills_fields and act.tool == "smart_type")
         # A task that goes on after saving may answer the question itself.
-        if any(
-            isinstance(one, kinds.Shortcut) and shortcuts.name_of(one.intent) == "save" for one in instructions[-1:]
-        ):
+        last = instructions[-1] if instructions else None
+        if isinstance(last, kinds.Shortcut) and shortcuts.name_of(last.intent) == "save":
             yield from self._keep_the_format()
 
     def cancel(self) -> None:
@@ -162,13 +161,11 @@ class Flows:
             self._session.poll(lambda: not self._is_open(chooser), _DIALOG_TIMEOUT)
 
     def _keep_the_format(self) -> Iterator[Act]:
-        if self._session and quirks.is_office(active := self._active()) and active:
-            self._session.platform.windows.wait_idle(active, _DIALOG_TIMEOUT)
-        if (
-            (active := self._active())
-            and active.kind == "dialog"
-            and (keep := quirks.keep_format_button(self._nodes()))
-        ):
+        document = self._active()
+        if self._session and document and quirks.is_office(document):
+            self._session.platform.windows.wait_idle(document, _DIALOG_TIMEOUT)
+        front = self._active()
+        if front and front.kind == "dialog" and (keep := quirks.keep_format_button(self._nodes())):
             yield _click(keep.id)
 
     def _replace(self, old: str, new: str, *, minds_case: bool) -> Iterator[Act]:

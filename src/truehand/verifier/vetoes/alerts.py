@@ -57,7 +57,8 @@ def _new_on_the_screen(evidence: Evidence) -> Iterator[Message]:
 def _weighed(message: Message, evidence: Evidence, *, is_gone: bool) -> Alert | None:
     """Structure comes first: an error dialog, an alert's role, red ink. Wording only doubts."""
     text, wanted = message.text, _wanted(evidence)
-    if any(messages.tells_of_failure(one) and phrases.count(text, one) for one in wanted) or _is_echo(text, evidence):
+    is_awaited = any(messages.tells_of_failure(one) and phrases.count(text, one) for one in wanted)
+    if is_awaited or _is_echo(message, evidence):
         return None
     is_article = message.kind == "text" and not is_gone and _was_navigated_to(message, evidence)
     is_error = message.kind == "error dialog" or (
@@ -98,10 +99,11 @@ def _wanted(evidence: Evidence) -> list[str]:
     return [*(check.value for check in checks if check.kind == "text_visible"), *evidence.words.values]
 
 
-def _is_echo(text: str, evidence: Evidence) -> bool:
+def _is_echo(message: Message, evidence: Evidence) -> bool:
     """The task's own words, or a sentence that the run typed, which a chat shows with little but its sender."""
+    text = message.text
     typed = (one.text.strip() for one in evidence.inputs if one.verb == "type" and len(one.text.split()) > 3)
-    rests = (text.replace(sentence, "") for sentence in typed if sentence in text)
+    rests = (text.replace(sentence, "") for sentence in typed if sentence in text and message.kind == "text")
     is_typed = any(len(rest.split()) < 2 and not messages.tells_of_failure(rest) for rest in rests)
     return is_typed or bool(phrases.count(evidence.task, text))
 

@@ -58,9 +58,8 @@ def _mismatch(typed: str, field: Node, rest: Sequence[Input], evidence: Evidence
     else:
         return []
     # A document holds more than what was typed. Its read-back may have missed only the empty line after it.
-    may_hold_more = (
-        first.read_back or _completes(field, evidence) or ("multiline" in field.states and "\n" in first.text)
-    )
+    is_in_a_document = "multiline" in field.states and "\n" in first.text
+    may_hold_more = first.read_back or is_in_a_document or _completes(field, evidence)
     if phrases.folded(typed) in phrases.folded(shown) and may_hold_more:
         return []
     if is_same_value(typed, shown) or (field.source != "accessibility" and fuzz.ratio(typed, shown) >= _MISREAD_RATIO):

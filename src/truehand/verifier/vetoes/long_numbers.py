@@ -10,7 +10,7 @@ from truehand.names import quoted
 from truehand.verifier.assertions.base import Assessment
 from truehand.verifier.evidence import Evidence
 
-_CODE = re.compile(r"\b[A-Za-z\d]*\d[A-Za-z\d]*(?:[ -][A-Z\d]*\d[A-Z\d]*\b)*")
+_CODE = re.compile(r"\b[A-Za-z]{0,40}\d[A-Za-z\d]*(?:[ -][A-Z]{0,40}\d[A-Z\d]*\b)*")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d-\d\d-\d{4}")
 _SHORTEST = 9
 _MOST_SLIPS = 2
@@ -26,10 +26,13 @@ def objections(evidence: Evidence) -> Iterator[Assessment]:
     for step, text in typed:
         rows = (row.text for one in evidence.inputs[last_step:step] for row in one.appeared)
         readings = (one.text for one in evidence.readings if last_step <= one.after <= step)
-        seen, last_step = seen | _codes("\n".join((*rows, *readings))), step
+        seen |= _codes("\n".join((*rows, *readings)))
+        last_step = step
         for code, written in _codes(text).items():
+            if code in seen or code not in kept:
+                continue
             near = process.extractOne(code, list(seen), scorer=OSA.distance, score_cutoff=_MOST_SLIPS)
-            if near and near[1] and code in kept and not _is_next(code, near[0]):
+            if near and not _is_next(code, near[0]):
                 yield Assessment("doubtful", f"{quoted(written)} was typed, where {quoted(seen[near[0]])} was seen")
                 return
 
