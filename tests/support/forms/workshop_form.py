@@ -69,6 +69,10 @@ for number in range(1, 841):
 table = Gtk.TreeView(model=store)
 for column, name in enumerate(("Part", "Bin")):
     table.append_column(Gtk.TreeViewColumn(name, Gtk.CellRendererText(), text=column))
+# A header fades in as its window gets the focus. On a busy machine the last frame comes only with a later click.
+style = Gtk.CssProvider()
+style.load_from_data(b"treeview header button { transition: none }")
+Gtk.StyleContext.add_provider_for_screen(window.get_screen(), style, Gtk.STYLE_PROVIDER_PRIORITY_APPLICATION)
 table.connect("cursor-changed", lambda view: log(selected=store[view.get_cursor()[0]][0]))
 grid.attach(Gtk.ScrolledWindow(child=table, overlay_scrolling=False), 1, 1, 1, 2)
 grid.attach(status, 0, 3, 2, 1)
