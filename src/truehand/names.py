@@ -3,8 +3,10 @@
 import json
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
+_Item = TypeVar("_Item")
 _DECORATION = re.compile(r"\s*\([&_]?[a-z]\)(?=[.…]*$)|[\s.:*!]+$")
 _PUNCTUATION = str.maketrans(
     {**dict.fromkeys("‐‑‒–—―−", "-"), **dict.fromkeys('"‘’‚‛“”„‟ʼ「」『』', "'"), **dict.fromkeys("…⋯", "...")}
@@ -29,9 +31,9 @@ def plain_punctuation(text: str) -> str:
     return _GUILLEMETS.sub(lambda pair: f"'{pair[1] or pair[2]}'", text).translate(_PUNCTUATION).replace(" -- ", " - ")
 
 
-def first_of(items: Sequence[str], most: int, separator: str = ", ") -> str:
+def first_of(items: Sequence[_Item], most: int, show: Callable[[_Item], str] = str, separator: str = ", ") -> str:
     """`a, b and 3 more`."""
-    return separator.join(items[:most]) + f" and {len(items) - most} more" * (len(items) > most)
+    return separator.join(map(show, items[:most])) + f" and {len(items) - most} more" * (len(items) > most)
 
 
 def quoted(text: str, limit: int = 120) -> str:

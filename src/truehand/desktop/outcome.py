@@ -150,7 +150,7 @@ def change_lines(changes: Changes, scene: Scene, viewport: Viewport, most: int =
         yield f"selected: {selected}"
     # A sheet's cells never go: they scroll out of view.
     if went := [node for node in changes.went if not (node.table and node.table.is_sheet)]:
-        yield f"- {first_of([*map(describe.name, went)], _MOST_GONE)}"
+        yield f"- {first_of(went, _MOST_GONE, describe.name)}"
     yield from _move_lines(changes, viewport)
     is_told = changes.focused in (*altered, *changes.appeared)
     if changes.focused and not is_told and (changes.focused.name or changes.focused.role not in _FOCUS_HOLDERS):

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from truehand.documents.content import Part
+from truehand.documents.content import Part, local_name
 
 _MOST_POINTS = 300
 
@@ -17,9 +17,7 @@ def charts(data: bytes) -> Iterator[Part]:
         for name in archive.namelist():
             if re.search(r"/charts/chart\d*\.xml$", name):
                 chart = ElementTree.fromstring(archive.read(name))
-                types = [
-                    e.tag.rpartition("}")[2] for e in chart.iterfind(".//{*}plotArea/*") if e.tag.endswith("Chart")
-                ]
+                types = [local_name(e.tag) for e in chart.iterfind(".//{*}plotArea/*") if e.tag.endswith("Chart")]
                 # Outside a workbook, a chart has the only copy of its data.
                 tags = "tf" if name.startswith("xl/") else "tv"
                 titles, ranges = (

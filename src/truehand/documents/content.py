@@ -120,3 +120,8 @@ def looks_like_a_number(text: str) -> bool:
 def check_size(cells: int) -> None:
     if cells > MOST_CELLS:
         raise Unreadable(f"has over {MOST_CELLS:,} cells")
+
+
+def local_name(name: str) -> str:
+    """Of an XML tag or attribute, without its namespace."""
+    return name.rpartition("}")[2]

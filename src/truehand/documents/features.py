@@ -8,8 +8,7 @@ from pathlib import PurePosixPath
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from truehand.documents.content import Part
-from truehand.documents.remainder import local_name
+from truehand.documents.content import Part, local_name
 from truehand.names import first_of
 
 _MOST_VALUES = 30

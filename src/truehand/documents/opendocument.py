@@ -9,7 +9,16 @@ from itertools import groupby
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from truehand.documents.content import SIDES, Cell, Document, Part, check_size, column_letters, looks_like_a_number
+from truehand.documents.content import (
+    SIDES,
+    Cell,
+    Document,
+    Part,
+    check_size,
+    column_letters,
+    local_name,
+    looks_like_a_number,
+)
 from truehand.documents.number_formats import unless_shown
 from truehand.names import quoted
 
@@ -56,8 +65,8 @@ def _parse(markup: bytes) -> Element:
     """The tree without its namespaces, whose local names do not clash where they are used here."""
     root = ElementTree.fromstring(markup)
     for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
-        element.attrib = {name.rpartition("}")[2]: value for name, value in element.items()}
+        element.tag = local_name(element.tag)
+        element.attrib = {local_name(name): value for name, value in element.items()}
     return root
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
-from truehand.documents.content import MOST_CELLS, Cell, Document, Part, Unreadable, check_size
+from truehand.documents.content import MOST_CELLS, Cell, Document, Part, Unreadable, check_size, local_name
 
 if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch
@@ -63,7 +63,7 @@ def read_svg(data: bytes) -> Document:
     for number, element in enumerate(ElementTree.fromstring(data).iter(), 1):
         namespace, _, tag = element.tag.rpartition("}")
         if namespace in ("", "{http://www.w3.org/2000/svg"):
-            kept = {k.rpartition("}")[2]: v for k, v in element.items() if "}" not in k or k.endswith("}label")}
+            kept = {local_name(k): v for k, v in element.items() if "}" not in k or k.endswith("}label")}
             # Editors give every element an id, and move properties between attributes and `style`.
             kept.pop("id", None)
             kept |= re.findall(r"([\w-]+)\s*:\s*([^;]*)", kept.pop("style", ""))

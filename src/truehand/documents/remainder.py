@@ -10,7 +10,7 @@ from itertools import islice
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from truehand.documents.content import Document, Part
+from truehand.documents.content import Document, Part, local_name
 
 _MOST_PARTS = 200
 _CONTENT = re.compile(
@@ -85,10 +85,6 @@ def _pieces(element: Element) -> Iterator[str]:
 
 def _with_places(places: tuple[str, ...], elements: list[Element]) -> tuple[str, ...]:
     return tuple(dict.fromkeys((*places, *filter(None, (_PLACES.get(local_name(one.tag)) for one in elements)))))
-
-
-def local_name(name: str) -> str:
-    return name.rpartition("}")[2]
 
 
 def _squeezed(text: str) -> str:

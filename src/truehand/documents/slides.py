@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from truehand.documents.charts import charts
-from truehand.documents.content import Cell, Document, Part, column_letters, style_of
+from truehand.documents.content import Cell, Document, Part, column_letters, local_name, style_of
 from truehand.documents.formatting import font_of, mm, run_styles
 
 
@@ -19,7 +19,7 @@ def read_pptx(data: bytes) -> Document:
         properties = {
             "hidden": slide.element.get("show") == "0",
             "background": "".join(slide.element.xpath("./p:cSld/p:bg//a:srgbClr[@val!='FFFFFF'][@val!='ffffff']/@val")),
-            "transition": "".join({one.tag.rpartition("}")[2] for one in slide.element.xpath(".//p:transition/*")}),
+            "transition": "".join({local_name(one.tag) for one in slide.element.xpath(".//p:transition/*")}),
         }
         parts.append(Part(title, section, "start", style=style_of(properties)))
         parts += _shapes(section, slide.shapes)

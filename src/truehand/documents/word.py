@@ -8,7 +8,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from truehand.documents.charts import charts
-from truehand.documents.content import SIDES, Cell, Document, Part, column_letters, style_of
+from truehand.documents.content import SIDES, Cell, Document, Part, column_letters, local_name, style_of
 from truehand.documents.formatting import font_of, mm, run_styles
 from truehand.names import quoted
 
@@ -103,8 +103,8 @@ def _other_formats(holder: Any) -> dict[str, object]:
     """Those of a paragraph or a run that have no plainer name here, by their names in the file."""
     found: dict[str, object] = {}
     for element in () if holder is None else holder:
-        name = element.tag.rpartition("}")[2]
-        values = {key.rpartition("}")[2]: value for key, value in element.items()}
+        name = local_name(element.tag)
+        values = {local_name(key): value for key, value in element.items()}
         kept = " ".join(
             value if key == "val" else f"{key}={value}"
             for key, value in sorted(values.items())

@@ -12,7 +12,6 @@ from truehand.documents import Part
 from truehand.instructions.task import terms_in
 from truehand.names import quoted
 from truehand.verifier.evidence import Evidence
-from truehand.verifier.rows import Row
 
 _FEWEST_ROWS = 10
 _LEAST_SHARE = 0.6
@@ -74,11 +73,7 @@ def _seen(path: str, evidence: Evidence) -> Iterator[str]:
     windows = (*evidence.before.windows, *evidence.after.windows, *(one.window for one in evidence.inputs))
     others = {window.id for window in windows if window and window.pid not in editors}
     rows = (*evidence.first_rows, *(row for one in evidence.inputs for row in one.appeared))
-    yield from (row.text for row in rows if row.window in others and not _is_a_toolbar(row))
-
-
-def _is_a_toolbar(row: Row) -> bool:
-    return row.is_browser_bar or (row.is_commands and not row.is_in_page)
+    yield from (row.text for row in rows if row.window in others and row.is_content)
 
 
 def _compare(path: str, added: Sequence[Part], seen: Sequence[str]) -> Copy | None:

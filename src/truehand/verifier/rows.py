@@ -38,6 +38,11 @@ class Row:
         is_toolbar = _COMMAND_ROLES.issuperset(self.roles) and "[" not in self.text and self.roles != ("link",)
         return is_toolbar or self.is_browser_bar
 
+    @property
+    def is_content(self) -> bool:
+        """In a page, links and buttons may be a basket, a pager or recipients."""
+        return not self.is_commands or (self.is_in_page and not self.is_browser_bar)
+
     def is_like(self, other: "Row") -> bool:
         """Whether the two may be rows of one list."""
         same_place = self.window == other.window and abs(self.left - other.left) <= _ALIGNED

@@ -58,7 +58,7 @@ def _text(evidence: Evidence) -> Signal:
     was = _lines([n for n in (*before.nodes, *before.covered) if n.window in after.read or not after.window(n.window)])
     now = _lines([n for n in (*after.nodes, *after.covered) if n.window in before.read or not before.window(n.window)])
     parts = {"appeared": now - was, "went": was - now}
-    listed = {event: first_of([quoted(line, 60) for line in lines], _MOST_TOLD) for event, lines in parts.items()}
+    listed = {event: first_of(list(lines), _MOST_TOLD, lambda line: quoted(line, 60)) for event, lines in parts.items()}
     told = [f"{event}: {lines}" for event, lines in listed.items() if lines]
     return Signal("ocr_change", bool(told), "; ".join(told) or "the text is as it was")
 

@@ -118,7 +118,7 @@ def option_named(wanted: str, options: Sequence[str]) -> str:
     found = matching.best_names(wanted, options)
     if len(found) == 1:
         return found[0]
-    listed = first_of([quoted(option, 60) for option in found or options], _MOST_LISTED)
+    listed = first_of(found or options, _MOST_LISTED, lambda option: quoted(option, 60))
     if found:
         raise TruehandError("ambiguous", f"{quoted(wanted)} may be any of {listed}.")
     raise TruehandError("not_found", f"There is no option {quoted(wanted)}. The options are {listed}.")

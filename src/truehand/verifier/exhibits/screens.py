@@ -16,9 +16,8 @@ _LONGEST_COPY = 8000
 
 
 def told(rows: Sequence[Row]) -> list[Row]:
-    """Without toolbars, and a sheet's letters. In a page, links and buttons may be a basket, a pager or recipients."""
-    content = (row for row in rows if not row.is_commands or (row.is_in_page and not row.is_browser_bar))
-    return [row for row in content if not re.fullmatch(r"[A-Z]{1,2}(?: \| [A-Z]{1,2})+", row.text)]
+    """Without toolbars, and a sheet's letters."""
+    return [row for row in rows if row.is_content and not re.fullmatch(r"[A-Z]{1,2}(?: \| [A-Z]{1,2})+", row.text)]
 
 
 def first(evidence: Evidence, *, whole: bool = False) -> Iterator[Exhibit]:

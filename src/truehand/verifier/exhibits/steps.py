@@ -104,7 +104,7 @@ def _edits(held: str, typing: Input, commit: Input) -> Iterator[str]:
     sent = next((node.value for node in commit.form if _has_the_result(node, typing)), None)
     if sent and len(held) > _SHORT_TEXT:
         found = documents.changes(read_text(held), read_text(sent))
-        yield f"code compared that with what was sent: {first_of([*map(str, found)], _MOST_EDITS, '; ') or 'no change'}"
+        yield f"code compared that with what was sent: {first_of(found, _MOST_EDITS, separator='; ') or 'no change'}"
 
 
 def _counted(lines: Sequence[str]) -> Iterator[str]:

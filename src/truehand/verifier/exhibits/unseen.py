@@ -86,4 +86,4 @@ def _unopened_files(evidence: Evidence) -> Iterator[str]:
 
 
 def _listed(names: Sequence[str]) -> str:
-    return first_of([*map(quoted, dict.fromkeys(names))], _MOST_NAMED)
+    return first_of(list(dict.fromkeys(names)), _MOST_NAMED, quoted)

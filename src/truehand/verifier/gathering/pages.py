@@ -80,7 +80,7 @@ def _lines(outline: Outline, document: Document) -> Iterator[str]:
     yield from (f"{quoted(name)} has the hint {quoted(tip)}" for name, tip in outline.hints if name not in ("", tip))
     yield from (f"a picture lies out of view, {top} px down, by {quoted(text)}" for top, text in outline.pictures)
     for name, options in outline.lists:
-        yield f"the list {quoted(name)} offers {first_of([*map(quoted, options)], _MOST_OPTIONS)}"
+        yield f"the list {quoted(name)} offers {first_of(options, _MOST_OPTIONS, quoted)}"
 
 
 def _room(dom: "Dom", *, across: bool) -> tuple[int, int]:
